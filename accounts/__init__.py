@@ -1,0 +1,1 @@
+"""Accounts, and the tokens and keys that speak for them."""

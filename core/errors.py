@@ -1,0 +1,62 @@
+"""Refusals that a caller can act on. The API renders them as problem details."""
+
+from typing import ClassVar
+
+
+class Problem(Exception):
+    """`code` is stable, for programs; `detail` names the cause, for people."""
+
+    status: ClassVar[int]
+
+    def __init__(
+        self, code: str, detail: str, *, field: str | None = None, retry_after: int | None = None
+    ) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+        self.field = field
+        self.retry_after = retry_after
+
+
+class Malformed(Problem):
+    status = 400
+
+
+class Unauthorized(Problem):
+    status = 401
+
+
+class Forbidden(Problem):
+    status = 403
+
+
+class NotFound(Problem):
+    status = 404
+
+
+class NotAllowed(Problem):
+    status = 405
+
+
+class Conflict(Problem):
+    status = 409
+
+
+class TooLarge(Problem):
+    status = 413
+
+
+class UnsupportedType(Problem):
+    status = 415
+
+
+class Invalid(Problem):
+    status = 422
+
+
+class RateLimited(Problem):
+    status = 429
+
+
+class Unavailable(Problem):
+    status = 503

@@ -1,0 +1,64 @@
+"""Time-ordered ids: 43 bits of milliseconds since 1970, then 20 bits that tell them apart.
+
+The database draws them, each above the last even if its clock steps back. They name posts, order
+follows and likes, and serve as versions that no other site or restored backup can have used.
+"""
+
+from datetime import UTC, datetime, timedelta
+
+from django.db import OperationalError, transaction
+
+from core.sql import Statement
+
+SEQUENCE_BITS = 20
+MAX_ID = 2**63 - 1
+# Drawn ids count up from the bottom of their millisecond. Ids made for a past time keep this bit
+# set, so the two kinds do not meet.
+BACKDATED_BIT = 1 << (SEQUENCE_BITS - 1)
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+_HORIZON_LOCK = 0x6665656402
+
+_DRAW = Statement("SELECT draw_ids($count)", count="int")
+_DRAW_SHARING_LOCK = Statement(
+    f"SELECT draw_ids(1) FROM pg_advisory_xact_lock_shared({_HORIZON_LOCK})"
+)
+_DRAW_HOLDING_LOCK = Statement(f"SELECT draw_ids(1) FROM pg_advisory_xact_lock({_HORIZON_LOCK})")
+# Publishers queue behind a waiting lock, so the wait must be short.
+_WAIT_BRIEFLY = Statement("SET LOCAL lock_timeout = '50ms'")
+
+
+def draw(count: int = 1) -> int:
+    """Reserve `count` consecutive ids and return the first."""
+    return int(_DRAW.value(count=count))
+
+
+def draw_above_horizon() -> int:
+    """Draw an id that no horizon can pass until this transaction has ended."""
+    return int(_DRAW_SHARING_LOCK.value())
+
+
+def draw_horizon() -> int | None:
+    """Draw an id below which no transaction is still open, or None if one is slow to end."""
+    try:
+        with transaction.atomic():
+            _WAIT_BRIEFLY.run()
+            return int(_DRAW_HOLDING_LOCK.value())
+    except OperationalError as error:
+        if getattr(error.__cause__, "sqlstate", None) != "55P03":  # lock_not_available
+            raise
+        return None
+
+
+def span(duration: timedelta) -> int:
+    """Return how far ids move in that time."""
+    return (duration // _MILLISECOND) << SEQUENCE_BITS
+
+
+def first_at(moment: datetime) -> int:
+    return span(moment - _EPOCH)
+
+
+def time_of(id_: int) -> datetime:
+    return _EPOCH + (id_ >> SEQUENCE_BITS) * _MILLISECOND

@@ -1,0 +1,44 @@
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Now
+
+
+def reference(to: Any, **options: Any) -> Any:
+    """Return a foreign key with no constraint or index of its own.
+
+    Accounts and posts become tombstones and are never removed, so a constraint would guard
+    nothing, and its check would lock a viral post's row for every like.
+    """
+    return models.ForeignKey(
+        to, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+", **options
+    )
+
+
+class Job(models.Model):
+    """A row of the outbox: work that a committed change still owes."""
+
+    kind = models.TextField()
+    subject = models.BigIntegerField(help_text="The id of what the work is about.")
+    priority = models.SmallIntegerField(help_text="Lower runs first.")
+    position = models.BigIntegerField(db_default=0, help_text="Where the next slice resumes.")
+    not_before = models.DateTimeField(db_default=Now())
+    failures = models.SmallIntegerField(db_default=0)
+    last_error = models.TextField(db_default="")
+    set_aside = models.BooleanField(db_default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["priority", "id"], condition=Q(set_aside=False), name="job_queue")
+        ]
+
+
+class RateWindow(models.Model):
+    """How many writes of one kind an account has made in its current minute."""
+
+    pk = models.CompositePrimaryKey("account", "kind")
+    account = models.IntegerField()
+    kind = models.TextField()
+    ends_at = models.DateTimeField()
+    used = models.IntegerField()

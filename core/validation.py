@@ -1,0 +1,80 @@
+"""Checks on outside input that the API and the importers share."""
+
+import re
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import msgspec
+
+from core.errors import Invalid, Malformed
+
+MAX_DEPTH = 32
+MAX_DATA_BYTES = 16_384
+MAX_URL_LENGTH = 2_048
+
+T = TypeVar("T")
+
+_TOO_DEEP = f"JSON may be nested at most {MAX_DEPTH} levels deep."
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_FIELD_IN_ERROR = re.compile(r"at `\$\.([^`]+)`$|field `([^`]+)`")
+
+
+def decode_json(raw: bytes, shape: type[T]) -> T:
+    """Parse JSON into `shape`, refusing whatever PostgreSQL or a later reader would choke on."""
+    try:
+        _check_tree(msgspec.json.decode(raw), field=None, depth=0)
+        return msgspec.json.decode(raw, type=shape)
+    except RecursionError:
+        raise Malformed("json_too_deep", _TOO_DEEP) from None
+    except msgspec.ValidationError as error:
+        named = _FIELD_IN_ERROR.search(str(error))
+        field = named and (named[1] or named[2])
+        raise Invalid("invalid_field", f"{error}.", field=field) from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Malformed("json_malformed", f"This is not valid JSON: {error}.") from None
+
+
+def _check_tree(value: Any, *, field: str | None, depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise Malformed("json_too_deep", _TOO_DEEP, field=field)
+    if isinstance(value, str):
+        check_text(value, field=field or "body")
+    elif isinstance(value, list):
+        for item in value:
+            _check_tree(item, field=field, depth=depth + 1)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            check_text(key, field=field or "body")
+            _check_tree(item, field=field or key, depth=depth + 1)
+
+
+def check_text(text: str, *, field: str, max_length: int | None = None) -> str:
+    if max_length is not None and len(text) > max_length:
+        detail = f"`{field}` has {len(text):,} characters; the limit is {max_length:,}."
+        raise Invalid("too_long", detail, field=field)
+    if _UNSTORABLE.search(text):
+        detail = f"`{field}` holds a NUL or a lone surrogate, which text cannot."
+        raise Invalid("invalid_text", detail, field=field)
+    return text
+
+
+def check_data(raw: bytes) -> str:
+    """Return an app's own JSON object as the text to store, byte for byte."""
+    if len(raw) > MAX_DATA_BYTES:
+        detail = f"`data` has {len(raw):,} bytes; the limit is {MAX_DATA_BYTES:,}."
+        raise Invalid("too_long", detail, field="data")
+    if not isinstance(decode_json(raw, object), dict):
+        raise Invalid("invalid_field", "`data` must be a JSON object.", field="data")
+    return raw.decode()
+
+
+def check_url(url: str, *, field: str) -> str:
+    """Accept only web addresses: clients put these in pages, where `javascript:` would run."""
+    check_text(url, field=field, max_length=MAX_URL_LENGTH)
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and url.isprintable():
+            return url
+    except ValueError:
+        pass
+    raise Invalid("invalid_url", f"`{field}` must be an http or https URL.", field=field)

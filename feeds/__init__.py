@@ -1,0 +1,1 @@
+"""Home feeds: the cached lists, their delivery, and the read pipeline."""

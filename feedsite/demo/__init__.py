@@ -1,0 +1,1 @@
+"""The generated community of `feedsite up --demo`."""

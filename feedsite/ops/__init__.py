@@ -1,0 +1,1 @@
+"""Running the service: its processes, its private servers and its health."""

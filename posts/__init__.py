@@ -1,0 +1,1 @@
+"""Posts: publishing, engagement, who may see them, and how they are shown."""

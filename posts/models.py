@@ -1,0 +1,108 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Now
+
+from accounts.models import Account
+from core.models import reference
+
+
+class Audience(models.TextChoices):
+    PUBLIC = "public"
+    FOLLOWERS = "followers"
+
+
+class Post(models.Model):
+    """A post, a reply or a repost. What it says never changes, and its id holds its time."""
+
+    id = models.BigIntegerField(primary_key=True)
+    author = reference(Account)
+    reply_to = reference("self", null=True, help_text="The first post of the thread.")
+    repost_of = reference("self", null=True, help_text="The original, never another repost.")
+    deleted_at = models.DateTimeField(null=True)
+    taken_down_at = models.DateTimeField(null=True)
+    imported = models.BooleanField(db_default=False, help_text="History, so never news.")
+    audience = models.TextField(choices=Audience, db_default=Audience.PUBLIC)
+    excluded = ArrayField(models.IntegerField(), null=True, help_text="The `except` list.")
+    external_id = models.TextField(null=True, db_collation="C")
+    content = models.TextField(db_default="")
+    media = models.JSONField(null=True, help_text="A list of attachments.")
+    data = models.TextField(db_default="{}", help_text="The app's own JSON, as it was sent.")
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["author", "id"],
+                condition=Q(reply_to=None, deleted_at=None),
+                name="post_timeline",
+            ),
+            models.Index(
+                fields=["reply_to", "id"],
+                condition=Q(reply_to__isnull=False, deleted_at=None),
+                name="post_replies",
+            ),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["repost_of", "author"],
+                include=["id"],
+                condition=Q(repost_of__isnull=False, deleted_at=None),
+                name="post_reposted_once",
+            ),
+            models.UniqueConstraint(
+                fields=["external_id"],
+                condition=Q(external_id__isnull=False),
+                name="post_external_id",
+            ),
+        ]
+
+
+class Counter(models.Model):
+    """One shard of a post's counts. Only the sum of its shards means anything."""
+
+    pk = models.CompositePrimaryKey("post", "shard")
+    post = reference(Post)
+    shard = models.SmallIntegerField()
+    likes = models.IntegerField(db_default=0)
+    replies = models.IntegerField(db_default=0)
+    reposts = models.IntegerField(db_default=0)
+
+
+class Reaction(models.Model):
+    """Something that an account did to a post."""
+
+    pk = models.CompositePrimaryKey("account", "post")
+    account = reference(Account)
+    post = reference(Post)
+    since = models.BigIntegerField(help_text="An id drawn when it was done; none is shared.")
+
+    class Meta:
+        abstract = True
+
+
+class Like(Reaction):
+    class Meta:
+        indexes = [
+            models.Index(fields=["account", "since"], name="like_by_account"),
+            models.Index(fields=["post", "since"], name="like_by_post"),
+        ]
+
+
+class Save(Reaction):
+    class Meta:
+        indexes = [models.Index(fields=["account", "since"], name="save_by_account")]
+
+
+class Hide(Reaction):
+    pass
+
+
+class IdempotencyKey(models.Model):
+    """The answer given to a publish, kept so that a retry gets the same one."""
+
+    pk = models.CompositePrimaryKey("account", "key")
+    account = reference(Account)
+    key = models.TextField(db_collation="C")
+    fingerprint = models.BinaryField()
+    post = reference(Post)
+    created_at = models.DateTimeField(db_default=Now(), db_index=True)

@@ -1,0 +1,6 @@
+"""What a post's fields may hold."""
+
+MAX_CONTENT_LENGTH = 10_000
+MAX_EXTERNAL_ID_LENGTH = 200
+MAX_EXCLUDED = 1_000
+MAX_MEDIA = 10
