@@ -1,0 +1,59 @@
+"""Giving a site its stores and secrets: the operator's where set, private ones otherwise."""
+
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from feedsite.ops import data_folder
+from feedsite.ops.private_postgres import PrivatePostgres
+from feedsite.ops.private_redis import PrivateRedis
+from feedsite.ops.private_server import SERVER_ENV, PrivateServer
+from feedsite.ops.supervision import Supervisor, stop_leftovers, supervise
+
+KINDS: list[type[PrivateServer]] = [PrivatePostgres, PrivateRedis]
+SECRETS = ["FEEDSITE_SERVER_KEY", "FEEDSITE_TOKEN_SECRET"]
+
+
+@dataclass(frozen=True)
+class Stores:
+    env: dict[str, str]  # The settings that were filled in.
+    supervisor: Supervisor | None  # None if both stores are the operator's.
+
+
+@contextmanager
+def open_stores(
+    folder: Path, given: Mapping[str, str], *, durable: bool = True
+) -> Iterator[Stores]:
+    """Claim the data folder, and run in it the servers that the given settings do not name."""
+    with data_folder.claim(folder), ExitStack() as stack:
+        stop_leftovers(folder)
+        saved = data_folder.read_env(folder)
+        servers = _private_servers(folder, given, saved, durable=durable)
+        env = {server.setting: server.url for server in servers} | {
+            name: saved.get(name) or data_folder.new_secret()
+            for name in SECRETS
+            if not given.get(name)
+        }
+        programs = [server.prepare() for server in servers]
+        data_folder.update_env(folder, env)
+        supervisor = None
+        if programs:
+            supervisor = stack.enter_context(
+                supervise("stores", programs, folder=folder, env=SERVER_ENV)
+            )
+            for server in servers:
+                supervisor.wait_until(server.is_ready, what=server.name)
+        yield Stores(env, supervisor)
+
+
+def _private_servers(
+    folder: Path, given: Mapping[str, str], saved: Mapping[str, str], *, durable: bool
+) -> list[PrivateServer]:
+    urls = {kind: given.get(kind.setting) or saved.get(kind.setting, "") for kind in KINDS}
+    private = [kind for kind in KINDS if kind.is_meant_by(urls[kind], folder)]
+    if PrivatePostgres in private and not (folder / PrivatePostgres.name).exists():
+        # What was cached from an earlier database would be taken for this one's.
+        shutil.rmtree(folder / PrivateRedis.name, ignore_errors=True)
+    return [kind(folder, last_url=urls[kind], durable=durable) for kind in private]
