@@ -1,10 +1,25 @@
 """The `feedsite` command."""
 
 import os
+import signal
+import sys
 
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+from django.db import OperationalError
+
+from feedsite.ops import preflight
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "feedsite.settings"
-    execute_from_command_line()
+    try:
+        preflight.check(sys.argv[1:])
+        execute_from_command_line(["feedsite", *sys.argv[1:]])
+    except ImproperlyConfigured as error:
+        sys.exit(f"feedsite: {error}")
+    except OperationalError as error:
+        cause = str(error).partition("\n")[0]
+        sys.exit(f"feedsite: Cannot use the database at DATABASE_URL: {cause}")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)

@@ -2,29 +2,37 @@
 
 import hashlib
 import os
-from pathlib import Path
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
-env = environ.Env()
-FEEDSITE_DATA = Path(env.str("FEEDSITE_DATA", ".feedsite")).resolve()
-if (FEEDSITE_DATA / "env").exists():
-    env.read_env(FEEDSITE_DATA / "env")
+from feedsite import environment as env
 
-DATABASE_URL = env.str("DATABASE_URL", "")
-REDIS_URL = env.str("REDIS_URL", "")
-FEEDSITE_CACHE_URL = env.str("FEEDSITE_CACHE_URL", REDIS_URL)
-FEEDSITE_BROKER_URL = env.str("FEEDSITE_BROKER_URL", REDIS_URL)
-FEEDSITE_SERVER_KEY = env.str("FEEDSITE_SERVER_KEY", "")
-FEEDSITE_TOKEN_SECRET = env.str("FEEDSITE_TOKEN_SECRET", "")
+FEEDSITE_DATA = env.load_data_folder()
 
-FEEDSITE_FEED_CAP = env.int("FEEDSITE_FEED_CAP", 400)
-FEEDSITE_PULL_ABOVE = env.int("FEEDSITE_PULL_ABOVE", 50_000)
-FEEDSITE_PUSH_BELOW = env.int("FEEDSITE_PUSH_BELOW", FEEDSITE_PULL_ABOVE * 4 // 5)
-FEEDSITE_MAX_FOLLOWING = env.int("FEEDSITE_MAX_FOLLOWING", 5_000)
-FEEDSITE_POSTS_PER_MINUTE = env.int("FEEDSITE_POSTS_PER_MINUTE", 30)
-FEEDSITE_RATE_LIMITS = env.bool("FEEDSITE_RATE_LIMITS", True)
-FEEDSITE_WEB_WORKERS = env.int("FEEDSITE_WEB_WORKERS", os.cpu_count() or 1)
+DATABASE_URL = env.url("DATABASE_URL", env.POSTGRES)
+REDIS_URL = env.url("REDIS_URL", env.REDIS)
+FEEDSITE_CACHE_URL = env.url("FEEDSITE_CACHE_URL", env.REDIS, REDIS_URL)
+FEEDSITE_BROKER_URL = env.url("FEEDSITE_BROKER_URL", env.REDIS, REDIS_URL)
+FEEDSITE_SERVER_KEY = env.secret("FEEDSITE_SERVER_KEY", least_bytes=16)
+FEEDSITE_TOKEN_SECRET = env.secret("FEEDSITE_TOKEN_SECRET", least_bytes=32)
+
+FEEDSITE_FEED_CAP = env.number("FEEDSITE_FEED_CAP", 400, least=1, most=100_000)
+FEEDSITE_PULL_ABOVE = env.number("FEEDSITE_PULL_ABOVE", 50_000, least=0)
+FEEDSITE_PUSH_BELOW = env.number("FEEDSITE_PUSH_BELOW", FEEDSITE_PULL_ABOVE * 4 // 5, least=0)
+if FEEDSITE_PUSH_BELOW > FEEDSITE_PULL_ABOVE:
+    raise ImproperlyConfigured("FEEDSITE_PUSH_BELOW must not exceed FEEDSITE_PULL_ABOVE.")
+FEEDSITE_MAX_FOLLOWING = env.number("FEEDSITE_MAX_FOLLOWING", 5_000, least=1)
+FEEDSITE_POSTS_PER_MINUTE = env.number("FEEDSITE_POSTS_PER_MINUTE", 30, least=0)
+FEEDSITE_RATE_LIMITS = env.switch("FEEDSITE_RATE_LIMITS", True)
+
+# Each web thread and worker process holds one of PostgreSQL's connections: 100, by default.
+_processes = min(os.cpu_count() or 1, 8)
+FEEDSITE_WEB_WORKERS = env.number("FEEDSITE_WEB_WORKERS", _processes, least=1, most=256)
+FEEDSITE_WEB_THREADS = env.number("FEEDSITE_WEB_THREADS", 3, least=1, most=256)
+FEEDSITE_WORKER_CONCURRENCY = env.number(
+    "FEEDSITE_WORKER_CONCURRENCY", _processes, least=1, most=256
+)
 
 SECRET_KEY = hashlib.sha256(f"{FEEDSITE_SERVER_KEY} {FEEDSITE_TOKEN_SECRET}".encode()).hexdigest()
 DEBUG = False
@@ -36,7 +44,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-_database = env.db_url_config(DATABASE_URL or "postgres:///feedsite")
+_database = environ.Env.db_url_config(DATABASE_URL) if DATABASE_URL else {}
 DATABASES = {
     "default": {
         **_database,

@@ -23,9 +23,9 @@ def require_free(host: str, port: int) -> None:
     try:
         _bind(host, port)
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "Unknown host"
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "Unknown host"
         raise CommandError(
-            f"Cannot listen on {host}:{port}: {cause}. Choose another address with --port."
+            f"Cannot listen on {host}:{port}: {cause}. Choose another --port."
         ) from None
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from feedsite.ops import data_folder
 from feedsite.ops.private_postgres import PrivatePostgres
 from feedsite.ops.private_redis import PrivateRedis
 from feedsite.ops.private_server import SERVER_ENV, PrivateServer
-from feedsite.ops.supervision import Supervisor, stop_leftovers, supervise
+from feedsite.ops.supervision import Supervisor, supervise
 
 KINDS: list[type[PrivateServer]] = [PrivatePostgres, PrivateRedis]
 SECRETS = ["FEEDSITE_SERVER_KEY", "FEEDSITE_TOKEN_SECRET"]
@@ -26,25 +26,21 @@ class Stores:
 def open_stores(
     folder: Path, given: Mapping[str, str], *, durable: bool = True
 ) -> Iterator[Stores]:
-    """Claim the data folder, and run in it the servers that the given settings do not name."""
-    with data_folder.claim(folder), ExitStack() as stack:
-        stop_leftovers(folder)
-        saved = data_folder.read_env(folder)
-        servers = _private_servers(folder, given, saved, durable=durable)
-        env = {server.setting: server.url for server in servers} | {
-            name: saved.get(name) or data_folder.new_secret()
-            for name in SECRETS
-            if not given.get(name)
-        }
-        programs = [server.prepare() for server in servers]
-        data_folder.update_env(folder, env)
-        supervisor = None
-        if programs:
-            supervisor = stack.enter_context(
-                supervise("stores", programs, folder=folder, env=SERVER_ENV)
-            )
-            for server in servers:
-                supervisor.wait_until(server.is_ready, what=server.name)
+    """Run, in the data folder, the servers that the given settings do not name."""
+    saved = data_folder.read_env(folder)
+    servers = _private_servers(folder, given, saved, durable=durable)
+    programs = [server.prepare() for server in servers]
+    env = {server.setting: server.url for server in servers}
+    for name in SECRETS:
+        if not given.get(name):
+            env[name] = saved.get(name) or data_folder.new_secret()
+    data_folder.update_env(folder, env)
+    if not servers:
+        yield Stores(env, supervisor=None)
+        return
+    with supervise("stores", programs, folder=folder, env=SERVER_ENV) as supervisor:
+        for server in servers:
+            supervisor.wait_until(server.is_ready, what=server.name)
         yield Stores(env, supervisor)
 
 

@@ -1,0 +1,53 @@
+"""Checking, before a command runs, that the settings and the database it needs are there."""
+
+from collections.abc import Sequence
+
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import get_commands
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+REQUIRED_SETTINGS = ["DATABASE_URL", "REDIS_URL", "FEEDSITE_SERVER_KEY", "FEEDSITE_TOKEN_SECRET"]
+NEED_NO_STORES = {
+    "check",
+    "collectstatic",
+    "diffsettings",
+    "makemigrations",
+    "optimizemigration",
+    "spectacular",
+    "squashmigrations",
+    "startapp",
+    "up",
+}
+NEED_NO_TABLES = {"dbshell", "migrate", "showmigrations", "sqlmigrate"}
+
+
+def check(arguments: Sequence[str]) -> None:
+    """Redis is not tried: every command is meant to ride out its absence."""
+    django.setup()
+    command = arguments[0] if arguments else "help"
+    if command not in get_commands().keys() - NEED_NO_STORES or {"-h", "--help"} & {*arguments}:
+        return
+    _require_settings()
+    connection.ensure_connection()
+    if command not in NEED_NO_TABLES:
+        _require_migrations()
+    # The parent of web or worker processes has no use for a connection, and must not share one.
+    connection.close()
+
+
+def _require_settings() -> None:
+    if missing := [name for name in REQUIRED_SETTINGS if not getattr(settings, name)]:
+        raise ImproperlyConfigured(
+            f"Set {', '.join(missing)}, or let `feedsite up` make private servers and secrets."
+        )
+
+
+def _require_migrations() -> None:
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise ImproperlyConfigured(
+            "The database at DATABASE_URL is not migrated. Run `feedsite migrate`."
+        )

@@ -1,0 +1,83 @@
+"""A whole site on one machine: its stores, its tables and its roles."""
+
+import http.client
+import os
+import subprocess
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.core.management import CommandError
+
+from feedsite.ops.data_folder import claim
+from feedsite.ops.ports import LOOPBACK, require_free
+from feedsite.ops.stores import open_stores
+from feedsite.ops.supervision import (
+    Program,
+    Supervisor,
+    python_module,
+    stop_leftovers,
+    supervise,
+    with_project_path,
+)
+
+
+@dataclass(frozen=True)
+class LocalSite:
+    url: str
+    env: Mapping[str, str]
+    supervisors: list[Supervisor]
+
+    def demo_request(self) -> str:
+        """Load the demo community, and give a shell line that shows a member's feed."""
+        account = _run("load_demo", env=self.env)
+        token = _run("token", account, env=self.env)
+        return f"curl -H 'Authorization: Bearer {token}' {self.url}/v1/me/feed"
+
+    def run_forever(self) -> None:
+        while True:
+            time.sleep(0.5)
+            for supervisor in self.supervisors:
+                supervisor.require_alive()
+
+
+@contextmanager
+def start_site(folder: Path, *, port: int, with_worker: bool) -> Iterator[LocalSite]:
+    """Run the site from when it answers until the block ends. The roles stop before the stores."""
+    roles = [_role("web", f"--port={port}"), _role("scheduler")]
+    if with_worker:
+        roles.append(_role("worker"))
+    with claim(folder):
+        stop_leftovers(folder)  # They may hold the port.
+        require_free(LOOPBACK, port)
+        with open_stores(folder, os.environ) as stores:
+            env = with_project_path({**os.environ, **stores.env, "FEEDSITE_DATA": str(folder)})
+            _run("migrate", "--no-input", "--skip-checks", env=env)
+            with supervise("roles", roles, folder=folder, env=env) as supervisor:
+                supervisor.wait_until(lambda: _is_ready(port), what="The site")
+                supervisors = list(filter(None, [stores.supervisor, supervisor]))
+                yield LocalSite(f"http://{LOOPBACK}:{port}", env, supervisors)
+
+
+def _role(name: str, *arguments: str) -> Program:
+    return Program(name, python_module("feedsite", name, *arguments), echo=True)
+
+
+def _run(name: str, *arguments: str, env: Mapping[str, str]) -> str:
+    """Run a command in a new process, as this one's settings were read before they were whole."""
+    command = python_module("feedsite", name, *arguments)
+    done = subprocess.run(command, env=env, stdout=subprocess.PIPE, text=True)
+    if done.returncode:
+        raise CommandError(f"`feedsite {name}` failed.")
+    return done.stdout.strip()
+
+
+def _is_ready(port: int) -> bool:
+    try:
+        with closing(http.client.HTTPConnection(LOOPBACK, port, timeout=5)) as connection:
+            connection.request("GET", "/readyz")
+            return connection.getresponse().status == http.HTTPStatus.OK
+    except (OSError, http.client.HTTPException):
+        return False

@@ -1,0 +1,45 @@
+"""The worker role: Celery's prefork pool."""
+
+import logging
+import os
+import warnings
+from typing import Any
+
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
+from celery.worker.consumer import Consumer
+from celery.worker.state import maybe_shutdown
+
+from feedsite.celery import app
+
+logger = logging.getLogger(__name__)
+
+
+class EagerConsumer(Consumer):
+    """Tries a lost broker every second, where Celery would back off to half a minute."""
+
+    def ensure_connected(self, conn: Any) -> Any:
+        return conn.ensure_connection(
+            errback=lambda error, _: logger.warning("The broker is unavailable: %s", error),
+            callback=maybe_shutdown,
+            interval_start=1,
+            interval_step=0,
+        )
+
+
+def work(*, concurrency: int) -> None:
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # They load the whole API, which no task needs.
+    # These advise on Celery options that this command does not offer.
+    warnings.simplefilter("ignore", SecurityWarning)
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)
+    app.conf.worker_consumer = EagerConsumer
+    app.start(
+        [
+            "--quiet",
+            "worker",
+            "--pool=prefork",
+            f"--concurrency={concurrency}",
+            "--without-gossip",
+            "--without-mingle",
+            "--without-heartbeat",
+        ]
+    )
