@@ -1,0 +1,36 @@
+BIN := .venv/bin
+
+.PHONY: demo install test test-slow check bench lock
+
+demo: install
+	@exec $(BIN)/feedsite up --demo $(ARGS)
+
+install:
+	@scripts/install-system $(NEEDS)
+	@scripts/install-python
+
+test: install
+	$(BIN)/pytest $(ARGS)
+
+test-slow: install
+	$(BIN)/pytest -m slow $(ARGS)
+
+check: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	DATABASE_URL= $(BIN)/feedsite makemigrations --check --dry-run
+
+bench: NEEDS := wrk
+bench: install
+	$(BIN)/python -m benchmarks $(if $(PEERS),--peers $(PEERS)) $(if $(GRAPHS),--graphs $(GRAPHS)) $(ARGS)
+
+# Keeps the present pins where it can. ARGS=--upgrade moves them all.
+COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--no-annotate --custom-compile-command "make lock" $(ARGS)
+
+lock:
+	@test -x $(BIN)/uv || { $(MAKE) install && $(BIN)/python -m pip install --quiet uv; }
+	$(COMPILE) --output-file requirements.txt
+	$(COMPILE) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
