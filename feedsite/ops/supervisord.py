@@ -102,7 +102,7 @@ def options_for(plan: Plan) -> Any:
     options = ServerOptions()
     options.configfile = io.StringIO(sections)
     options.realize(args=[])
-    options.first = True
+    options.first, options.test = True, False  # As supervisord's own main() sets them.
     options.write_pidfile = lambda: None  # The ledger does its job.
     poll = options.poller.poll
     options.poller.poll = lambda timeout: poll(TURN_SECONDS)
