@@ -2,7 +2,10 @@
 
 import re
 
+from msgspec import UNSET, Raw, Struct, UnsetType, field
+
 from core.errors import Invalid
+from core.validation import check_data, check_text, check_url
 
 MAX_HANDLE_LENGTH = 128
 MAX_NAME_LENGTH = 200
@@ -23,3 +26,26 @@ def check_handle(text: str, *, field: str) -> str:
         )
         raise Invalid("invalid_account_id", detail, field=field)
     return text
+
+
+class ProfileChanges(Struct, forbid_unknown_fields=True):
+    """An omitted field is unchanged."""
+
+    name: str | UnsetType = UNSET
+    avatar_url: str | UnsetType | None = UNSET
+    private: bool | UnsetType = UNSET
+    data: Raw = field(default_factory=Raw)
+
+    def checked(self) -> dict[str, object]:
+        """Return the given fields as the account stores them."""
+        fields: dict[str, object] = {}
+        if self.name is not UNSET:
+            fields["name"] = check_text(self.name, field="name", max_length=MAX_NAME_LENGTH)
+        if self.avatar_url is not UNSET:
+            url = self.avatar_url
+            fields["avatar_url"] = check_url(url, field="avatar_url") if url else None
+        if self.private is not UNSET:
+            fields["private"] = self.private
+        if self.data:
+            fields["data"] = check_data(bytes(self.data))
+        return fields

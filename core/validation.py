@@ -1,6 +1,7 @@
 """Checks on outside input that the API and the importers share."""
 
 import re
+from collections.abc import Sized
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -56,6 +57,12 @@ def check_text(text: str, *, field: str, max_length: int | None = None) -> str:
         detail = f"`{field}` holds a NUL or a lone surrogate, which text cannot."
         raise Invalid("invalid_text", detail, field=field)
     return text
+
+
+def check_count(items: Sized, *, field: str, limit: int) -> None:
+    if len(items) > limit:
+        detail = f"`{field}` has {len(items):,} entries; the limit is {limit:,}."
+        raise Invalid("too_many", detail, field=field)
 
 
 def check_data(raw: bytes) -> str:

@@ -1,0 +1,53 @@
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts import queries
+from accounts.models import Account
+from accounts.rules import ProfileChanges, check_handle
+from core import ids
+from core.sql import Statement, int_array
+
+_CREATE = Statement(
+    """
+    INSERT INTO accounts_account (handle, version)
+    SELECT $handle, draw_ids(1)
+    WHERE NOT EXISTS (SELECT FROM accounts_account WHERE handle = $handle)
+    ON CONFLICT DO NOTHING RETURNING id
+    """,
+    handle="text",
+)
+_RAISE_GRAPH_VERSIONS = Statement(
+    """
+    UPDATE accounts_account SET graph_version = (SELECT draw_ids(1))
+    WHERE id = ANY(ARRAY(
+        SELECT id FROM accounts_account WHERE id = ANY($ids) ORDER BY id FOR NO KEY UPDATE
+    ))
+    """,
+    ids="int[]",
+)
+
+
+@transaction.atomic
+def save_profile(handle: str, changes: ProfileChanges) -> tuple[Account, bool]:
+    """Create or update an account. Returns it, and whether it is new."""
+    fields = changes.checked()
+    created = _CREATE.value(handle=check_handle(handle, field="id")) is not None
+    [account] = queries.lock(queries.get(handle).id).values()
+    changed = {name: value for name, value in fields.items() if getattr(account, name) != value}
+    if changed.keys() & {"name", "avatar_url"}:
+        changed["version"] = ids.draw()
+    for name, value in changed.items():
+        setattr(account, name, value)
+    account.save(update_fields=changed)
+    return account, created
+
+
+def revoke_tokens(account: Account) -> None:
+    Account.objects.filter(id=account.id).update(tokens_revoked_at=timezone.now())
+
+
+def raise_graph_versions(accounts: Sequence[int]) -> None:
+    """Make these accounts' cached feeds stale."""
+    _RAISE_GRAPH_VERSIONS.run(ids=int_array(accounts))

@@ -1,0 +1,66 @@
+from collections.abc import Collection
+from functools import lru_cache
+
+from accounts.models import Account
+from accounts.rules import is_handle
+from accounts.tokens import Credential
+from core.errors import NotFound
+from core.sql import Row, Statement, int_array
+
+BACKEND = 0
+"""The viewer that stands for the server key on its own. No account has this id."""
+
+_FIELDS = [field.attname for field in Account._meta.concrete_fields]
+_SELECT = f"SELECT {', '.join(_FIELDS)} FROM accounts_account"
+_BY_HANDLE = Statement(f"{_SELECT} WHERE handle = $handle AND erased_at IS NULL", handle="text")
+_LOCK = Statement(f"{_SELECT} WHERE id = ANY($ids) ORDER BY id FOR NO KEY UPDATE", ids="int[]")
+
+
+def in_good_standing(account: str) -> str:
+    """Return SQL for whether the account with that alias is neither suspended nor erased."""
+    return f"({account}.erased_at IS NULL AND ({account}.suspended_until > now()) IS NOT TRUE)"
+
+
+def _account(row: Row) -> Account:
+    return Account.from_db("default", _FIELDS, row)
+
+
+def find(handle: str) -> Account | None:
+    rows = _BY_HANDLE.rows(handle=handle) if is_handle(handle) else []
+    return _account(rows[0]) if rows else None
+
+
+def not_found(handle: str) -> NotFound:
+    return NotFound("account_not_found", f"There is no account `{handle}`.")
+
+
+def get(handle: str) -> Account:
+    if account := find(handle):
+        return account
+    raise not_found(handle)
+
+
+def ids_by_handle(handles: Collection[str]) -> dict[str, int]:
+    """Look up the accounts that exist among these."""
+    accounts = Account.objects.filter(handle__in=filter(is_handle, handles), erased_at=None)
+    return dict(accounts.values_list("handle", "id"))
+
+
+def authenticate(credential: Credential) -> Account:
+    """Return the account that a credential speaks for, if the credential is still good."""
+    account = find(credential.handle or "")
+    if account is None:
+        raise credential.unknown_account()
+    credential.check_not_revoked(account.tokens_revoked_at)
+    return account
+
+
+@lru_cache(maxsize=50_000)
+def presumed_id(credential: Credential) -> int:
+    """Return the account's id from memory. The caller must still check the credential is good."""
+    return authenticate(credential).id
+
+
+def lock(*ids: int) -> dict[int, Account]:
+    """Lock accounts until commit and return them fresh. One order for all rules out deadlock."""
+    return {account.id: account for account in map(_account, _LOCK.rows(ids=int_array(ids)))}

@@ -1,0 +1,116 @@
+"""User tokens and the server key: who a request speaks for, as far as signatures can tell."""
+
+import hmac
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from functools import lru_cache
+
+import jwt
+from django.conf import settings
+
+from accounts.models import Account
+from accounts.rules import is_handle
+from core.errors import Invalid, Unauthorized
+
+DEFAULT_LIFETIME = timedelta(days=1)
+CLOCK_SKEW = timedelta(minutes=1)
+MAX_TOKEN_LENGTH = 4_096
+
+
+class Scope(StrEnum):
+    READ = "read"
+    ENGAGE = "engage"
+    PUBLISH = "publish"
+
+
+ALL_SCOPES = frozenset(Scope)
+
+
+@dataclass(frozen=True, slots=True)
+class Credential:
+    handle: str | None
+    """The account spoken for. None is the app's backend on its own."""
+    is_server: bool = False
+    scopes: frozenset[str] = ALL_SCOPES
+    issued_at: float = float("inf")
+    expires_at: float = float("inf")
+
+    def check_not_revoked(self, revoked_at: datetime | None) -> None:
+        if revoked_at is not None and self.issued_at <= revoked_at.timestamp():
+            raise Unauthorized("token_revoked", "This token has been revoked.")
+
+    def unknown_account(self) -> Unauthorized:
+        return Unauthorized("account_unknown", f"There is no account `{self.handle}`.")
+
+
+def is_server_key(secret: str) -> bool:
+    key = settings.FEEDSITE_SERVER_KEY
+    return bool(key) and hmac.compare_digest(secret.encode(), key.encode())
+
+
+def verify(token: str) -> Credential:
+    if len(token) > MAX_TOKEN_LENGTH:
+        raise _invalid(f"it is longer than {MAX_TOKEN_LENGTH:,} characters")
+    credential = _read(token, settings.FEEDSITE_TOKEN_SECRET)
+    if credential.expires_at <= time.time():
+        raise Unauthorized("token_expired", "This token has expired.")
+    return credential
+
+
+@lru_cache(maxsize=50_000)
+def _read(token: str, secret: str) -> Credential:
+    try:
+        claims = jwt.decode(
+            token,
+            secret,
+            algorithms=["HS256"],
+            leeway=CLOCK_SKEW,
+            options={"require": ["sub", "iat", "exp"], "verify_exp": False},
+        )
+        issued_at, expires_at = _seconds(claims["iat"]), _seconds(claims["exp"])
+    except (jwt.InvalidTokenError, OverflowError, TypeError, RecursionError) as error:
+        raise _invalid(str(error)) from None
+    if not is_handle(claims["sub"]):
+        raise _invalid("`sub` is not an account id")
+    scopes = _scopes(claims.get("scope", list(Scope)))
+    return Credential(claims["sub"], scopes=scopes, issued_at=issued_at, expires_at=expires_at)
+
+
+def _seconds(claim: object) -> float:
+    if not isinstance(claim, int | float) or not abs(claim) < float("inf"):
+        raise _invalid("`iat` and `exp` must be Unix times")
+    return float(claim)
+
+
+def _scopes(claim: object) -> frozenset[str]:
+    names = claim.split() if isinstance(claim, str) else claim
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise _invalid("`scope` must be a space-separated string or a list of strings")
+    return frozenset(names)
+
+
+def _invalid(cause: str) -> Unauthorized:
+    return Unauthorized("token_invalid", f"This is not a valid token or server key: {cause}.")
+
+
+def issue(
+    account: Account,
+    *,
+    lifetime: timedelta = DEFAULT_LIFETIME,
+    scope: str | list[str] | None = None,
+) -> tuple[str, datetime]:
+    """Return a token and its expiry."""
+    # `iat` keeps its fraction, so a token issued just after a revocation outlives it.
+    revoked_at = account.tokens_revoked_at
+    issued_at = max(time.time(), revoked_at.timestamp() + 1e-5 if revoked_at else 0)
+    expires_at = int(issued_at + lifetime.total_seconds())
+    claims = {"sub": account.handle, "iat": issued_at, "exp": expires_at}
+    if scope is not None:
+        if not (scopes := _scopes(scope)) <= ALL_SCOPES:
+            detail = f"`scope` may name only: {', '.join(Scope)}."
+            raise Invalid("invalid_field", detail, field="scope")
+        claims["scope"] = " ".join(sorted(scopes))
+    token = jwt.encode(claims, settings.FEEDSITE_TOKEN_SECRET, algorithm="HS256")
+    return token, datetime.fromtimestamp(expires_at, UTC)

@@ -1,0 +1,76 @@
+"""A cache of values that never change, so that nothing is ever invalidated."""
+
+import threading
+from collections.abc import Callable, Collection, Hashable, Iterable
+from contextlib import suppress
+from datetime import timedelta
+from typing import Generic, TypeVar
+
+import msgspec
+from django.conf import settings
+
+from core.redis import Outage, store_at
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+
+# Python's own overhead for an entry, so that many small ones are bounded too.
+_BYTES_PER_ENTRY = 600
+
+
+class Fragments(Generic[K, V]):
+    """Values looked for in this process, then in Redis, and only then loaded.
+
+    A key must hold every version that its value depends on.
+    """
+
+    def __init__(
+        self,
+        shape: type[V],
+        *,
+        name: Callable[[K], str],
+        load: Callable[[list[K]], dict[K, V]],
+        lifetime: timedelta,
+        local_bytes: int,
+    ) -> None:
+        self._decode = msgspec.json.Decoder(shape).decode
+        self._name = name
+        self._load = load
+        self._seconds = int(lifetime.total_seconds())
+        self._capacity = local_bytes
+        # A plain dict, emptied when full: a hit takes no lock and no bookkeeping, and what is
+        # still hot comes straight back from Redis.
+        self._local: dict[K, V] = {}
+        self._size = 0
+        self._lock = threading.Lock()
+
+    def get_many(self, keys: Collection[K]) -> dict[K, V]:
+        local = self._local
+        found = {key: local[key] for key in keys if key in local}
+        if missing := [key for key in keys if key not in found]:
+            found |= self._keep(self._fetch(missing).items())
+        return found
+
+    def _fetch(self, keys: list[K]) -> dict[K, bytes]:
+        store = store_at(settings.FEEDSITE_CACHE_URL)
+        found: dict[K, bytes] = {}
+        with suppress(Outage):
+            replies = store.call(b"MGET", *map(self._name, keys))
+            found = {key: reply for key, reply in zip(keys, replies, strict=True) if reply}
+        if missing := [key for key in keys if key not in found]:
+            loaded = {key: msgspec.json.encode(value) for key, value in self._load(missing).items()}
+            writes = [(b"SETEX", self._name(key), self._seconds, loaded[key]) for key in loaded]
+            with suppress(Outage):
+                store.pipeline(writes)
+            found |= loaded
+        return found
+
+    def _keep(self, fetched: Iterable[tuple[K, bytes]]) -> dict[K, V]:
+        values = {}
+        with self._lock:
+            for key, encoded in fetched:
+                if self._size > self._capacity:
+                    self._local, self._size = {}, 0
+                self._local[key] = values[key] = self._decode(encoded)
+                self._size += len(encoded) + _BYTES_PER_ENTRY
+        return values

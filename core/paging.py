@@ -1,0 +1,34 @@
+"""Paging by key, for lists whose rows each have a distinct id to sort on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """The part of a list that a caller asks for."""
+
+    limit: int
+    past: int | None = None
+    """The key of the last row that the caller already has."""
+
+    @property
+    def lookahead(self) -> int:
+        """One row more than the page, to tell whether the list goes on."""
+        return self.limit + 1
+
+
+@dataclass(frozen=True, slots=True)
+class Slice(Generic[T]):
+    items: list[T]
+    last_key: int | None = None
+    """Where the next page starts, or None at the end of the list."""
+
+
+def cut(keyed: Sequence[tuple[int, T]], window: Window) -> Slice[T]:
+    """Make a page of up to `window.lookahead` rows and their keys."""
+    page = keyed[: window.limit]
+    return Slice([item for _, item in page], page[-1][0] if len(keyed) > len(page) else None)

@@ -1,0 +1,40 @@
+"""Per-account limits on writes.
+
+They are counted in the write's own transaction, so they are atomic, they hold while Redis is
+down, and a refused write uses up nothing.
+"""
+
+from django.conf import settings
+from django.db.models.functions import Now
+
+from core.errors import RateLimited
+from core.models import RateWindow
+from core.sql import Statement
+
+_COUNT = Statement(
+    """
+    INSERT INTO core_ratewindow AS w (account, kind, ends_at, used)
+    VALUES ($account, $kind, clock_timestamp() + interval '1 minute', 1)
+    ON CONFLICT (account, kind) DO UPDATE SET
+        used = CASE WHEN w.ends_at > statement_timestamp() THEN w.used + 1 ELSE 1 END,
+        ends_at = CASE WHEN w.ends_at > statement_timestamp()
+            THEN least(w.ends_at, excluded.ends_at) ELSE excluded.ends_at END
+    RETURNING used, ceil(extract(epoch FROM ends_at - clock_timestamp()))::int
+    """,
+    account="int",
+    kind="text",
+)
+
+
+def spend(account: int, kind: str, *, per_minute: int) -> None:
+    """Count one write, or refuse it. A minute starts at the first write; 0 means no limit."""
+    if not (per_minute and settings.FEEDSITE_RATE_LIMITS):
+        return
+    [(used, seconds_left)] = _COUNT.rows(account=account, kind=kind)
+    if used > per_minute:
+        detail = f"An account may make {per_minute} {kind} a minute."
+        raise RateLimited("rate_limited", detail, retry_after=max(seconds_left, 1))
+
+
+def prune() -> None:
+    RateWindow.objects.filter(ends_at__lt=Now()).delete()

@@ -1,0 +1,111 @@
+"""Redis as something that may vanish: short waits, no retries, and one error for every outage."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Sequence
+from functools import cache
+from hashlib import sha1
+from pathlib import Path
+from typing import Any
+
+import redis
+from redis.backoff import NoBackoff
+from redis.exceptions import NoScriptError, OutOfMemoryError, ReadOnlyError
+from redis.retry import Retry
+
+TIMEOUT_SECONDS = 0.5
+
+logger = logging.getLogger(__name__)
+
+Argument = bytes | str | int
+Command = tuple[Argument, ...]
+
+
+class Outage(Exception):
+    """A server cannot be used just now. That is no fault of the work that needed it."""
+
+
+class Breaker:
+    """Remembers for a moment that a server is down, so that few callers wait to find out."""
+
+    def __init__(self, name: str, *, pause_seconds: float = 1.0) -> None:
+        self._name = name
+        self._pause_seconds = pause_seconds
+        self._down_until = 0.0
+
+    @property
+    def is_open(self) -> bool:
+        return time.monotonic() < self._down_until
+
+    def trip(self, error: Exception) -> None:
+        logger.warning("%s is unavailable: %s", self._name, error)
+        self._down_until = time.monotonic() + self._pause_seconds
+
+
+class Script:
+    def __init__(self, path: Path) -> None:
+        self.source = path.read_bytes()
+        self.digest = sha1(self.source, usedforsecurity=False).hexdigest().encode()
+
+
+class Store:
+    """One Redis server, through a bare connection per thread.
+
+    redis-py's client and pool cost more per call than Redis takes to read a feed.
+    """
+
+    def __init__(self, url: str) -> None:
+        self._pool = redis.ConnectionPool.from_url(
+            url,
+            protocol=2,
+            socket_timeout=TIMEOUT_SECONDS,
+            socket_connect_timeout=TIMEOUT_SECONDS,
+            retry=Retry(NoBackoff(), 0),
+        )
+        self._breaker = Breaker("Redis")
+        self._local = threading.local()
+
+    def call(self, *command: Argument) -> Any:
+        return self.pipeline([command])[0]
+
+    def run(self, script: Script, keys: Sequence[bytes], *arguments: Argument) -> Any:
+        try:
+            return self.call(b"EVALSHA", script.digest, len(keys), *keys, *arguments)
+        except NoScriptError:
+            return self.call(b"EVAL", script.source, len(keys), *keys, *arguments)
+
+    def pipeline(self, commands: Sequence[Command]) -> list[Any]:
+        """Send the commands in one round trip and return their replies."""
+        if self._breaker.is_open:
+            raise Outage("Redis is unavailable")
+        connection = self._connection()
+        try:
+            packed = [part for command in commands for part in connection.pack_command(*command)]
+            connection.send_packed_command([b"".join(packed)], check_health=False)
+            return [connection.read_response() for _ in commands]
+        except redis.RedisError as error:
+            connection.disconnect()  # Unread replies would answer the next caller.
+            if not _is_outage(error):
+                raise
+            self._breaker.trip(error)
+            raise Outage(str(error)) from error
+
+    def _connection(self) -> Any:
+        connection = getattr(self._local, "connection", None)
+        if connection is None or connection.pid != os.getpid():
+            connection = self._pool.connection_class(**self._pool.connection_kwargs)
+            self._local.connection = connection
+        return connection
+
+
+def _is_outage(error: redis.RedisError) -> bool:
+    unreachable = (redis.ConnectionError, redis.TimeoutError, OutOfMemoryError, ReadOnlyError)
+    refusals = ("BUSY", "MISCONF", "NOREPLICAS")
+    return isinstance(error, unreachable) or str(error).startswith(refusals)
+
+
+@cache
+def store_at(url: str) -> Store:
+    return Store(url)

@@ -1,0 +1,37 @@
+"""Opaque tokens, for cursors and the like.
+
+They are encrypted, not just signed, because a position can name a post that its holder may not
+see. Each is bound to a purpose, so that one list's cursor is refused by another.
+"""
+
+from base64 import b64decode, urlsafe_b64encode
+from functools import cache
+from typing import TypeVar
+
+import msgspec
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESSIV
+from django.utils.crypto import salted_hmac
+
+from core.errors import Malformed
+
+T = TypeVar("T")
+
+
+@cache
+def _cipher() -> AESSIV:
+    return AESSIV(salted_hmac(__name__, "key", algorithm="sha256").digest())
+
+
+def seal(value: object, *, purpose: str) -> str:
+    sealed = _cipher().encrypt(msgspec.msgpack.encode(value), [purpose.encode()])
+    return urlsafe_b64encode(sealed).rstrip(b"=").decode()
+
+
+def unseal(token: str, shape: type[T], *, purpose: str, field: str) -> T:
+    try:
+        sealed = b64decode(token + "=" * (-len(token) % 4), altchars=b"-_", validate=True)
+        return msgspec.msgpack.decode(_cipher().decrypt(sealed, [purpose.encode()]), type=shape)
+    except (InvalidTag, ValueError):
+        detail = f"`{field}` is not one that this call gave to this caller."
+        raise Malformed(f"{field}_invalid", detail, field=field) from None

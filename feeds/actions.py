@@ -1,0 +1,60 @@
+"""Choosing between push and pull for an author, and making cached lists stale."""
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q
+
+from accounts.actions import raise_graph_versions
+from accounts.models import Account
+from core import outbox
+from core.sql import Statement
+from feeds.models import PulledAuthor
+from social.queries import follower_batch
+
+BATCH_SIZE = 1_000
+
+_RAISE_GENERATION = Statement("UPDATE feeds_site SET generation = draw_ids(1)")
+
+
+def raise_generation() -> None:
+    """Make every cached list stale."""
+    _RAISE_GENERATION.run()
+
+
+def invalidate_followers(author: int, position: int) -> int | None:
+    """Make one batch of followers' feeds stale, and return where the next starts."""
+    followers, next_position = follower_batch(author, past=position, size=BATCH_SIZE)
+    raise_graph_versions(followers)
+    return next_position
+
+
+def rebalance(author: int, *, followers: int, still_pushed: bool | None) -> None:
+    """Move an author across the threshold if that is due. `still_pushed` is None if not pulled."""
+    if still_pushed is None and followers > settings.FEEDSITE_PULL_ABOVE:
+        # Pushing goes on until every follower's feed has been told to pull.
+        defaults = {"still_pushed": True}
+        _, created = PulledAuthor.objects.get_or_create(account_id=author, defaults=defaults)
+        if created:
+            outbox.record(outbox.Kind.START_PULLING, author)
+    elif still_pushed is False and followers < settings.FEEDSITE_PUSH_BELOW:
+        # Feeds go on pulling until their next rebuild, and the merge drops the duplicates.
+        PulledAuthor.objects.filter(account_id=author, still_pushed=False).delete()
+
+
+def start_pulling(author: int, position: int) -> int | None:
+    next_position = invalidate_followers(author, position)
+    if next_position is None:
+        PulledAuthor.objects.filter(account_id=author).update(still_pushed=False)
+    return next_position
+
+
+@transaction.atomic
+def rebalance_authors() -> None:
+    """Pull every author above the threshold at once, at the cost of a new generation."""
+    already_pulled = Q(id__in=PulledAuthor.objects.values("account"))
+    authors = Account.objects.filter(
+        ~already_pulled, follower_count__gt=settings.FEEDSITE_PULL_ABOVE
+    )
+    if rows := [PulledAuthor(account=author, still_pushed=False) for author in authors.only("id")]:
+        PulledAuthor.objects.bulk_create(rows, ignore_conflicts=True)
+        raise_generation()

@@ -1,0 +1,68 @@
+"""Comparing the cached lists with the plain SQL definition of what they should hold."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from accounts.actions import raise_graph_versions
+from core.sql import Statement, int_array
+from feeds import lists
+from feeds.lists import CachedList
+from posts.queries import ON_TIMELINE
+
+_EXPECTED = Statement(
+    f"""
+    SELECT handle, generation, graph_version, ARRAY(
+        SELECT id FROM posts_post
+        WHERE {ON_TIMELINE} AND id > $floor AND id <= $mark AND author_id = ANY($account || ARRAY(
+            SELECT followee_id FROM social_follow
+            WHERE $is_feed AND follower_id = $account AND followee_id <> ALL($pulled)
+        ))
+    ) FROM feeds_site, accounts_account WHERE accounts_account.id = $account
+    """,
+    account="int",
+    is_feed="bool",
+    pulled="int[]",
+    floor="bigint",
+    mark="bigint",
+)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    account: int
+    handle: str
+    is_feed: bool
+    missing: list[int]
+    """Posts that the list claims to hold and does not. Any in excess the gate drops."""
+
+    def __str__(self) -> str:
+        which = "feed" if self.is_feed else "own list"
+        return f"The cached {which} of {self.handle} lacks posts {self.missing}"
+
+    def repair(self) -> None:
+        if self.is_feed:
+            raise_graph_versions([self.account])
+        else:
+            lists.drop(lists.author_keys([self.account]))
+
+
+def compare_lists(accounts: Sequence[int]) -> Iterator[Comparison]:
+    """Compare each of these accounts' lists that a read would trust."""
+    for is_feed, keys in ((True, lists.feed_keys(accounts)), (False, lists.author_keys(accounts))):
+        for account, cached in zip(accounts, lists.read(keys, renew=False), strict=True):
+            if cached and (comparison := _compare(account, cached, is_feed=is_feed)):
+                yield comparison
+
+
+def _compare(account: int, cached: CachedList, *, is_feed: bool) -> Comparison | None:
+    [(handle, generation, graph_version, expected)] = _EXPECTED.rows(
+        account=account,
+        is_feed=is_feed,
+        pulled=int_array(cached.pulled),
+        floor=cached.floor,
+        mark=cached.mark,
+    )
+    if cached.generation != generation or (is_feed and cached.graph_version != graph_version):
+        return None
+    missing = sorted(set(expected) - set(cached.entries["id"].tolist()))
+    return Comparison(account, handle, is_feed, missing)

@@ -1,0 +1,58 @@
+"""What belongs in a home feed, among the posts that its viewer may see, as SQL."""
+
+from datetime import timedelta
+
+from core import ids
+from core.sql import exists
+from posts.sightings import viewer_has
+from posts.visibility import own_reason
+from social.relations import mutes
+
+FOLD_WINDOW = timedelta(hours=24)
+
+
+def _is_followed(post: str, also: str = "true") -> str:
+    follow = f"social_follow WHERE follower_id = $viewer AND followee_id = {post}.author_id"
+    return f"({post}.author_id = $viewer OR {exists(f'{follow} AND {also}')})"
+
+
+def _is_unwanted(post: str) -> str:
+    return f"({mutes('$viewer', f'{post}.author_id')} OR {viewer_has('posts_hide', f'{post}.id')})"
+
+
+def _is_just_older(post: str) -> str:
+    """Return SQL for whether the post is older than `p` by less than the fold window."""
+    end_of_millisecond = f"(p.id | {2**ids.SEQUENCE_BITS - 1})"
+    return f"({post}.id < p.id AND {post}.id > {end_of_millisecond} - {ids.span(FOLD_WINDOW)})"
+
+
+_REPOSTS = "SELECT id FROM posts_post r WHERE repost_of_id = o.id AND deleted_at IS NULL"
+_FOLLOWED = "ARRAY(SELECT followee_id FROM social_follow WHERE follower_id = $viewer) || $viewer"
+# Walk the original's reposts or the viewer's follows, whichever are fewer.
+_RIVAL_REPOST = exists(
+    f"""(
+        {_REPOSTS} AND {_is_just_older("r")} AND counts.reposts <= viewer.following_count
+            AND {_is_followed("r")}
+        UNION ALL
+        {_REPOSTS} AND {_is_just_older("r")} AND counts.reposts > viewer.following_count
+            AND author_id = ANY({_FOLLOWED})
+        OFFSET 0
+    ) near,
+    LATERAL (SELECT * FROM posts_post WHERE id = near.id OFFSET 0) rival,
+    LATERAL (SELECT * FROM accounts_account WHERE id = rival.author_id OFFSET 0) reposter
+    WHERE {own_reason("rival", "reposter")} IS NULL AND NOT {_is_unwanted("rival")}"""
+)
+
+IN_HOME_FEED = f"""CASE
+    WHEN p.reply_to_id IS NOT NULL OR ($only_news AND p.imported) THEN false
+    WHEN NOT {_is_followed("p", "NOT ($only_news AND since > p.id)")} THEN false
+    WHEN {_is_unwanted("p")} THEN false
+    WHEN o.id IS NULL THEN true
+    WHEN {_is_unwanted("o")} THEN false
+    WHEN {_is_just_older("o")} AND o.reply_to_id IS NULL AND {_is_followed("o")} THEN false
+    ELSE counts.reposts = 1 OR NOT {_RIVAL_REPOST}
+END"""
+"""A condition for `posts.sightings.sight`, with the viewer's account at hand as `viewer`.
+
+`$only_news` leaves out history: imported posts, and those from before the follow.
+"""

@@ -1,0 +1,54 @@
+"""Fan-out: writing a post to the lists that should hold it."""
+
+from accounts.actions import raise_graph_versions
+from core.sql import Statement
+from feeds import actions, lists
+from social.queries import follower_batch
+
+BATCHES_PER_SLICE = 10
+"""After this many, a big fan-out lets smaller ones have the worker."""
+
+_AUTHOR = Statement(
+    """
+    SELECT a.id, a.follower_count, pulled.still_pushed
+    FROM posts_post p JOIN accounts_account a ON a.id = p.author_id
+    LEFT JOIN feeds_pulledauthor pulled ON pulled.account_id = a.id
+    WHERE p.id = $post AND p.deleted_at IS NULL
+    """,
+    post="bigint",
+)
+
+
+def deliver(post: int, position: int) -> int | None:
+    """Deliver to the next followers, and return where to resume unless they were the last."""
+    rows = _AUTHOR.rows(post=post)
+    if not rows:
+        return None
+    [(author, follower_count, still_pushed)] = rows
+    if position == 0:
+        own_lists = lists.author_keys([author]) + lists.feed_keys([author])
+        lists.push(own_lists, post=post, author=author)
+    resume_at = None if still_pushed is False else _push_slice(post, author, position)
+    # Only an author who posts costs anything to push, so this is the time to look.
+    actions.rebalance(author, followers=follower_count, still_pushed=still_pushed)
+    return resume_at
+
+
+def _push_slice(post: int, author: int, position: int) -> int | None:
+    for _ in range(BATCHES_PER_SLICE):
+        followers, resume_at = follower_batch(author, past=position, size=actions.BATCH_SIZE)
+        lists.push(lists.feed_keys(followers), post=post, author=author)
+        if resume_at is None:
+            return None
+        position = resume_at
+    return position
+
+
+def give_up(post: int) -> None:
+    """Make every list that should hold the post stale, so that readers find it in PostgreSQL."""
+    for author, *_ in _AUTHOR.rows(post=post):
+        lists.drop(lists.author_keys([author]))
+        raise_graph_versions([author])
+        position: int | None = 0
+        while position is not None:
+            position = actions.invalidate_followers(author, position)

@@ -1,0 +1,90 @@
+"""The gate: the one statement through which PostgreSQL has the last word on a page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from accounts.queries import presumed_id
+from accounts.tokens import Credential
+from core.ids import MAX_ID
+from core.sql import Statement, int_array
+from feeds.candidates import Candidates
+from feeds.definition import IN_HOME_FEED
+from posts.queries import ON_TIMELINE
+from posts.sightings import Sighting, sight
+
+
+class Outdated(Exception):
+    """The cached feed was built before a change to the graph, or before an import."""
+
+
+class OwnPostMissing(Exception):
+    """The cached feed has yet to receive one of the viewer's own posts."""
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    """A reader whose credential the gate has still to confirm."""
+
+    id: int
+    credential: Credential
+
+    @classmethod
+    def of(cls, credential: Credential) -> "Viewer":
+        return cls(presumed_id(credential), credential)
+
+
+_STANDING = f"""(
+    SELECT id, following_count, erased_at, tokens_revoked_at, graph_version,
+        (SELECT generation FROM feeds_site),
+        EXISTS (
+            SELECT FROM posts_post WHERE author_id = $viewer AND {ON_TIMELINE}
+            AND id > $settled AND id <> ALL($unsettled)
+        ) AS own_post_missing
+    FROM accounts_account WHERE id = $viewer OFFSET 0
+) viewer"""
+_VERDICT = "erased_at, tokens_revoked_at, generation, graph_version, own_post_missing"
+_TYPES = {"viewer": "int", "settled": "bigint", "unsettled": "bigint[]"}
+
+_GATE = Statement(
+    f"""
+    SELECT {_VERDICT}, kept.* FROM {_STANDING} LEFT JOIN LATERAL (
+        SELECT seen.* FROM unnest($ids) WITH ORDINALITY AS candidate(id, place),
+            {sight("candidate.id", where=IN_HOME_FEED)} seen
+        ORDER BY place LIMIT $limit
+    ) kept ON true
+    """,
+    **_TYPES,
+    ids="bigint[]",
+    limit="int",
+    only_news="bool",
+)
+# Most polls find nothing, and starting the whole gate costs more than running it.
+_EMPTY_GATE = Statement(f"SELECT {_VERDICT}, NULL FROM {_STANDING}", **_TYPES)
+
+
+def admit(
+    ids: Sequence[int], viewer: Viewer, *, source: Candidates, limit: int, only_news: bool = False
+) -> list[Sighting]:
+    """Return the first `limit` of the posts that belong in the viewer's feed, in the order given.
+
+    Raises if the credential is no longer good, or if `source` turns out not to be current.
+    """
+    settled = max(source.mark, source.floor) if source.built_at else MAX_ID
+    rows = (_GATE if ids else _EMPTY_GATE).rows(
+        viewer=viewer.id,
+        settled=settled,
+        unsettled=int_array(source.above(settled)),
+        ids=int_array(ids),
+        limit=limit,
+        only_news=only_news,
+    )
+    if not rows or rows[0][0] is not None:
+        presumed_id.cache_clear()
+        raise viewer.credential.unknown_account()
+    _, revoked_at, generation, graph_version, own_post_missing = rows[0][:5]
+    viewer.credential.check_not_revoked(revoked_at)
+    if source.built_at and source.built_at != (generation, graph_version):
+        raise Outdated
+    if own_post_missing:
+        raise OwnPostMissing
+    return [Sighting(*row[5:]) for row in rows if row[5]]

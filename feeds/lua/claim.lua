@@ -1,0 +1,14 @@
+-- Resets lists to "being built", so that deliveries land in them from now on. Takes all or none,
+-- and returns whether it did.
+-- KEYS: the lists.  ARGV: the claim, and the seconds that it holds.
+for _, key in ipairs(KEYS) do
+  local header = redis.call('LINDEX', key, '0')
+  if header and header:byte() == 66 then return 0 end  -- 'B': someone else is building it
+end
+for _, key in ipairs(KEYS) do
+  -- Adding before trimming lets a server that is out of memory refuse the whole script.
+  redis.call('LPUSH', key, ARGV[1])
+  redis.call('LTRIM', key, '0', '0')
+  redis.call('EXPIRE', key, ARGV[2])
+end
+return 1

@@ -1,0 +1,98 @@
+"""Feeds and authors' lists straight from PostgreSQL: the fallback, and the source of rebuilds.
+
+Each is one statement, so its posts, its versions and its mark are of the same moment.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.ids import MAX_ID
+from core.sql import Statement, int_array
+from feeds.lists import ENTRY, CachedList, Entries
+from posts.queries import ON_TIMELINE
+
+_PACKED = "coalesce(string_agg(int8send(id) || int4send(author), '' ORDER BY id), '')"
+
+
+def _newest_by(author: str, *, above: str, limit: str) -> str:
+    return f"""LATERAL (
+        SELECT id FROM posts_post
+        WHERE author_id = {author} AND {ON_TIMELINE} AND id > {above} AND id < $before
+        ORDER BY id DESC LIMIT {limit}
+    )"""
+
+
+# Reading `$count` posts from every followee would read far too many. A few from each show how old
+# the last one needed can be, and which authors have anything newer.
+_FEED = Statement(
+    f"""
+    WITH followed AS (
+        SELECT followee_id AS author FROM social_follow WHERE follower_id = $viewer
+    ), pulled AS (
+        SELECT account_id AS author FROM feeds_pulledauthor
+        WHERE $leave_pulled AND account_id IN (SELECT author FROM followed)
+    ), share AS (
+        SELECT 1 + 2 * $count / (following_count + 1) AS each
+        FROM accounts_account WHERE id = $viewer
+    ), sample AS (
+        SELECT id, author FROM (
+            SELECT author FROM followed WHERE author NOT IN (SELECT author FROM pulled)
+            UNION ALL SELECT $viewer
+        ) source, {_newest_by("author", above="$after", limit="(SELECT each FROM share)")} newest
+        ORDER BY id DESC LIMIT $count
+    ), bound AS (
+        SELECT CASE WHEN count(*) = $count THEN min(id) - 1 ELSE $after END AS id FROM sample
+    )
+    SELECT
+        (SELECT {_PACKED} FROM (
+            SELECT id, author FROM (SELECT DISTINCT author FROM sample) active,
+                {_newest_by("author", above="(SELECT id FROM bound)", limit="$count")} newest
+            ORDER BY id DESC LIMIT $count
+        ) chosen),
+        horizon, generation,
+        (SELECT graph_version FROM accounts_account WHERE id = $viewer),
+        ARRAY(SELECT author FROM pulled)
+    FROM feeds_site
+    """,
+    viewer="int",
+    after="bigint",
+    before="bigint",
+    count="int",
+    leave_pulled="bool",
+)
+_AUTHORS = Statement(
+    f"""
+    SELECT
+        (SELECT {_PACKED} FROM {_newest_by("author", above="0", limit="$count")} newest),
+        horizon, generation
+    FROM feeds_site, unnest($authors) WITH ORDINALITY AS wanted(author, place) ORDER BY place
+    """,
+    authors="int[]",
+    before="bigint",
+    count="int",
+)
+
+
+def feed(
+    viewer: int, *, count: int, after: int = 0, before: int = MAX_ID, leave_pulled: bool = False
+) -> CachedList:
+    """Return the newest posts in a range by the viewer and the followed, whether visible or not."""
+    [(packed, *stamps)] = _FEED.rows(
+        viewer=viewer, after=after, before=before, count=count + 1, leave_pulled=leave_pulled
+    )
+    return CachedList(*_entries_and_floor(packed, count=count, after=after), *stamps)
+
+
+def author_lists(authors: Sequence[int], *, count: int) -> list[CachedList]:
+    rows = _AUTHORS.rows(authors=int_array(authors), before=MAX_ID, count=count + 1)
+    return [
+        CachedList(*_entries_and_floor(packed, count=count, after=0), *stamps)
+        for packed, *stamps in rows
+    ]
+
+
+def _entries_and_floor(packed: bytes, *, count: int, after: int) -> tuple[Entries, int]:
+    """Of `count + 1` entries, oldest first, the extra one is the floor."""
+    entries = np.frombuffer(packed, ENTRY)
+    return (entries[1:], int(entries["id"][0])) if len(entries) > count else (entries, after)

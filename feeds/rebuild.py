@@ -1,0 +1,45 @@
+"""Building lists on demand. No reader waits for another's rebuild: it reads PostgreSQL instead."""
+
+import threading
+from collections.abc import Callable, Sequence
+
+from django.conf import settings
+
+from feeds import lists, queries
+from feeds.lists import CachedList
+
+MAX_AT_ONCE = 2
+"""Per process, so that a flush under load does not turn every request into a rebuild."""
+
+_slots = threading.BoundedSemaphore(MAX_AT_ONCE)
+
+
+def feed(viewer: int) -> CachedList | None:
+    built = _rebuild(
+        lists.feed_keys([viewer]),
+        lambda: [queries.feed(viewer, count=settings.FEEDSITE_FEED_CAP, leave_pulled=True)],
+    )
+    return built[0] if built else None
+
+
+def author_lists(authors: Sequence[int]) -> list[CachedList] | None:
+    return _rebuild(
+        lists.author_keys(authors),
+        lambda: queries.author_lists(authors, count=settings.FEEDSITE_FEED_CAP),
+    )
+
+
+def _rebuild(keys: list[bytes], load: Callable[[], list[CachedList]]) -> list[CachedList] | None:
+    if not _slots.acquire(blocking=False):
+        return None
+    try:
+        # Claim first: a post committed before the load is in it, and a later one is delivered.
+        claim = lists.claim(keys)
+        if claim is None:
+            return None
+        built = load()
+        for key, one in zip(keys, built, strict=True):
+            lists.fill(key, one, claim=claim)
+        return built
+    finally:
+        _slots.release()

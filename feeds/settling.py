@@ -1,0 +1,57 @@
+"""The settled mark: the id up to which every post is committed and delivered."""
+
+from django.db import transaction
+
+from core import ids, outbox
+from core.outbox import Kind
+from core.sql import Statement
+from feeds import actions, lists
+from posts.queries import ON_TIMELINE
+
+MAX_REDELIVERED = 10_000
+"""Past this many lost posts, it is cheaper to rebuild feeds as they are opened."""
+
+_RAISE_HORIZON = Statement(
+    "UPDATE feeds_site SET horizon = greatest(horizon, $horizon)", horizon="bigint"
+)
+_SETTLED = Statement(
+    f"""
+    SELECT least(horizon, (
+        SELECT min(subject) - 1 FROM core_job WHERE kind = '{Kind.DELIVER_POST}' AND NOT set_aside
+    )) FROM feeds_site
+    """
+)
+_REDELIVER = Statement(
+    f"""
+    WITH lost AS (
+        SELECT id FROM posts_post WHERE id > $mark AND {ON_TIMELINE} AND NOT imported
+        ORDER BY id LIMIT $limit + 1
+    ), queued AS (
+        INSERT INTO core_job (kind, subject, priority)
+        SELECT '{Kind.DELIVER_POST}', id, {outbox.BACKGROUND} FROM lost
+        WHERE (SELECT count(*) FROM lost) <= $limit
+    )
+    SELECT count(*) <= $limit FROM lost
+    """,
+    mark="bigint",
+    limit="int",
+)
+
+
+def settle() -> None:
+    """Advance the mark. Safe to run at any time, and twice at once."""
+    if horizon := ids.draw_horizon():
+        _RAISE_HORIZON.run(horizon=horizon)
+    state = lists.mark_state()
+    if state.history != state.marked_history:
+        _recover(state.mark)
+    lists.set_mark(_SETTLED.value(), history=state.history)
+
+
+@transaction.atomic
+def _recover(mark: int) -> None:
+    """Make up for the writes that Redis may have lost, which are all above the mark it kept."""
+    if mark and _REDELIVER.value(mark=mark, limit=MAX_REDELIVERED):
+        transaction.on_commit(outbox.prompt)
+    else:
+        actions.raise_generation()

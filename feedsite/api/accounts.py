@@ -1,0 +1,72 @@
+"""Accounts and their tokens."""
+
+from datetime import datetime, timedelta
+from typing import Annotated
+
+from django.http import HttpRequest, HttpResponse
+from msgspec import Meta, Struct
+
+from accounts import actions, queries, tokens
+from accounts.queries import BACKEND
+from accounts.rules import ProfileChanges
+from feedsite.api.base import ApiView, Page
+from feedsite.api.parsing import read_body
+from feedsite.api.responses import no_content, respond
+from feedsite.api.schema import IDS, describe
+from social import profiles
+from social.profiles import Profile
+
+
+class ProfilePage(Page[Profile]):
+    pass
+
+
+class TokenRequest(Struct, forbid_unknown_fields=True):
+    expires_in: Annotated[int, Meta(ge=1, le=366 * 86_400, description="Seconds.")] = int(
+        tokens.DEFAULT_LIFETIME.total_seconds()
+    )
+    scope: str | list[str] | None = None
+
+
+class IssuedToken(Struct):
+    token: str
+    expires_at: datetime
+
+
+class AccountsView(ApiView):
+    @describe("get_accounts", returns=ProfilePage, parameters=[IDS])
+    def get(self, request: HttpRequest) -> HttpResponse:
+        """Get the profiles that the viewer may see among these."""
+        return respond(Page(profiles.get_many(self.query.ids(), viewer=self.viewer())))
+
+
+class AccountView(ApiView):
+    @describe("get_account", returns=Profile)
+    def get(self, request: HttpRequest, handle: str) -> HttpResponse:
+        """Get a profile."""
+        return respond(profiles.get(handle, viewer=self.viewer()))
+
+    @describe("save_account", body=ProfileChanges, returns=Profile, status=(200, 201))
+    def put(self, request: HttpRequest, handle: str) -> HttpResponse:
+        """Create or update an account. Server key only."""
+        self.require_server()
+        _, created = actions.save_profile(handle, read_body(request, ProfileChanges))
+        return respond(profiles.get(handle, viewer=BACKEND), status=201 if created else 200)
+
+
+class TokensView(ApiView):
+    @describe("issue_token", body=TokenRequest, returns=IssuedToken, status=201)
+    def post(self, request: HttpRequest, handle: str) -> HttpResponse:
+        """Issue a user token. Server key only."""
+        self.require_server()
+        wanted = read_body(request, TokenRequest)
+        lifetime = timedelta(seconds=wanted.expires_in)
+        issued = tokens.issue(queries.get(handle), lifetime=lifetime, scope=wanted.scope)
+        return respond(IssuedToken(*issued), status=201)
+
+    @describe("revoke_tokens")
+    def delete(self, request: HttpRequest, handle: str) -> HttpResponse:
+        """Revoke every token issued so far, here or by the app's backend. Server key only."""
+        self.require_server()
+        actions.revoke_tokens(queries.get(handle))
+        return no_content()

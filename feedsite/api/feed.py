@@ -1,0 +1,74 @@
+"""The home feed: reading it, polling it and publishing to it."""
+
+from django.http import HttpRequest, HttpResponse
+from drf_spectacular.utils import OpenApiParameter
+from msgspec import Struct
+
+from accounts.tokens import Scope
+from core.validation import check_text
+from feeds import home
+from feeds.gate import Viewer
+from feedsite.api.base import ApiView
+from feedsite.api.parsing import read_body, read_header
+from feedsite.api.responses import respond
+from feedsite.api.schema import PAGING, describe
+from posts import actions
+from posts.rules import MAX_IDEMPOTENCY_KEY_LENGTH, Draft
+
+ORDERS = ("ranked", "latest")
+
+_ORDER = OpenApiParameter("order", enum=ORDERS, default=ORDERS[0])
+_SINCE = "The `since` of an earlier page: asks for what has arrived since then."
+_IDEMPOTENCY_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    location=OpenApiParameter.HEADER,
+    description="Makes retries safe for 24 hours.",
+)
+
+
+class Published(Struct):
+    post_id: str
+
+
+class NewCount(Struct):
+    count: int
+
+
+class FeedView(ApiView):
+    @describe(
+        "get_feed",
+        returns=home.FeedPage,
+        parameters=[*PAGING, _ORDER, OpenApiParameter("since", description=_SINCE)],
+    )
+    def get(self, request: HttpRequest) -> HttpResponse:
+        """Get a page of the home feed."""
+        viewer, query = Viewer.of(self.account_credential(Scope.READ)), self.query
+        query.choice("order", ORDERS)
+        return respond(
+            home.page(
+                viewer, limit=query.limit(), cursor=query.get("cursor"), since=query.get("since")
+            )
+        )
+
+    @describe("publish", body=Draft, returns=Published, status=202, parameters=[_IDEMPOTENCY_KEY])
+    def post(self, request: HttpRequest) -> HttpResponse:
+        """Publish a post or a reply. Once this answers, the post is on disk."""
+        author, draft = self.actor(Scope.PUBLISH), read_body(request, Draft)
+        if draft.external_id is not None:
+            self.require_server()
+        if key := read_header(request, "HTTP_IDEMPOTENCY_KEY"):
+            check_text(key, field="Idempotency-Key", max_length=MAX_IDEMPOTENCY_KEY_LENGTH)
+        post_id = actions.publish(author, draft, idempotency_key=key)
+        return respond(Published(str(post_id)), status=202)
+
+
+class NewCountView(ApiView):
+    @describe(
+        "count_new",
+        returns=NewCount,
+        parameters=[OpenApiParameter("since", required=True, description=_SINCE)],
+    )
+    def get(self, request: HttpRequest) -> HttpResponse:
+        """Count others' new posts, up to 100."""
+        viewer = Viewer.of(self.account_credential(Scope.READ))
+        return respond(NewCount(home.count_new(viewer, since=self.query.require("since"))))

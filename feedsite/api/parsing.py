@@ -1,0 +1,79 @@
+"""Reading bodies and query strings."""
+
+import re
+from typing import TypeVar
+from urllib.parse import parse_qsl
+
+from django.http import HttpRequest
+
+from core.errors import Malformed, TooLarge, UnsupportedType
+from core.validation import check_count, decode_json
+
+MAX_BODY_BYTES = 256 * 1024
+MAX_QUERY_BYTES = 32 * 1024
+DEFAULT_LIMIT = 20
+MAX_LIMIT = 100
+
+T = TypeVar("T")
+
+_SMALL_NUMBER = re.compile("[0-9]{1,9}")
+
+
+def read_body(request: HttpRequest, shape: type[T]) -> T:
+    """Parse the JSON body. No body at all counts as an empty object."""
+    # Django reads nothing of a body that is sent in chunks, with no length.
+    chunked = "HTTP_TRANSFER_ENCODING" in request.META
+    raw = (request.META["wsgi.input"] if chunked else request).read(MAX_BODY_BYTES + 1)
+    if len(raw) > MAX_BODY_BYTES:
+        raise TooLarge("body_too_large", f"A body may have at most {MAX_BODY_BYTES:,} bytes.")
+    if raw and request.content_type != "application/json":
+        detail = "Send the body as `Content-Type: application/json`."
+        raise UnsupportedType("unsupported_media_type", detail)
+    return decode_json(raw or b"{}", shape)
+
+
+def read_header(request: HttpRequest, key: str) -> str | None:
+    """Return a header by its WSGI key, as the UTF-8 text that it was sent as."""
+    value: str | None = request.META.get(key)
+    return value and value.encode("latin-1", "replace").decode(errors="surrogateescape")
+
+
+class Query:
+    """A query string. An empty parameter counts as an absent one."""
+
+    def __init__(self, request: HttpRequest) -> None:
+        text = request.META.get("QUERY_STRING", "")
+        if len(text) > MAX_QUERY_BYTES:
+            detail = f"A query string may have at most {MAX_QUERY_BYTES:,} bytes."
+            raise Malformed("query_too_long", detail)
+        self._values = dict(parse_qsl(text))
+
+    def get(self, name: str) -> str | None:
+        return self._values.get(name)
+
+    def require(self, name: str) -> str:
+        if value := self.get(name):
+            return value
+        raise Malformed("missing_parameter", f"`{name}` is required.", field=name)
+
+    def choice(self, name: str, choices: tuple[str, ...]) -> str:
+        """Return one of the choices, by default the first."""
+        value = self.get(name) or choices[0]
+        if value not in choices:
+            detail = f"`{name}` must be one of: {', '.join(choices)}."
+            raise Malformed("invalid_parameter", detail, field=name)
+        return value
+
+    def limit(self) -> int:
+        text = self.get("limit")
+        if text is None:
+            return DEFAULT_LIMIT
+        if _SMALL_NUMBER.fullmatch(text) and 1 <= int(text) <= MAX_LIMIT:
+            return int(text)
+        detail = f"`limit` must be a whole number from 1 to {MAX_LIMIT}."
+        raise Malformed("invalid_parameter", detail, field="limit")
+
+    def ids(self) -> list[str]:
+        ids = list(dict.fromkeys(filter(None, self.require("ids").split(","))))
+        check_count(ids, field="ids", limit=MAX_LIMIT)
+        return ids

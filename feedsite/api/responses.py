@@ -1,0 +1,67 @@
+"""Answers: JSON bodies, and RFC 9457 problem details."""
+
+from http import HTTPStatus
+from typing import Any
+
+import msgspec
+from django.http import HttpRequest, HttpResponse
+from msgspec import Struct
+
+from core.errors import Malformed, NotFound, Problem
+
+PROBLEM_TYPE = "application/problem+json"
+
+_encode = msgspec.json.Encoder().encode
+
+
+class ProblemDetails(Struct, omit_defaults=True):
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str
+    field: str | None = None
+
+
+class InternalError(Problem):
+    status = 500
+
+
+def respond(body: object, *, status: int = 200, kind: str = "application/json") -> HttpResponse:
+    content = _encode(body)
+    response = HttpResponse(content, kind, status)
+    response.headers["Content-Length"] = len(content)
+    response.headers["Cache-Control"] = "no-store"
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    return response
+
+
+def no_content() -> HttpResponse:
+    response = HttpResponse(status=204)
+    del response.headers["Content-Type"]
+    return response
+
+
+def refuse(problem: Problem) -> HttpResponse:
+    # The detail may quote the input, which may be long or not even encodable.
+    detail = problem.detail[:1_000].encode(errors="backslashreplace").decode()
+    title = HTTPStatus(problem.status).phrase
+    body = ProblemDetails("about:blank", title, problem.status, problem.code, detail, problem.field)
+    response = respond(body, status=problem.status, kind=PROBLEM_TYPE)
+    if problem.retry_after:
+        response.headers["Retry-After"] = problem.retry_after
+    if problem.status == HTTPStatus.UNAUTHORIZED:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def bad_request(request: HttpRequest, exception: Any) -> HttpResponse:
+    return refuse(Malformed("bad_request", f"The request cannot be read: {exception}"))
+
+
+def no_such_call(request: HttpRequest, exception: Any) -> HttpResponse:
+    return refuse(NotFound("no_such_call", "Nothing is served at this path."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return refuse(InternalError("internal_error", "Something went wrong, and has been logged."))

@@ -1,0 +1,48 @@
+"""Periodic work. Each chore is safe to run twice at once, so schedulers need no leader."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from django.db import InterfaceError, OperationalError, close_old_connections
+
+from core import rate_limits
+from core.redis import Outage
+from core.tasks import sweep_outbox
+from feeds.settling import settle
+from posts import idempotency
+
+TICK_SECONDS = 0.5
+CHORES: dict[Callable[[], None], float] = {
+    settle: 0,
+    sweep_outbox: 1,
+    idempotency.prune: 60,
+    rate_limits.prune: 60,
+}
+"""The seconds between runs of each."""
+
+logger = logging.getLogger(__name__)
+
+
+def run(stop: threading.Event) -> None:
+    # The chores run here, not in a worker, where a backlog would hold up the cure for backlogs.
+    due = dict.fromkeys(CHORES, 0.0)
+    while not stop.is_set():
+        for chore, interval in CHORES.items():
+            if due[chore] <= time.monotonic():
+                due[chore] = time.monotonic() + interval
+                _attempt(chore)
+        stop.wait(TICK_SECONDS)
+
+
+def _attempt(chore: Callable[[], None]) -> None:
+    try:
+        chore()
+    except Outage:
+        pass  # The store has logged it.
+    except (OperationalError, InterfaceError) as error:
+        logger.warning("PostgreSQL is unavailable: %s", error)
+    except Exception:
+        logger.exception("%s.%s failed", chore.__module__, chore.__name__)
+    close_old_connections()

@@ -1,0 +1,103 @@
+"""Publishing and deleting."""
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models.functions import Now
+
+from accounts import queries as accounts
+from accounts.models import Account
+from accounts.queries import BACKEND
+from core import ids, outbox, rate_limits
+from core.errors import Conflict, Forbidden, Invalid
+from core.sql import Statement
+from core.validation import check_data
+from posts import counters, idempotency, queries
+from posts.models import Post
+from posts.rules import Draft
+
+_COUNT_POST = Statement(
+    "UPDATE accounts_account SET post_count = post_count + $change WHERE id = $author",
+    author="int",
+    change="int",
+)
+
+
+@transaction.atomic
+def publish(author: Account, draft: Draft, *, idempotency_key: str | None = None) -> int:
+    """Store a post with the job that will deliver it, and return its id."""
+    author = accounts.lock(author.id)[author.id]
+    if idempotency_key and (first := idempotency.recall(author.id, idempotency_key, draft)):
+        return first
+    rate_limits.spend(author.id, "posts", per_minute=settings.FEEDSITE_POSTS_PER_MINUTE)
+    if draft.media_ids:
+        raise Invalid("media_unknown", "There is no such upload.", field="media_ids")
+    post = Post(
+        author=author,
+        content=draft.content,
+        audience=draft.audience,
+        excluded=_excluded_ids(draft.excluded),
+        reply_to_id=_thread_for(draft.reply_to, viewer=author.id) if draft.reply_to else None,
+        data=check_data(bytes(draft.data)),
+        external_id=draft.external_id,
+    )
+    _store(post)
+    if idempotency_key:
+        idempotency.remember(author.id, idempotency_key, draft, post.id)
+    return post.id
+
+
+@transaction.atomic
+def delete(post_id: int, *, by: int) -> None:
+    """Leave a tombstone in place of a post. A repeat changes nothing."""
+    post = Post.objects.filter(id=post_id).first()
+    if post is None:
+        raise queries.not_found()
+    if by not in (BACKEND, post.author_id) and not (
+        post.reply_to and post.reply_to.author_id == by
+    ):
+        queries.one_visible(post_id, viewer=by)
+        raise Forbidden("not_author", "Only its author can delete a post.")
+    accounts.lock(post.author_id)
+    if Post.objects.filter(id=post_id, deleted_at=None).update(deleted_at=Now()):
+        _count(post, -1)
+
+
+def _excluded_ids(handles: list[str]) -> list[int] | None:
+    if not handles:
+        return None
+    known = accounts.ids_by_handle(handles)
+    for handle in handles:
+        if handle not in known:
+            raise Invalid("account_unknown", f"There is no account `{handle}`.", field="except")
+    return sorted(known.values())
+
+
+def _thread_for(reference: str, *, viewer: int) -> int:
+    """Return the first post of the thread that a reply to this post belongs in."""
+    seen = queries.one_visible(queries.resolve(reference, field="reply_to"), viewer=viewer)
+    target = seen.original or seen.id
+    return Post.objects.values_list("reply_to_id", flat=True).get(id=target) or target
+
+
+def _store(post: Post) -> None:
+    post.id = ids.draw_above_horizon()
+    try:
+        post.save(force_insert=True)
+    except IntegrityError as error:
+        if "post_external_id" not in str(error):
+            raise
+        detail = f"Another post has the external id `{post.external_id}`."
+        raise Conflict("external_id_taken", detail, field="external_id") from None
+    _count(post, +1)
+    if post.reply_to_id is None:
+        audience_size = post.author.follower_count.bit_length()
+        outbox.record(outbox.Kind.DELIVER_POST, post.id, priority=audience_size)
+
+
+def _count(post: Post, change: int) -> None:
+    if post.reply_to_id:
+        counters.add(post.reply_to_id, replies=change)
+        return
+    _COUNT_POST.run(author=post.author_id, change=change)
+    if post.repost_of_id:
+        counters.add(post.repost_of_id, reposts=change)

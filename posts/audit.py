@@ -1,0 +1,73 @@
+"""Comparing stored counts with the rows that they count."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import F
+
+from accounts.models import Account
+from core.sql import Statement, int_array
+from posts import counters
+from posts.queries import ON_TIMELINE
+
+# One statement sees one moment, so a difference is real however busy the site is.
+_ACCOUNTS = Statement(
+    f"""
+    SELECT a.id, a.handle, counter, stored, actual FROM accounts_account a, LATERAL (VALUES
+        ('follower_count', follower_count,
+            (SELECT count(*) FROM social_follow WHERE followee_id = a.id)),
+        ('following_count', following_count,
+            (SELECT count(*) FROM social_follow WHERE follower_id = a.id)),
+        ('post_count', post_count,
+            (SELECT count(*) FROM posts_post WHERE author_id = a.id AND {ON_TIMELINE}))
+    ) AS counts(counter, stored, actual)
+    WHERE a.id = ANY($accounts) AND stored <> actual
+    """,
+    accounts="int[]",
+)
+_POSTS = Statement(
+    """
+    SELECT post, counter, sum(stored)::int, sum(actual)::int FROM (
+        SELECT post_id AS post, counter, stored, 0 AS actual FROM posts_counter, LATERAL (VALUES
+            ('likes', likes), ('replies', replies), ('reposts', reposts)
+        ) AS counts(counter, stored)
+        UNION ALL SELECT post_id, 'likes', 0, count(*) FROM posts_like GROUP BY 1
+        UNION ALL SELECT reply_to_id, 'replies', 0, count(*) FROM posts_post
+            WHERE reply_to_id IS NOT NULL AND deleted_at IS NULL GROUP BY 1
+        UNION ALL SELECT repost_of_id, 'reposts', 0, count(*) FROM posts_post
+            WHERE repost_of_id IS NOT NULL AND deleted_at IS NULL GROUP BY 1
+    ) parts GROUP BY 1, 2 HAVING sum(stored) <> sum(actual)
+    """
+)
+
+
+@dataclass(frozen=True)
+class Miscount:
+    subject: int
+    handle: str | None
+    """The account's, or None if the subject is a post."""
+    counter: str
+    stored: int
+    actual: int
+
+    def __str__(self) -> str:
+        subject = self.handle or f"post {self.subject}"
+        return f"The {self.counter} of {subject} is stored as {self.stored} but is {self.actual}"
+
+    def repair(self) -> None:
+        # Adding the error keeps whatever has been counted since it was found.
+        error = self.actual - self.stored
+        if self.handle is None:
+            counters.add(self.subject, **{self.counter: error})
+        else:
+            Account.objects.filter(id=self.subject).update(
+                **{self.counter: F(self.counter) + error}
+            )
+
+
+def miscounted_accounts(accounts: Sequence[int]) -> list[Miscount]:
+    return [Miscount(*row) for row in _ACCOUNTS.rows(accounts=int_array(accounts))]
+
+
+def miscounted_posts() -> list[Miscount]:
+    return [Miscount(post, None, *counts) for post, *counts in _POSTS.rows()]

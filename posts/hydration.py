@@ -1,0 +1,145 @@
+"""Turning sightings into the items of a page, from cached bodies and authors."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Literal
+
+from msgspec import UNSET, Raw, Struct, UnsetType, convert, field
+
+from accounts.models import Account
+from core import ids
+from core.cache import Fragments
+from posts.models import Post
+from posts.sightings import Sighting
+
+LIFETIME = timedelta(days=1)
+
+
+class Author(Struct, gc=False):
+    id: str
+    name: str
+    avatar_url: str | None
+
+
+class Attachment(Struct, gc=False):
+    url: str
+    content_type: str | None
+    width: int | None
+    height: int | None
+    alt: str
+
+
+class PostCounts(Struct, gc=False):
+    likes: int
+    replies: int
+    reposts: int
+
+
+class ViewerState(Struct, gc=False):
+    liked: bool
+    saved: bool
+    reposted: bool
+
+
+class Item(Struct, gc=False):
+    """A post as a viewer sees it. A repost holds the whole original in `repost_of`."""
+
+    id: str
+    content: str
+    created_at: str
+    author: Author
+    media: list[Attachment]
+    audience: Literal["public", "followers"]
+    reply_to: str | None
+    repost_of: "Item | None"
+    data: Raw
+    counts: PostCounts
+    viewer: ViewerState
+    excluded: list[str] | UnsetType = field(default=UNSET, name="except")
+
+
+class Body(Struct, array_like=True, gc=False):
+    """The part of an item that never changes."""
+
+    id: str
+    content: str
+    created_at: str
+    media: list[Attachment]
+    audience: Literal["public", "followers"]
+    reply_to: str | None
+    data: Raw
+
+
+def _load_bodies(post_ids: list[int]) -> dict[int, Body]:
+    columns = ("id", "content", "media", "audience", "reply_to_id", "data")
+    rows = Post.objects.filter(id__in=post_ids).values_list(*columns)
+    return {
+        post: Body(
+            id=str(post),
+            content=content,
+            created_at=ids.time_of(post).isoformat(timespec="milliseconds")[:-6] + "Z",
+            media=convert(media or [], list[Attachment]),
+            audience=audience,
+            reply_to=reply_to and str(reply_to),
+            data=Raw(data.encode()),
+        )
+        for post, content, media, audience, reply_to, data in rows
+    }
+
+
+def _load_authors(keys: list[tuple[int, int]]) -> dict[tuple[int, int], Author]:
+    accounts = Account.objects.filter(id__in=[account for account, _ in keys])
+    rows = accounts.values_list("id", "handle", "name", "avatar_url")
+    authors = {account: Author(handle, name, avatar) for account, handle, name, avatar in rows}
+    return {key: authors[key[0]] for key in keys}
+
+
+_bodies = Fragments(
+    Body,
+    name=lambda post: f"post:{post}",
+    load=_load_bodies,
+    lifetime=LIFETIME,
+    local_bytes=64 * 2**20,
+)
+_authors = Fragments(
+    Author,
+    name=lambda key: f"author:{key[0]}:{key[1]}",
+    load=_load_authors,
+    lifetime=LIFETIME,
+    local_bytes=32 * 2**20,
+)
+
+
+def hydrate(sightings: Sequence[Sighting]) -> list[Item]:
+    reposts = [seen for seen in sightings if seen.original]
+    bodies = _bodies.get_many({s.id for s in sightings} | {s.original for s in reposts})
+    authors = _authors.get_many(
+        {(s.author, s.author_version) for s in sightings}
+        | {(s.original_author, s.original_author_version) for s in reposts}
+    )
+
+    def item(seen: Sighting) -> Item:
+        body, author = bodies[seen.id], authors[seen.author, seen.author_version]
+        if not seen.original:
+            return _item(body, author, seen, None)
+        original_author = authors[seen.original_author, seen.original_author_version]
+        return _item(body, author, seen, _item(bodies[seen.original], original_author, seen, None))
+
+    return [item(seen) for seen in sightings]
+
+
+def _item(body: Body, author: Author, seen: Sighting, original: Item | None) -> Item:
+    return Item(
+        body.id,
+        body.content,
+        body.created_at,
+        author,
+        body.media,
+        body.audience,
+        body.reply_to,
+        original,
+        body.data,
+        PostCounts(seen.likes, seen.replies, seen.reposts),
+        ViewerState(seen.liked, seen.saved, seen.reposted),
+        seen.excluded if seen.excluded and not original else UNSET,
+    )

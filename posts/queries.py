@@ -1,0 +1,107 @@
+"""Reading posts outside the home feed."""
+
+import re
+from collections.abc import Sequence
+
+from core.errors import Malformed, NotFound
+from core.ids import MAX_ID
+from core.paging import Slice, Window, cut
+from core.sql import Statement, int_array
+from core.validation import check_text
+from posts.hydration import Item, hydrate
+from posts.models import Post
+from posts.sightings import Sighting, sight
+
+EXTERNAL_PREFIX = "ext:"
+MAX_SCANNED = 2_000
+"""A page ends early rather than look through more hidden posts than this."""
+
+_NUMBER = re.compile("[0-9]{1,19}")
+_BY_IDS = Statement(
+    f"""
+    SELECT seen.* FROM unnest($ids) WITH ORDINALITY AS wanted(id, place), {sight("wanted.id")} seen
+    ORDER BY place
+    """,
+    viewer="int",
+    ids="bigint[]",
+)
+
+
+def resolve_many(references: Sequence[str], *, field: str) -> list[int]:
+    """Turn post ids and `ext:` ids into numbers. An unknown `ext:` id becomes 0, as no post is."""
+    external = [
+        check_text(reference.removeprefix(EXTERNAL_PREFIX), field=field)
+        for reference in references
+        if reference.startswith(EXTERNAL_PREFIX)
+    ]
+    known = {}
+    if external:
+        known = dict(Post.objects.filter(external_id__in=external).values_list("external_id", "id"))
+
+    def number(reference: str) -> int:
+        if reference.startswith(EXTERNAL_PREFIX):
+            return known.get(reference.removeprefix(EXTERNAL_PREFIX), 0)
+        if _NUMBER.fullmatch(reference) and int(reference) <= MAX_ID:
+            return int(reference)
+        detail = f"A post id is a number up to {MAX_ID}, or `ext:` and an external id."
+        raise Malformed("invalid_post_id", detail, field=field)
+
+    return [number(reference) for reference in references]
+
+
+def resolve(reference: str, *, field: str = "id") -> int:
+    return resolve_many([reference], field=field)[0]
+
+
+def not_found() -> NotFound:
+    return NotFound("post_not_found", "There is no such post.")
+
+
+def visible(post_ids: Sequence[int], *, viewer: int) -> list[Sighting]:
+    """Return those that the viewer may see, in the order given."""
+    return [Sighting(*row) for row in _BY_IDS.rows(viewer=viewer, ids=int_array(post_ids))]
+
+
+def one_visible(post_id: int, *, viewer: int) -> Sighting:
+    if found := visible([post_id], viewer=viewer):
+        return found[0]
+    raise not_found()
+
+
+class PostList:
+    """A list of posts, from a query that gives their `key` and `post` for an `$owner`."""
+
+    def __init__(self, query: str, *, oldest_first: bool = False) -> None:
+        self._start = 0 if oldest_first else MAX_ID
+        beyond, order = (">", "key") if oldest_first else ("<", "key DESC")
+        # The last row scanned comes back even if hidden, to say where to go on from.
+        self._statement = Statement(
+            f"""
+            SELECT key, place, seen.* FROM (
+                SELECT *, row_number() OVER (ORDER BY {order} ROWS UNBOUNDED PRECEDING) AS place
+                FROM ({query}) listed WHERE key {beyond} $past
+                ORDER BY {order} LIMIT {MAX_SCANNED}
+            ) scanned LEFT JOIN {sight("scanned.post")} seen ON true
+            WHERE seen.id IS NOT NULL OR place = {MAX_SCANNED}
+            ORDER BY {order} LIMIT $limit
+            """,
+            viewer="int",
+            owner="bigint",
+            past="bigint",
+            limit="int",
+        )
+
+    def page(self, owner: int, window: Window, *, viewer: int) -> Slice[Item]:
+        past = window.past or self._start
+        rows = self._statement.rows(viewer=viewer, owner=owner, past=past, limit=window.lookahead)
+        page = cut([(key, Sighting(*seen)) for key, _, *seen in rows if seen[0]], window)
+        scan_ended_at = rows[-1][0] if rows and rows[-1][1] == MAX_SCANNED else None
+        return Slice(hydrate(page.items), page.last_key or scan_ended_at)
+
+
+ON_TIMELINE = "reply_to_id IS NULL AND deleted_at IS NULL"
+"""The posts that an author's timeline and followers' feeds draw on, and that one index holds."""
+
+TIMELINE = PostList(
+    f"SELECT id AS key, id AS post FROM posts_post WHERE author_id = $owner AND {ON_TIMELINE}"
+)

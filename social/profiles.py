@@ -1,0 +1,107 @@
+"""Accounts as a viewer sees them, singly and in lists."""
+
+from collections.abc import Sequence
+
+from msgspec import Raw, Struct
+
+from accounts import queries as accounts
+from accounts.queries import BACKEND, in_good_standing
+from accounts.rules import is_handle
+from core.ids import MAX_ID
+from core.paging import Slice, Window, cut
+from core.sql import Row, Statement
+from social.relations import blocks, follows, mutes, requests
+
+
+class ProfileCounts(Struct):
+    followers: int
+    following: int
+    posts: int
+
+
+class Relationship(Struct):
+    following: bool
+    requested: bool
+    followed_by: bool
+    blocking: bool
+    muting: bool
+
+
+class Profile(Struct):
+    id: str
+    name: str
+    avatar_url: str | None
+    private: bool
+    data: Raw
+    counts: ProfileCounts
+    viewer: Relationship
+
+
+_COLUMNS = f"""
+    a.handle, a.name, a.avatar_url, a.private, a.data,
+    a.follower_count, a.following_count, a.post_count,
+    {follows("$viewer", "a.id")}, {requests("$viewer", "a.id")}, {follows("a.id", "$viewer")},
+    {blocks("$viewer", "a.id")}, {mutes("$viewer", "a.id")}
+"""
+IS_VISIBLE = f"""(
+    a.erased_at IS NULL AND (
+        $viewer IN ({BACKEND}, a.id) OR {in_good_standing("a")} AND NOT {blocks("a.id", "$viewer")}
+    )
+)"""
+"""Whether `$viewer` may know of the account `a`."""
+
+_BY_HANDLES = Statement(
+    f"""
+    SELECT {_COLUMNS} FROM unnest($handles) WITH ORDINALITY AS wanted(handle, place)
+    JOIN accounts_account a ON a.handle = wanted.handle COLLATE "C"
+    WHERE {IS_VISIBLE} ORDER BY place
+    """,
+    viewer="int",
+    handles="text[]",
+)
+
+
+def _profile(row: Row) -> Profile:
+    handle, name, avatar_url, private, data = row[:5]
+    counts, relationship = ProfileCounts(*row[5:8]), Relationship(*row[8:])
+    return Profile(handle, name, avatar_url, private, Raw(data.encode()), counts, relationship)
+
+
+def get_many(handles: Sequence[str], *, viewer: int) -> list[Profile]:
+    """Return those that the viewer may know of, in the order given."""
+    rows = _BY_HANDLES.rows(viewer=viewer, handles=list(filter(is_handle, handles)))
+    return [_profile(row) for row in rows]
+
+
+def get(handle: str, *, viewer: int) -> Profile:
+    if found := get_many([handle], viewer=viewer):
+        return found[0]
+    raise accounts.not_found(handle)
+
+
+class AccountList:
+    """A list of accounts, latest first, from a table of edges with a `since` column."""
+
+    def __init__(self, table: str, *, owner: str, member: str, where: str = "true") -> None:
+        self._statement = Statement(
+            f"""
+            SELECT edge.since, profile.* FROM (
+                SELECT since, {member} AS member FROM {table}
+                WHERE {owner} = $owner AND since < $past AND {where} ORDER BY since DESC
+            ) edge, LATERAL (
+                SELECT {_COLUMNS} FROM accounts_account a
+                WHERE a.id = edge.member AND {IS_VISIBLE} OFFSET 0
+            ) profile
+            ORDER BY edge.since DESC LIMIT $limit
+            """,
+            viewer="int",
+            owner="bigint",
+            past="bigint",
+            limit="int",
+        )
+
+    def page(self, owner: int, window: Window, *, viewer: int) -> Slice[Profile]:
+        rows = self._statement.rows(
+            viewer=viewer, owner=owner, past=window.past or MAX_ID, limit=window.lookahead
+        )
+        return cut([(row[0], _profile(row[1:])) for row in rows], window)

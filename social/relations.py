@@ -1,0 +1,26 @@
+"""SQL conditions on two accounts, each given as a SQL expression for its id."""
+
+from core.sql import exists
+
+
+def follows(follower: str, followee: str) -> str:
+    return exists(f"social_follow WHERE follower_id = {follower} AND followee_id = {followee}")
+
+
+def _holds(table: str, account: str, target: str, also: str = "true") -> str:
+    return exists(f"{table} WHERE account_id = {account} AND target_id = {target} AND {also}")
+
+
+def requests(account: str, target: str) -> str:
+    return _holds("social_followrequest", account, target)
+
+
+def blocks(account: str, target: str) -> str:
+    return _holds("social_block", account, target)
+
+
+MUTE_IS_RUNNING = "(until IS NULL OR until > now())"
+
+
+def mutes(account: str, target: str) -> str:
+    return _holds("social_mute", account, target, MUTE_IS_RUNNING)
