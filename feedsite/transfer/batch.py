@@ -1,0 +1,106 @@
+"""One transaction's share of a file, sifted in temporary tables."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from django.db import connection
+
+from core.sql import Row
+from feedsite.transfer.tally import Refusal, Tally
+
+
+def execute(sql: str, **values: int) -> int:
+    """Run SQL with a plan made for this batch, and return how many rows it touched."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values)
+        return int(cursor.rowcount)
+
+
+def fetch(sql: str) -> list[Row]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql)
+        return list(cursor.fetchall())
+
+
+class Batch:
+    """Rows arrive in the table `staged`. A kind joins what it must know of them into the table
+    `batch`, takes out those that break each rule in turn, and stores what is left.
+    """
+
+    def __init__(self) -> None:
+        self.tally = Tally()
+        self.refusals: list[Refusal] = []
+        self.written: Counter[str] = Counter()
+        self._tables: list[str] = []
+
+    def stage(self, columns: str, csv: str) -> None:
+        self._create("staged", f"(line bigint, {columns})")
+        with (
+            connection.cursor() as cursor,
+            connection.wrap_database_errors,
+            cursor.copy("COPY staged FROM STDIN (FORMAT csv)") as copy,
+        ):
+            copy.write(csv)
+
+    def select(self, table: str, query: str) -> int:
+        """Keep a query's rows in a table until the batch ends."""
+        return self._create(table, f"AS {query}")
+
+    def lock_accounts(self, handles: str) -> None:
+        """Lock the accounts that a query names, and copy them to the table `locked`.
+
+        The API takes the same locks in the same order, so nothing that the rules check can change
+        before the batch commits.
+        """
+        self.select(
+            "locked",
+            f"""
+            SELECT id, handle, following_count, erased_at IS NOT NULL AS erased
+            FROM accounts_account WHERE handle = ANY(ARRAY({handles}))
+            ORDER BY id FOR NO KEY UPDATE
+            """,
+        )
+
+    def refuse(self, condition: str, reason: str, *columns: str) -> None:
+        """Take rows out and report them. The columns fill the reason's `{}`."""
+        returned = ", ".join(["line", *columns])
+        rows = fetch(f"DELETE FROM batch WHERE {condition} RETURNING {returned}")
+        self.report(Refusal(line, reason.format(*values)) for line, *values in rows)
+
+    def report(self, refusals: Iterable[Refusal]) -> None:
+        self.refusals += refusals
+        self.tally.refused = len(self.refusals)
+
+    def skip(self, condition: str) -> None:
+        self.tally.skipped += execute(f"DELETE FROM batch WHERE {condition}")
+
+    def count_as_present(self, condition: str) -> None:
+        self.tally.present += execute(f"DELETE FROM batch WHERE {condition}")
+
+    def size(self) -> int:
+        return int(fetch("SELECT count(*) FROM batch")[0][0])
+
+    def write(self, table: str, sql: str, **values: int) -> int:
+        """Change one of the site's tables, noting how much for the upkeep of its statistics."""
+        count = execute(sql, **values)
+        self.written[table] += count
+        return count
+
+    def drop_tables(self) -> None:
+        execute(f"DROP TABLE {', '.join(self._tables)}")
+
+    def _create(self, table: str, definition: str) -> int:
+        self._tables.append(table)
+        return execute(f"CREATE TEMPORARY TABLE {table} {definition}")
+
+
+def repeats(key: str, among: str = "true") -> str:
+    """Return the condition that an earlier row of the batch has the same key."""
+    return f"""
+        ctid = ANY(ARRAY(
+            SELECT ctid FROM (
+                SELECT ctid, row_number() OVER (PARTITION BY {key} ORDER BY line) AS nth
+                FROM batch WHERE {among}
+            ) numbered WHERE nth > 1
+        ))
+    """

@@ -1,0 +1,51 @@
+"""Runs an import: a bounded batch at a time, each in its own short transaction."""
+
+import io
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+
+from django.db import transaction
+
+from feedsite.transfer.batch import Batch, execute
+from feedsite.transfer.chunks import read_chunks
+from feedsite.transfer.kinds.base import Kind
+from feedsite.transfer.tally import Refusal, Tally
+from feedsite.transfer.upkeep import Upkeep
+
+
+class Importer:
+    """`on_batch` is given each batch's refusals once it has committed. So far as the import got,
+    `tally` is right even if `run` raises.
+    """
+
+    def __init__(
+        self, kind: Kind, on_batch: Callable[[list[Refusal]], None] = lambda _: None
+    ) -> None:
+        self.tally = Tally()
+        self._kind = kind
+        self._on_batch = on_batch
+        self._upkeep = Upkeep()
+
+    def run(self, file: io.BufferedReader) -> None:
+        with self._kind.importing(), closing(read_chunks(file, self._kind)) as chunks:
+            for chunk in chunks:
+                with self._batch() as batch:
+                    batch.report(chunk.refusals)
+                    batch.stage(self._kind.staged, chunk.csv.getvalue())
+                    self._kind.store(batch)
+            for step in self._kind.closing_steps():
+                with self._batch() as batch:
+                    step(batch)
+        self._upkeep.finish()
+
+    @contextmanager
+    def _batch(self) -> Iterator[Batch]:
+        batch = Batch()
+        with transaction.atomic():
+            # Temporary tables have no statistics, and the planner would sort them to join them.
+            execute("SET LOCAL work_mem = '32MB'; SET LOCAL enable_mergejoin = off")
+            yield batch
+            batch.drop_tables()
+        self.tally.include(batch.tally)
+        self._on_batch(sorted(batch.refusals))
+        self._upkeep.note(batch.written)

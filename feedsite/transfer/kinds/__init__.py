@@ -1,0 +1,8 @@
+"""What can be imported: one module for each kind of file."""
+
+from feedsite.transfer.kinds.accounts import Accounts
+from feedsite.transfer.kinds.base import Kind
+from feedsite.transfer.kinds.follows import Follows
+from feedsite.transfer.kinds.posts.kind import Posts
+
+KINDS: dict[str, type[Kind]] = {"accounts": Accounts, "follows": Follows, "posts": Posts}

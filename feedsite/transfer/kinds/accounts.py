@@ -1,0 +1,57 @@
+"""Accounts. An import only creates them: it never overwrites what the app has set since."""
+
+from collections.abc import Sequence
+
+from accounts.rules import MAX_NAME_LENGTH
+from core import ids
+from core.sql import Row, exists
+from core.validation import check_text, check_url
+from feedsite.transfer import cells
+from feedsite.transfer.batch import Batch, repeats
+from feedsite.transfer.formats import Columns
+from feedsite.transfer.kinds.base import Kind
+
+ERASED = "Account {!r} was erased."
+
+
+class Accounts(Kind):
+    columns = Columns(("id",), ("name", "avatar_url", "private", "data"), structured=("data",))
+    staged = 'handle text COLLATE "C", name text, avatar_url text, private boolean, data text'
+
+    def parse(self, record: Sequence[str]) -> Row:
+        handle, name, avatar_url, private, data = (cell.strip() for cell in record)
+        return (
+            cells.handle(handle, "id"),
+            check_text(name, field="name", max_length=MAX_NAME_LENGTH),
+            check_url(avatar_url, field="avatar_url") if avatar_url else None,
+            cells.flag(private, "private"),
+            cells.app_data(data),
+        )
+
+    def store(self, batch: Batch) -> None:
+        batch.select("batch", "TABLE staged")
+        erased = exists("accounts_account WHERE handle = batch.handle AND erased_at IS NOT NULL")
+        batch.refuse(erased, ERASED, "handle")
+        batch.count_as_present(repeats("handle"))
+        new = "SELECT handle, coalesce(name, '') AS name, avatar_url, private, data FROM batch"
+        created = create_accounts(batch, new, columns="handle, name, avatar_url, private, data")
+        batch.tally.added += created
+        batch.tally.present += batch.size() - created
+
+
+def create_accounts(batch: Batch, query: str, *, columns: str) -> int:
+    """Create a query's new accounts, leaving all its rows in `named`. Return how many were new."""
+    named = batch.select("named", query)
+    # A conflict uses up a 32-bit id, so it is left for an account created at this very moment.
+    # The order keeps two imports from each waiting for a handle that the other has inserted.
+    return batch.write(
+        "accounts_account",
+        f"""
+        INSERT INTO accounts_account ({columns}, version)
+        SELECT {columns}, %(version)s + row_number() OVER (ORDER BY handle) - 1
+        FROM named WHERE NOT {exists("accounts_account WHERE handle = named.handle")}
+        ORDER BY handle
+        ON CONFLICT DO NOTHING
+        """,
+        version=ids.draw(max(named, 1)),
+    )

@@ -1,0 +1,39 @@
+import io
+from dataclasses import dataclass
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from feedsite.transfer import chunks
+from feedsite.transfer.kinds.posts import waiting
+
+
+@dataclass
+class Result:
+    summary: str
+    refusals: list[str]
+    error: str | None
+
+
+@pytest.fixture
+def run_import(tmp_path):
+    """Run `feedsite import` on a file with this text, or these bytes."""
+
+    def run(kind, content):
+        path = tmp_path / "upload"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        stdout, stderr, error = io.StringIO(), io.StringIO(), None
+        try:
+            call_command("import", kind, str(path), stdout=stdout, stderr=stderr)
+        except CommandError as failure:
+            error = str(failure)
+        summary = stdout.getvalue().removeprefix(f"{kind}: ").strip()
+        return Result(summary, stderr.getvalue().splitlines(), error)
+
+    return run
+
+
+@pytest.fixture(params=[2, 1000], ids=["many batches", "one batch"])
+def any_batch_size(request, monkeypatch):
+    monkeypatch.setattr(chunks, "MAX_ROWS", request.param)
+    monkeypatch.setattr(waiting, "ROWS_PER_BATCH", request.param)
