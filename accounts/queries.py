@@ -56,9 +56,9 @@ def authenticate(credential: Credential) -> Account:
 
 
 @lru_cache(maxsize=50_000)
-def presumed_id(credential: Credential) -> int:
-    """Return the account's id from memory. The caller must still check the credential is good."""
-    return authenticate(credential).id
+def presumed_id(handle: str) -> int:
+    """Return an account's id from memory. The caller must still check that the account exists."""
+    return authenticate(Credential(handle)).id
 
 
 def lock(*ids: int) -> dict[int, Account]:

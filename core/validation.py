@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 _TOO_DEEP = f"JSON may be nested at most {MAX_DEPTH} levels deep."
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_SURROGATE_PAIR = re.compile(rb"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..")
+_LONE_SURROGATE = re.compile(rb"(?i)\\ud[89a-f]")
 _FIELD_IN_ERROR = re.compile(r"at `\$\.([^`]+)`$|field `([^`]+)`")
 
 
@@ -32,6 +34,10 @@ def decode_json(raw: bytes, shape: type[T]) -> T:
         field = named and (named[1] or named[2])
         raise Invalid("invalid_field", f"{error}.", field=field) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        # The parser reports half a surrogate pair as JSON that ends too soon.
+        if _LONE_SURROGATE.search(_SURROGATE_PAIR.sub(b"", raw)):
+            detail = "A string holds a lone surrogate, which text cannot."
+            raise Invalid("invalid_text", detail) from None
         raise Malformed("json_malformed", f"This is not valid JSON: {error}.") from None
 
 

@@ -30,7 +30,7 @@ class Viewer:
 
     @classmethod
     def of(cls, credential: Credential) -> "Viewer":
-        return cls(presumed_id(credential), credential)
+        return cls(presumed_id(credential.handle), credential)
 
 
 _STANDING = f"""(

@@ -36,7 +36,7 @@ def publish(author: Account, draft: Draft, *, idempotency_key: str | None = None
         content=draft.content,
         audience=draft.audience,
         excluded=_excluded_ids(draft.excluded),
-        reply_to_id=_thread_for(draft.reply_to, viewer=author.id) if draft.reply_to else None,
+        reply_to_id=_thread_for(draft.reply_to, viewer=author.id),
         data=check_data(bytes(draft.data)),
         external_id=draft.external_id,
     )
@@ -72,8 +72,10 @@ def _excluded_ids(handles: list[str]) -> list[int] | None:
     return sorted(known.values())
 
 
-def _thread_for(reference: str, *, viewer: int) -> int:
+def _thread_for(reference: str | None, *, viewer: int) -> int | None:
     """Return the first post of the thread that a reply to this post belongs in."""
+    if reference is None:
+        return None
     seen = queries.one_visible(queries.resolve(reference, field="reply_to"), viewer=viewer)
     target = seen.original or seen.id
     return Post.objects.values_list("reply_to_id", flat=True).get(id=target) or target

@@ -80,20 +80,23 @@ class PostList:
             SELECT key, place, seen.* FROM (
                 SELECT *, row_number() OVER (ORDER BY {order} ROWS UNBOUNDED PRECEDING) AS place
                 FROM ({query}) listed WHERE key {beyond} $past
-                ORDER BY {order} LIMIT {MAX_SCANNED}
+                ORDER BY {order} LIMIT $scan
             ) scanned LEFT JOIN {sight("scanned.post")} seen ON true
-            WHERE seen.id IS NOT NULL OR place = {MAX_SCANNED}
+            WHERE seen.id IS NOT NULL OR place = $scan
             ORDER BY {order} LIMIT $limit
             """,
             viewer="int",
             owner="bigint",
             past="bigint",
             limit="int",
+            scan="int",
         )
 
     def page(self, owner: int, window: Window, *, viewer: int) -> Slice[Item]:
         past = window.past or self._start
-        rows = self._statement.rows(viewer=viewer, owner=owner, past=past, limit=window.lookahead)
+        rows = self._statement.rows(
+            viewer=viewer, owner=owner, past=past, limit=window.lookahead, scan=MAX_SCANNED
+        )
         page = cut([(key, Sighting(*seen)) for key, _, *seen in rows if seen[0]], window)
         scan_ended_at = rows[-1][0] if rows and rows[-1][1] == MAX_SCANNED else None
         return Slice(hydrate(page.items), page.last_key or scan_ended_at)

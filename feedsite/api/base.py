@@ -77,7 +77,7 @@ class ApiView(OpenView):
         if scheme.lower() != "bearer" or not (secret := secret.strip()):
             detail = "Send `Authorization: Bearer` with a user token or the server key."
             raise Unauthorized("credential_missing", detail)
-        acting_as = read_header(request, "HTTP_FEEDSITE_ACCOUNT")
+        acting_as = read_header(request, "Feedsite-Account")
         if tokens.is_server_key(secret):
             if acting_as is not None:
                 check_handle(acting_as, field="Feedsite-Account")

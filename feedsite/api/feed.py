@@ -56,7 +56,7 @@ class FeedView(ApiView):
         author, draft = self.actor(Scope.PUBLISH), read_body(request, Draft)
         if draft.external_id is not None:
             self.require_server()
-        if key := read_header(request, "HTTP_IDEMPOTENCY_KEY"):
+        if key := read_header(request, "Idempotency-Key"):
             check_text(key, field="Idempotency-Key", max_length=MAX_IDEMPOTENCY_KEY_LENGTH)
         post_id = actions.publish(author, draft, idempotency_key=key)
         return respond(Published(str(post_id)), status=202)

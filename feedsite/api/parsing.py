@@ -2,7 +2,7 @@
 
 import re
 from typing import TypeVar
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote
 
 from django.http import HttpRequest
 
@@ -23,8 +23,12 @@ def read_body(request: HttpRequest, shape: type[T]) -> T:
     """Parse the JSON body. No body at all counts as an empty object."""
     # Django reads nothing of a body that is sent in chunks, with no length.
     chunked = "HTTP_TRANSFER_ENCODING" in request.META
-    raw = (request.META["wsgi.input"] if chunked else request).read(MAX_BODY_BYTES + 1)
+    stream = request.META["wsgi.input"] if chunked else request
+    raw = stream.read(MAX_BODY_BYTES + 1)
     if len(raw) > MAX_BODY_BYTES:
+        # A client that is cut off while sending sees a broken pipe instead of the reason.
+        for _ in range(64):
+            stream.read(MAX_BODY_BYTES)
         raise TooLarge("body_too_large", f"A body may have at most {MAX_BODY_BYTES:,} bytes.")
     if raw and request.content_type != "application/json":
         detail = "Send the body as `Content-Type: application/json`."
@@ -32,10 +36,14 @@ def read_body(request: HttpRequest, shape: type[T]) -> T:
     return decode_json(raw or b"{}", shape)
 
 
-def read_header(request: HttpRequest, key: str) -> str | None:
-    """Return a header by its WSGI key, as the UTF-8 text that it was sent as."""
-    value: str | None = request.META.get(key)
-    return value and value.encode("latin-1", "replace").decode(errors="surrogateescape")
+def read_header(request: HttpRequest, name: str) -> str | None:
+    """Return an optional header that must mean something if it is there."""
+    value: str | None = request.META.get(f"HTTP_{name.upper().replace('-', '_')}")
+    # The server hands over a header that is not ASCII as an empty one.
+    if value is not None and not (value and value.isascii()):
+        detail = f"`{name}` must be ASCII and not empty. Percent-encode other characters."
+        raise Malformed("invalid_header", detail, field=name)
+    return value and unquote(value)
 
 
 class Query:

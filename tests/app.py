@@ -1,0 +1,176 @@
+"""An app's view of feedsite, in process: its HTTP calls, and control of the background work."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from threading import Barrier
+from unittest import mock
+
+import psycopg
+import redis
+from django.apps import apps
+from django.conf import settings
+from django.db import connection, connections
+from django.test import Client, override_settings
+
+import feeds.tasks  # noqa: F401 - registers the outbox's handlers, as a worker's start does
+from accounts.queries import presumed_id
+from core import ids, outbox
+from core.redis import Store
+from feeds.models import Site
+from feeds.settling import settle
+from feedsite.ops.ports import free_port
+
+
+class Caller:
+    """Makes calls with one credential. `ok` and the named calls insist on success."""
+
+    def __init__(self, secret=None, account=None):
+        self.id = account
+        self.headers = {"Authorization": f"Bearer {secret}"} if secret else {}
+        if account:
+            self.headers["Feedsite-Account"] = account
+
+    def call(self, method, path, body=None, *, headers=None, **query):
+        query = {name: value for name, value in query.items() if value is not None}
+        data = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body)
+        headers = self.headers | (headers or {})
+        return Client().generic(
+            method, path, data, "application/json", headers=headers, query_params=query
+        )
+
+    def ok(self, method, path, body=None, **options):
+        response = self.call(method, path, body, **options)
+        assert response.status_code < 300, response.content
+        return response.json() if response.content else None
+
+    def refusal(self, method, path, body=None, **options):
+        """Return the status and code of a call that must be refused."""
+        response = self.call(method, path, body, **options)
+        assert response["Content-Type"] == "application/problem+json", response.content
+        return response.status_code, response.json()["code"]
+
+    def get(self, path, **query):
+        return self.ok("GET", path, **query)
+
+    def put(self, path, body=None):
+        return self.ok("PUT", path, body)
+
+    def delete(self, path):
+        return self.ok("DELETE", path)
+
+    def pages(self, path, **query):
+        page = self.get(path, **query)
+        yield page
+        while page["next"]:
+            page = self.get(path, cursor=page["next"], limit=query.get("limit"))
+            yield page
+
+    def all_ids(self, path, **query):
+        return [item["id"] for page in self.pages(path, **query) for item in page["items"]]
+
+    def publish(self, content="Hello", **fields):
+        return self.ok("POST", "/v1/me/feed", {"content": content, **fields})["post_id"]
+
+    def publish_many(self, count):
+        """Return the new posts' ids, newest first."""
+        return [self.publish() for _ in range(count)][::-1]
+
+    def follow(self, *others):
+        for other in others:
+            self.put(f"/v1/me/following/{other.id}")
+
+    def unfollow(self, other):
+        self.delete(f"/v1/me/following/{other.id}")
+
+    def page(self, **query):
+        return self.get("/v1/me/feed", **{"order": "latest", **query})
+
+    def feed(self, **query):
+        """Return the ids of the whole feed."""
+        return self.all_ids("/v1/me/feed", **{"order": "latest", **query})
+
+    def poll(self, since, **query):
+        """Return the ids of all that is new, and the next token."""
+        pages = list(self.pages("/v1/me/feed", since=since, **query))
+        return [post for page in pages for post in ids_of(page)], pages[0]["since"]
+
+
+class App:
+    def __init__(self):
+        self.server = Caller(settings.FEEDSITE_SERVER_KEY)
+        self.redis = redis.Redis.from_url(settings.REDIS_URL)
+        self.wipe()
+
+    def wipe(self):
+        tables = [model._meta.db_table for model in apps.get_models()]
+        with connection.cursor() as cursor:
+            cursor.execute(";".join(f"DELETE FROM {table}" for table in tables))
+        Site.objects.create(generation=ids.draw(), horizon=ids.draw())
+        self.redis.flushall()
+        presumed_id.cache_clear()
+        settle()
+
+    def account(self, handle, **profile):
+        self.server.put(f"/v1/accounts/{handle}", profile)
+        return Caller(settings.FEEDSITE_SERVER_KEY, handle)
+
+    def accounts(self, handles):
+        return [self.account(handle) for handle in handles.split()]
+
+    def token(self, handle, **options):
+        return self.server.ok("POST", f"/v1/accounts/{handle}/tokens", options)["token"]
+
+    def catch_up(self):
+        """Do what the worker and the scheduler would, until nothing is left."""
+        settle()
+        assert not outbox.drain(seconds=60)
+        settle()
+
+    def snapshot(self):
+        return {key: self.redis.dump(key) for key in self.redis.scan_iter()}
+
+    def restore(self, snapshot):
+        """Leave Redis as a restart from that snapshot would."""
+        self.redis.flushall()
+        for key, value in snapshot.items():
+            self.redis.restore(key, 3_600_000, value)
+        if self.redis.exists("settled"):
+            self.redis.hset("settled", "history", "that of the server before the restart")
+
+
+def ids_of(page):
+    return [item["id"] for item in page["items"]]
+
+
+def redis_down():
+    """Point the stores at a loopback port on which nothing listens."""
+    url = f"redis://127.0.0.1:{free_port()}/0"
+    return override_settings(REDIS_URL=url, FEEDSITE_CACHE_URL=url)
+
+
+@contextmanager
+def costs():
+    """Count the SQL statements and the Redis round trips made inside the block."""
+
+    def spy(owner, name):
+        return mock.patch.object(owner, name, autospec=True, side_effect=getattr(owner, name))
+
+    with spy(psycopg.Cursor, "execute") as sql, spy(Store, "pipeline") as round_trips:
+        yield lambda: (sql.call_count, round_trips.call_count)
+
+
+def at_once(calls):
+    """Start the calls together, each on its own connection, and return their results."""
+    barrier = Barrier(len(calls))
+
+    def run(call):
+        try:
+            connection.ensure_connection()
+            barrier.wait()
+            return call()
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return list(pool.map(run, calls))
