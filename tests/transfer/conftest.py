@@ -1,5 +1,6 @@
 import io
 from dataclasses import dataclass
+from uuid import uuid4
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -20,7 +21,7 @@ def run_import(tmp_path):
     """Run `feedsite import` on a file with this text, or these bytes."""
 
     def run(kind, content):
-        path = tmp_path / "upload"
+        path = tmp_path / uuid4().hex
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         stdout, stderr, error = io.StringIO(), io.StringIO(), None
         try:

@@ -193,7 +193,7 @@ def test_media_urls_are_kept(import_posts, media):
         ({"repost_of": "good", "reply_to": "good"}, "cannot have both"),
         ({"data": {"text": "x" * 20_000}}, "`data` has"),
         ({"media": ["javascript:run()"]}, "`media` must be an http"),
-        ({"media": ["https://example.com/a"] * 11}, "`media` has 11 items"),
+        ({"media": ["https://example.com/a"] * 11}, "`media` has 11 entries"),
     ],
 )
 def test_a_bad_row_is_refused_with_its_cause(import_posts, fields, cause):

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from core.errors import Invalid, Problem
-from core.validation import check_url, decode_json
+from core.validation import check_count, check_url, decode_json
 from posts.rules import MAX_MEDIA
 
 _BETWEEN_URLS = re.compile(r'(?<![\s,;|"])[\s,;|"]+(?=https?://)')
@@ -27,9 +27,7 @@ class _Attachment(msgspec.Struct):
 def attachments(text: str) -> str | None:
     """Return the JSON to store, given a JSON array, a PostgreSQL array or a plain list of URLs."""
     items = _items(text.strip())
-    if len(items) > MAX_MEDIA:
-        detail = f"`media` has {len(items):,} items; the limit is {MAX_MEDIA}."
-        raise Invalid("too_long", detail, field="media")
+    check_count(items, field="media", limit=MAX_MEDIA)
     return msgspec.json.encode([_complete(item) for item in items]).decode() if items else None
 
 

@@ -1,0 +1,91 @@
+"""Imports into a site that is in use, as seen through its API."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from feedsite.transfer import chunks
+from tests.app import at_once
+
+
+def posts_file(*rows):
+    lines = (f"{id_},{author},{id_},{time}\n" for id_, author, time in rows)
+    return "id,author,content,created_at\n" + "".join(lines)
+
+
+def contents(reader):
+    pages = reader.pages("/v1/me/feed", order="latest")
+    return [item["content"] for page in pages for item in page["items"]]
+
+
+def test_old_posts_sit_at_their_times_in_cached_feeds_and_are_not_news(app, run_import):
+    reader, author = app.accounts("reader author")
+    reader.follow(author)
+    author.publish("live")
+    app.catch_up()
+    since = reader.page()["since"]
+    ahead = timezone.now() + timedelta(minutes=1)
+
+    run_import(
+        "posts",
+        posts_file(
+            ("2020", "author", "2020-05-01T10:00:00.123Z"),
+            ("ahead", "author", ahead),
+            ("2021", "author", "2021-05-01T10:00:00Z"),
+        ),
+    )
+
+    assert contents(reader) == ["ahead", "live", "2021", "2020"]
+    assert reader.get("/v1/posts/ext:2020")["created_at"] == "2020-05-01T10:00:00.123Z"
+    assert reader.get("/v1/me/feed/new", since=since) == {"count": 0}
+    news = author.publish("news")
+    app.catch_up()
+    assert reader.poll(since)[0] == [news]
+
+
+def test_a_post_dated_next_year_never_tops_a_feed(app, run_import):
+    author = app.account("author")
+    next_year = timezone.now() + timedelta(days=365)
+
+    result = run_import(
+        "posts", posts_file(("future", "author", next_year), ("past", "author", "2020-05-01"))
+    )
+
+    assert "in the future" in result.refusals[0]
+    assert contents(author) == ["past"]
+
+
+def test_an_imported_follow_shows_in_a_cached_feed(app, run_import):
+    reader, author = app.accounts("reader author")
+    post = author.publish()
+    app.catch_up()
+    assert reader.feed() == []
+
+    run_import("follows", "reader author\n")
+
+    assert reader.feed() == [post]
+
+
+def test_imports_and_api_calls_at_once_keep_counts_exact(app, run_import, monkeypatch):
+    monkeypatch.setattr(chunks, "MAX_ROWS", 3)
+    star, *fans = app.accounts("star " + " ".join(f"fan{n}" for n in range(20)))
+    edges = [f"{fan.id} star\n" for fan in fans]
+
+    def history(prefix):
+        return posts_file(*((f"{prefix}{n}", "star", "2020-05-01") for n in range(20)))
+
+    *imports, _, _ = at_once(
+        [
+            lambda: run_import("follows", "".join(edges)),
+            lambda: run_import("follows", "".join(reversed(edges))),
+            lambda: run_import("posts", history("a")),
+            lambda: run_import("posts", history("b")),
+            lambda: [fan.follow(star) for fan in fans],
+            lambda: star.publish_many(10),
+        ]
+    )
+
+    app.catch_up()
+    assert star.get("/v1/accounts/star")["counts"] == {"followers": 20, "following": 0, "posts": 50}
+    assert len(fans[0].feed()) == 50
+    assert [result.error for result in imports] == [None] * 4
