@@ -1,0 +1,65 @@
+"""Measure a real `feedsite up`. A wrong answer fails the run; a missed target is shown as one."""
+
+import argparse
+import logging
+import secrets
+import signal
+import sys
+from pathlib import Path
+
+from benchmarks.checks import WrongAnswer
+from benchmarks.peers import Peers
+from benchmarks.report import Report
+from benchmarks.run import Run
+from benchmarks.suite import BENCHMARKS
+
+logger = logging.getLogger("benchmarks")
+
+
+def main() -> None:
+    options = _parse_options()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(logging.StreamHandler())
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the site is stopped too.
+
+    run = Run(options.seed, options.scale, Peers(options.peers), options.graphs, options.hold)
+    report = Report(run.seed, run.scale)
+    logger.info("Seed %d", run.seed)
+    try:
+        for name in options.only or BENCHMARKS:
+            logger.info("== %s", name)
+            report.add(name, BENCHMARKS[name](run))
+    except WrongAnswer as error:
+        sys.exit(f"Wrong answer, with seed {run.seed}: {error}")
+    except KeyboardInterrupt:
+        sys.exit("Interrupted.")
+    if options.json:
+        report.print_json()
+    else:
+        report.print_table()
+
+
+def _parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    add = parser.add_argument
+    add("--peers", type=_folder, metavar="DIR", help="scripts that time other feed systems")
+    add("--graphs", type=_folder, metavar="DIR", help="follow graphs, as edge lists")
+    add("--only", nargs="+", choices=BENCHMARKS, metavar="NAME", help=", ".join(BENCHMARKS))
+    add("--seed", type=int, default=secrets.randbits(32), metavar="N", help="default: a fresh one")
+    add("--json", action="store_true", help="print JSON in place of the table")
+    add("--scale", type=float, default=1.0, help="multiplies sizes; targets are judged only at 1")
+    add("--hold", action="store_true", help="keep each site up, to profile it, until interrupted")
+    options = parser.parse_args()
+    if "graphs" in (options.only or ()) and not options.graphs:
+        parser.error("the graphs benchmark needs --graphs")
+    return options
+
+
+def _folder(text: str) -> Path:
+    if not Path(text).is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is not a folder")
+    return Path(text).resolve()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,31 @@
+"""Where a site's processor time goes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import psutil
+
+from benchmarks.site import Site
+
+_SERVERS = {"postgres": "PostgreSQL", "redis-server": "Redis", "valkey-server": "Redis"}
+_PYTHON = "Python"
+
+
+@contextmanager
+def cpu_seconds(site: Site) -> Iterator[dict[str, float]]:
+    """Give a dict that, after the block, holds what Python, PostgreSQL and Redis spent in it."""
+    before = _spent_so_far(site)
+    spent: dict[str, float] = {}
+    yield spent
+    spent |= {part: seconds - before[part] for part, seconds in _spent_so_far(site).items()}
+
+
+def _spent_so_far(site: Site) -> dict[str, float]:
+    spent = dict.fromkeys([_PYTHON, *_SERVERS.values()], 0.0)
+    for process in psutil.Process(site.process.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            times = process.cpu_times()
+            # A process that ends leaves its time with its parent.
+            seconds = times.user + times.system + times.children_user + times.children_system
+            spent[_SERVERS.get(process.name(), _PYTHON)] += seconds
+    return spent

@@ -1,0 +1,118 @@
+"""Keeps a running site and the model of it in step, so that one can be checked by the other."""
+
+import csv
+import logging
+import re
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from itertools import zip_longest
+from pathlib import Path
+from random import Random
+
+from benchmarks.checks import WrongAnswer, expect
+from benchmarks.client import PAGE_SIZE, Client
+from benchmarks.model import Edge, Model, read_edges
+from benchmarks.site import Site
+from benchmarks.stores import Stores
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Imported:
+    rows: int
+    seconds: float
+    """For the whole command, with its start-up."""
+
+
+@dataclass
+class Driver:
+    site: Site
+    stores: Stores
+    scratch: Path
+    random: Random
+    model: Model = field(default_factory=Model)
+    published: list[int] = field(default_factory=list)
+    """The ids of the posts made over HTTP."""
+
+    def import_follows(self, edges: Iterable[Edge]) -> Imported:
+        file = self.scratch / "follows.txt"
+        with file.open("w") as lines:
+            lines.writelines(f"{follower} {followee}\n" for follower, followee in edges)
+        return self.import_edge_list(file)
+
+    def import_edge_list(self, file: Path) -> Imported:
+        rows, known = 0, self.model.follow_count
+        for follower, followee in read_edges(file):
+            self.model.follow(follower=follower, followee=followee)
+            rows += 1
+        return self._import("follows", file, rows=rows, new=self.model.follow_count - known)
+
+    def import_posts(self, authors: Sequence[str]) -> Imported:
+        """Give the site its history: a post by each of these in turn, one a second until now."""
+        file, now = self.scratch / "posts.csv", datetime.now(UTC)
+        with file.open("w", newline="") as lines:
+            table = csv.writer(lines)
+            table.writerow(["id", "author", "content", "created_at"])
+            for age, author in enumerate(authors, start=-len(authors)):
+                post, created_at = self.model.publish(author), now + timedelta(seconds=age)
+                table.writerow([post.number, author, post.content, created_at.isoformat()])
+        return self._import("posts", file, rows=len(authors), new=len(authors))
+
+    def publish(self, authors: Iterable[str]) -> float:
+        """Post as each of these in turn, and return the seconds until all was delivered."""
+        started = time.perf_counter()
+        with closing(Client(self.site)) as client:
+            for author in authors:
+                self.published.append(client.publish(author, self.model.publish(author).content))
+        self.stores.wait_for_delivery()
+        return time.perf_counter() - started
+
+    def sample(self, count: int) -> list[str]:
+        accounts = self.model.accounts
+        return self.random.sample(accounts, min(count, len(accounts)))
+
+    def read_feeds(self, viewers: Sequence[str], *, depth: int = PAGE_SIZE) -> None:
+        """Read each feed over HTTP, which also warms it, and compare it with the model."""
+        logger.info("Reading %s feeds to a depth of %d", f"{len(viewers):,}", depth)
+        with closing(Client(self.site)) as client:
+            for viewer in viewers:
+                items = client.latest(viewer, depth=depth)
+                served = [(item["author"]["id"], item["content"]) for item in items]
+                due = [(post.author, post.content) for post in self.model.feed(viewer, depth=depth)]
+                for place, (found, wanted) in enumerate(zip_longest(served, due), start=1):
+                    if found != wanted:
+                        raise WrongAnswer(f"Item {place} for {viewer} is {found}, not {wanted}.")
+
+    def expect_delivered(self, *, to: Sequence[str]) -> None:
+        """Require these accounts' lists in Redis to hold every published post."""
+        for account, held in self.stores.cached_feeds(to):
+            missing = set(self.published) - held
+            expect(not missing, f"The cached feed of {account} lacks posts {sorted(missing)}.")
+
+    def audit(self, *, live_feeds: int) -> int:
+        """Require `feedsite audit` to pass, and return how many lists it checked."""
+        # An audit passes over the posts that have not settled, and over stale lists.
+        self.stores.wait_until_settled(max(self.published, default=0))
+        done = self.site.run("audit", check=False)
+        expect(done.returncode == 0, f"The audit failed:\n{done.stdout[-1_000:]}{done.stderr}")
+        checked = _count_of("cached lists", done.stdout)
+        expect(checked >= live_feeds, f"The audit checked {checked} lists of {live_feeds}.")
+        return checked
+
+    def _import(self, kind: str, file: Path, *, rows: int, new: int) -> Imported:
+        logger.info("Importing %s %s", f"{rows:,}", kind)
+        started = time.perf_counter()
+        summary = self.site.run("import", kind, file).stdout
+        seconds = time.perf_counter() - started
+        expect(_count_of("added", summary) == new, f"{new:,} rows were new, but: {summary}")
+        self.stores.checkpoint()
+        return Imported(rows, seconds)
+
+
+def _count_of(what: str, summary: str) -> int:
+    [count] = re.findall(rf"([\d,]+) {what}", summary)
+    return int(count.replace(",", ""))

@@ -1,0 +1,64 @@
+"""A look behind the API, which hides a failed delivery by answering from PostgreSQL."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+import psycopg
+import redis
+from django.test import override_settings
+
+from benchmarks.checks import expect
+from benchmarks.site import Site
+from feeds import lists
+
+PATIENCE_SECONDS = 120
+POLL_SECONDS = 0.002
+FEEDS_PER_READ = 200
+
+
+class Stores:
+    """A site's PostgreSQL and Redis. Nothing here changes their data."""
+
+    def __init__(self, site: Site) -> None:
+        self._postgres = psycopg.connect(site.env["DATABASE_URL"], autocommit=True)
+        self._redis = redis.Redis.from_url(site.env["REDIS_URL"])
+        # Points the product's own decoder at this site.
+        self._site_settings = override_settings(REDIS_URL=site.env["REDIS_URL"])
+
+    def close(self) -> None:
+        self._postgres.close()
+        self._redis.close()
+
+    def wait_for_delivery(self) -> None:
+        """Wait for the outbox to empty. A job leaves it only after its last write to Redis."""
+        any_job = "SELECT FROM core_job LIMIT 1"
+        _wait(lambda: not self._postgres.execute(any_job).rowcount, "The outbox did not empty.")
+
+    def wait_until_settled(self, post: int) -> None:
+        with self._site_settings:
+            _wait(lambda: lists.mark_state().mark >= post, f"Post {post} did not settle.")
+
+    def checkpoint(self) -> None:
+        """Flush what loading has written, so that PostgreSQL does not do it while being timed."""
+        self._postgres.execute("CHECKPOINT")
+
+    def redis_bytes(self) -> int:
+        return int(self._redis.info("memory")["used_memory"])
+
+    def cached_feeds(self, accounts: Sequence[str]) -> Iterator[tuple[str, set[int]]]:
+        """Yield each account with the post ids in its Redis list: none, if it has no list."""
+        query = "SELECT handle, id FROM accounts_account WHERE handle = ANY(%s)"
+        for start in range(0, len(accounts), FEEDS_PER_READ):
+            batch = list(accounts[start : start + FEEDS_PER_READ])
+            numbers: dict[str, int] = dict(self._postgres.execute(query, [batch]).fetchall())
+            with self._site_settings:
+                feeds = lists.read(lists.feed_keys(numbers[name] for name in batch), renew=False)
+            for account, feed in zip(batch, feeds, strict=True):
+                yield account, set(feed.entries["id"].tolist() if feed else ())
+
+
+def _wait(is_done: Callable[[], bool], otherwise: str) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not is_done():
+        expect(time.monotonic() < deadline, otherwise)
+        time.sleep(POLL_SECONDS)

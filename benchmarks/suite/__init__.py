@@ -1,0 +1,14 @@
+"""The benchmarks. To add one, write a module with a `measure` and list it here."""
+
+from collections.abc import Callable, Iterable
+
+from benchmarks.figures import Figure
+from benchmarks.run import Run
+from benchmarks.suite import fanout, graphs, memory, read
+
+BENCHMARKS: dict[str, Callable[[Run], Iterable[Figure]]] = {
+    "read": read.measure,
+    "fanout": fanout.measure,
+    "memory": memory.measure,
+    "graphs": graphs.measure,
+}

@@ -1,0 +1,55 @@
+"""Real follow graphs: import, publish and read, with every page checked and then an audit."""
+
+import heapq
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.communities import FULL_FEED
+from benchmarks.driver import Driver
+from benchmarks.figures import Figure
+from benchmarks.run import Run
+
+POSTS_PER_ACCOUNT = 3
+READERS = 2_000
+KEENEST_READERS = 20
+"""Those who follow the most. Their feeds overflow the cache, and are read past its end."""
+PUBLISHED = 1_000
+
+
+def measure(run: Run) -> Iterator[Figure]:
+    for file in sorted(run.graphs.iterdir()) if run.graphs else ():
+        yield from _measure_graph(run, file)
+
+
+def _measure_graph(run: Run, file: Path) -> Iterator[Figure]:
+    with run.new_site() as driver:
+        follows = driver.import_edge_list(file)
+        accounts, following = driver.model.accounts, driver.model.following
+        posts = driver.import_posts(
+            driver.random.choices(accounts, k=POSTS_PER_ACCOUNT * len(accounts))
+        )
+        readers = driver.sample(run.scaled(READERS))
+        keenest = heapq.nlargest(KEENEST_READERS, accounts, key=lambda name: len(following[name]))
+        live = {*readers, *keenest}
+
+        def read() -> None:
+            driver.read_feeds(readers)
+            driver.read_feeds(keenest, depth=2 * FULL_FEED)
+
+        read()
+        driver.publish(_followed_by(live, driver, count=run.scaled(PUBLISHED)))
+        read()
+        audited = driver.audit(live_feeds=len(live))
+
+    yield Figure(f"{file.name}: accounts", len(accounts))
+    yield Figure(f"{file.name}: follows", driver.model.follow_count)
+    for kind, imported in (("follows", follows), ("posts", posts)):
+        yield Figure(f"{file.name}: import {kind}, s", imported.seconds)
+        yield Figure(f"{file.name}: import {kind}, rows/s", imported.rows / imported.seconds)
+    yield Figure(f"{file.name}: lists audited, with no difference", audited)
+
+
+def _followed_by(readers: set[str], driver: Driver, *, count: int) -> list[str]:
+    """Draw authors whose posts will land in live feeds, the popular ones more often."""
+    followed = sorted(author for reader in readers for author in driver.model.following[reader])
+    return driver.random.choices(followed, k=count)

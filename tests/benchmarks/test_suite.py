@@ -1,0 +1,37 @@
+"""Every benchmark, at a tiny scale."""
+
+import gzip
+import json
+import random
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks.suite import BENCHMARKS
+
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not shutil.which("wrk"), reason="needs wrk, which `make bench` installs"),
+]
+
+
+@pytest.fixture
+def graphs(tmp_path):
+    draw = random.Random(1).randrange
+    lines = ["# A comment", "1\t1", *(f"{draw(60)}\t{draw(60)}" for _ in range(900))]
+    (tmp_path / "tiny.txt.gz").write_bytes(gzip.compress("\r\n".join(lines).encode()))
+    return tmp_path
+
+
+@pytest.mark.parametrize("name", BENCHMARKS)
+def test_a_benchmark_gives_figures_but_no_verdict_at_a_small_scale(name, graphs):
+    options = ["--only", name, "--graphs", graphs, "--scale=0.01", "--seed=7", "--json"]
+
+    report = json.loads(subprocess.check_output([sys.executable, "-m", "benchmarks", *options]))
+
+    assert report["seed"] == 7
+    assert report["figures"][0]["value"] > 0
+    assert {figure["benchmark"] for figure in report["figures"]} == {name}
+    assert {figure["verdict"] for figure in report["figures"]} <= {None, "not judged"}
