@@ -47,6 +47,7 @@ def test_loading_again_changes_nothing(settings):
     settings.FEEDSITE_PULL_ABOVE = 300
     reader = load_demo()
     Follow.objects.filter(follower__handle=community.READER).delete()
+    Account.objects.create(handle="made-while-trying-it", version=1)
     before = [model.objects.count() for model in (Account, Follow, Post)]
 
     assert load_demo() == reader

@@ -10,11 +10,12 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, **options: Any) -> None:
-        if loading.has_other_accounts():
-            raise CommandError(
-                "This database holds accounts that are not the demo's. Load it into an empty one."
-            )
         # Loading again would undo the unfollows of someone who is trying the demo.
         if not loading.is_loaded():
+            if loading.has_other_accounts():
+                raise CommandError(
+                    "This database holds accounts that are not the demo's. "
+                    "Set FEEDSITE_DATA to a new folder for the demo."
+                )
             loading.load()
         self.stdout.write(community.READER)
