@@ -32,6 +32,7 @@ class Peers:
 def _run(script: Path) -> dict[str, float]:
     logger.info("Running %s", script.name)
     env = os.environ | _this_python()
+    env.pop("DJANGO_SETTINGS_MODULE", None)  # Importing feedsite sets it, and Celery acts on it.
     with subprocess.Popen([script], env=env, stdout=subprocess.PIPE) as process:
         try:
             output, _ = process.communicate()
