@@ -27,6 +27,10 @@ class Outage(Exception):
     """A server cannot be used just now. That is no fault of the work that needed it."""
 
 
+class WritesRefused(Outage):
+    """The server answers reads but takes no writes: it is full, read-only or cannot save."""
+
+
 class Breaker:
     """Remembers for a moment that a server is down, so that few callers wait to find out."""
 
@@ -87,10 +91,11 @@ class Store:
             return [connection.read_response() for _ in commands]
         except redis.RedisError as error:
             connection.disconnect()  # Unread replies would answer the next caller.
-            if not _is_outage(error):
+            outage = _outage_of(error)
+            if outage is None:
                 raise
             self._breaker.trip(error)
-            raise Outage(str(error)) from error
+            raise outage from error
 
     def _connection(self) -> Any:
         connection = getattr(self._local, "connection", None)
@@ -100,10 +105,15 @@ class Store:
         return connection
 
 
-def _is_outage(error: redis.RedisError) -> bool:
-    unreachable = (redis.ConnectionError, redis.TimeoutError, OutOfMemoryError, ReadOnlyError)
-    refusals = ("BUSY", "MISCONF", "NOREPLICAS")
-    return isinstance(error, unreachable) or str(error).startswith(refusals)
+def _outage_of(error: redis.RedisError) -> Outage | None:
+    cause = str(error)
+    if isinstance(error, OutOfMemoryError | ReadOnlyError) or cause.startswith(
+        ("MISCONF", "NOREPLICAS")
+    ):
+        return WritesRefused(cause)
+    if isinstance(error, redis.ConnectionError | redis.TimeoutError) or cause.startswith("BUSY"):
+        return Outage(cause)
+    return None
 
 
 @cache

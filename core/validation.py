@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sized
+from itertools import accumulate
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -19,13 +20,16 @@ _TOO_DEEP = f"JSON may be nested at most {MAX_DEPTH} levels deep."
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SURROGATE_PAIR = re.compile(rb"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..")
 _LONE_SURROGATE = re.compile(rb"(?i)\\ud[89a-f]")
+_NOT_BRACKETS = re.compile(rb'(?:"(?:[^"\\]++|\\.)*+"|[^"\[\]{}]++)++')
 _FIELD_IN_ERROR = re.compile(r"at `\$\.([^`]+)`$|field `([^`]+)`")
 
 
 def decode_json(raw: bytes, shape: type[T]) -> T:
     """Parse JSON into `shape`, refusing whatever PostgreSQL or a later reader would choke on."""
     try:
-        _check_tree(msgspec.json.decode(raw), field=None, depth=0)
+        tree = msgspec.json.decode(raw)
+        _check_depth(raw)
+        _check_strings(tree, field=None)
         return msgspec.json.decode(raw, type=shape)
     except RecursionError:
         raise Malformed("json_too_deep", _TOO_DEEP) from None
@@ -41,18 +45,23 @@ def decode_json(raw: bytes, shape: type[T]) -> T:
         raise Malformed("json_malformed", f"This is not valid JSON: {error}.") from None
 
 
-def _check_tree(value: Any, *, field: str | None, depth: int) -> None:
-    if depth > MAX_DEPTH:
-        raise Malformed("json_too_deep", _TOO_DEEP, field=field)
+def _check_depth(raw: bytes) -> None:
+    # On the bytes, because a repeated key hides its first value from the parsed tree.
+    brackets = _NOT_BRACKETS.sub(b"", raw)
+    if max(accumulate(1 if byte in b"[{" else -1 for byte in brackets), default=0) > MAX_DEPTH:
+        raise Malformed("json_too_deep", _TOO_DEEP)
+
+
+def _check_strings(value: Any, *, field: str | None) -> None:
     if isinstance(value, str):
         check_text(value, field=field or "body")
     elif isinstance(value, list):
         for item in value:
-            _check_tree(item, field=field, depth=depth + 1)
+            _check_strings(item, field=field)
     elif isinstance(value, dict):
         for key, item in value.items():
             check_text(key, field=field or "body")
-            _check_tree(item, field=field or key, depth=depth + 1)
+            _check_strings(item, field=field or key)
 
 
 def check_text(text: str, *, field: str, max_length: int | None = None) -> str:

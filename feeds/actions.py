@@ -21,13 +21,6 @@ def raise_generation() -> None:
     _RAISE_GENERATION.run()
 
 
-def invalidate_followers(author: int, position: int) -> int | None:
-    """Make one batch of followers' feeds stale, and return where the next starts."""
-    followers, next_position = follower_batch(author, past=position, size=BATCH_SIZE)
-    raise_graph_versions(followers)
-    return next_position
-
-
 def rebalance(author: int, *, followers: int, still_pushed: bool | None) -> None:
     """Move an author across the threshold if that is due. `still_pushed` is None if not pulled."""
     if still_pushed is None and followers > settings.FEEDSITE_PULL_ABOVE:
@@ -42,7 +35,9 @@ def rebalance(author: int, *, followers: int, still_pushed: bool | None) -> None
 
 
 def start_pulling(author: int, position: int) -> int | None:
-    next_position = invalidate_followers(author, position)
+    """Make one batch of followers' feeds stale, and stop pushing after the last."""
+    followers, next_position = follower_batch(author, past=position, size=BATCH_SIZE)
+    raise_graph_versions(followers)
     if next_position is None:
         PulledAuthor.objects.filter(account_id=author).update(still_pushed=False)
     return next_position

@@ -1,6 +1,5 @@
 """Fan-out: writing a post to the lists that should hold it."""
 
-from accounts.actions import raise_graph_versions
 from core.sql import Statement
 from feeds import actions, lists
 from social.queries import follower_batch
@@ -45,10 +44,5 @@ def _push_slice(post: int, author: int, position: int) -> int | None:
 
 
 def give_up(post: int) -> None:
-    """Make every list that should hold the post stale, so that readers find it in PostgreSQL."""
-    for author, *_ in _AUTHOR.rows(post=post):
-        lists.drop(lists.author_keys([author]))
-        raise_graph_versions([author])
-        position: int | None = 0
-        while position is not None:
-            position = actions.invalidate_followers(author, position)
+    """Have readers find the post in PostgreSQL, without touching what may have failed."""
+    actions.raise_generation()

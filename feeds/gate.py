@@ -34,16 +34,16 @@ class Viewer:
 
 
 _STANDING = f"""(
-    SELECT id, following_count, erased_at, tokens_revoked_at, graph_version,
+    SELECT id, following_count, tokens_revoked_at, graph_version,
         (SELECT generation FROM feeds_site),
         EXISTS (
             SELECT FROM posts_post WHERE author_id = $viewer AND {ON_TIMELINE}
             AND id > $settled AND id <> ALL($unsettled)
         ) AS own_post_missing
-    FROM accounts_account WHERE id = $viewer OFFSET 0
+    FROM accounts_account WHERE id = $viewer AND handle = $handle AND erased_at IS NULL OFFSET 0
 ) viewer"""
-_VERDICT = "erased_at, tokens_revoked_at, generation, graph_version, own_post_missing"
-_TYPES = {"viewer": "int", "settled": "bigint", "unsettled": "bigint[]"}
+_VERDICT = "tokens_revoked_at, generation, graph_version, own_post_missing"
+_TYPES = {"viewer": "int", "handle": "text", "settled": "bigint", "unsettled": "bigint[]"}
 
 _GATE = Statement(
     f"""
@@ -72,19 +72,20 @@ def admit(
     settled = max(source.mark, source.floor) if source.built_at else MAX_ID
     rows = (_GATE if ids else _EMPTY_GATE).rows(
         viewer=viewer.id,
+        handle=viewer.credential.handle,
         settled=settled,
         unsettled=int_array(source.above(settled)),
         ids=int_array(ids),
         limit=limit,
         only_news=only_news,
     )
-    if not rows or rows[0][0] is not None:
+    if not rows:
         presumed_id.cache_clear()
         raise viewer.credential.unknown_account()
-    _, revoked_at, generation, graph_version, own_post_missing = rows[0][:5]
+    revoked_at, generation, graph_version, own_post_missing = rows[0][:4]
     viewer.credential.check_not_revoked(revoked_at)
     if source.built_at and source.built_at != (generation, graph_version):
         raise Outdated
     if own_post_missing:
         raise OwnPostMissing
-    return [Sighting(*row[5:]) for row in rows if row[5]]
+    return [Sighting(*row[4:]) for row in rows if row[4]]

@@ -1,15 +1,19 @@
 """The settled mark: the id up to which every post is committed and delivered."""
 
+from datetime import timedelta
+
 from django.db import transaction
 
 from core import ids, outbox
 from core.outbox import Kind
+from core.redis import WritesRefused
 from core.sql import Statement
 from feeds import actions, lists
 from posts.queries import ON_TIMELINE
 
 MAX_REDELIVERED = 10_000
 """Past this many lost posts, it is cheaper to rebuild feeds as they are opened."""
+MAX_STALL = timedelta(seconds=10)
 
 _RAISE_HORIZON = Statement(
     "UPDATE feeds_site SET horizon = greatest(horizon, $horizon)", horizon="bigint"
@@ -42,7 +46,13 @@ def settle() -> None:
     """Advance the mark. Safe to run at any time, and twice at once."""
     if horizon := ids.draw_horizon():
         _RAISE_HORIZON.run(horizon=horizon)
-    state = lists.mark_state()
+    try:
+        state = lists.mark_state()
+    except WritesRefused:
+        # The lists can still be read, and would go on looking current without the new posts.
+        if horizon and horizon - _SETTLED.value() > ids.span(MAX_STALL):
+            actions.raise_generation()
+        raise
     if state.history != state.marked_history:
         _recover(state.mark)
     lists.set_mark(_SETTLED.value(), history=state.history)

@@ -53,7 +53,11 @@ DATABASES = {
             "connect_timeout": 3,
             # Only core.sql binds on the server, so the ORM's queries keep their custom plans.
             "prepare_threshold": 0,
-            "options": "-c jit=off -c plan_cache_mode=force_generic_plan -c random_page_cost=1.1",
+            "options": (
+                "-c jit=off -c plan_cache_mode=force_generic_plan -c random_page_cost=1.1"
+                # A host that vanishes in mid transaction must not keep its locks for hours.
+                " -c idle_in_transaction_session_timeout=20s"
+            ),
             **_database.get("OPTIONS", {}),
         },
     }

@@ -1,9 +1,18 @@
 """The WSGI application."""
 
 import os
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.core.wsgi import get_wsgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "feedsite.settings")
 
-application = get_wsgi_application()
+_django = get_wsgi_application()
+
+
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    # Django crashes on some parameters before it can answer 400, and no call here takes any.
+    if "CONTENT_TYPE" in environ:
+        environ["CONTENT_TYPE"] = environ["CONTENT_TYPE"].partition(";")[0]
+    return _django(environ, start_response)

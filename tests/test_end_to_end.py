@@ -23,7 +23,10 @@ def site(tmp_path_factory):
 
 
 def call(site, method, path, body=None, account=None):
-    headers = {"Authorization": f"Bearer {site.server_key}", "Content-Type": "application/json"}
+    headers = {
+        "Authorization": f"Bearer {site.server_key}",
+        "Content-Type": "application/json; charset*=ignored''%41",
+    }
     if account:
         headers["Feedsite-Account"] = quote(account)
     connection = http.client.HTTPConnection(urlsplit(site.url).netloc, timeout=10)

@@ -21,7 +21,8 @@ def asha(app):
         (b'{"content": "x", "data": {"a": NaN}}', 400, "json_malformed", None),
         (b'{"content": "x", "data": {"a": 1e999}}', 422, "invalid_field", None),
         (b"[" * 100_000, 400, "json_too_deep", None),
-        (b'{"data": ' + b"[" * 40 + b"]" * 40 + b"}", 400, "json_too_deep", "data"),
+        (b'{"data": ' + b"[" * 40 + b"]" * 40 + b"}", 400, "json_too_deep", None),
+        (b'{"data": {"a": %s, "a": 1}}' % (b"[" * 40 + b"]" * 40), 400, "json_too_deep", None),
         (b" " * (MAX_BODY_BYTES + 1), 413, "body_too_large", None),
         (b"[]", 422, "invalid_field", None),
         ({}, 422, "empty_post", "content"),
@@ -114,3 +115,9 @@ def test_a_header_that_cannot_be_read_is_not_ignored(asha, name, value):
     refusal = asha.refusal("POST", "/v1/me/feed", {"content": "x"}, headers={name: value})
 
     assert refusal == (400, "invalid_header")
+
+
+def test_brackets_in_text_are_not_nesting(asha):
+    content = '\\"' + "[{" * 100
+
+    assert asha.get(f"/v1/posts/{asha.publish(content)}")["content"] == content

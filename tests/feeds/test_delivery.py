@@ -1,6 +1,7 @@
 """Fan-out, rebuilds and recovery: the cached lists stay right, or are not trusted."""
 
 import io
+from datetime import timedelta
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from accounts import queries as accounts
 from accounts.models import Account
 from core import outbox
 from core.models import Job
-from core.redis import Outage
+from core.redis import Outage, WritesRefused, store_at
 from feeds import actions, delivery, lists, queries, settling
 from feeds.models import PulledAuthor, Site
 from tests.app import costs, redis_down
@@ -236,3 +237,20 @@ def test_audit_finds_and_repairs_a_lost_write_and_a_wrong_count(app, pair):
     assert reader.feed() == [post]
     assert reader.get("/v1/accounts/author")["counts"]["followers"] == 1
     call_command("audit", stdout=output)
+
+
+def test_a_redis_that_takes_no_writes_is_not_read_for_long(app, pair, monkeypatch):
+    monkeypatch.setattr(settling, "MAX_STALL", timedelta(0))
+    reader, author = pair
+    post = author.publish()
+    app.restore(app.snapshot())
+    app.redis.config_set("maxmemory", 1)
+    try:
+        with pytest.raises(WritesRefused):
+            settling.settle()
+        store_at.cache_clear()  # As in another process, which has met no refusal yet.
+        assert reader.feed() == [post]
+        assert Job.objects.count() == 1
+    finally:
+        app.redis.config_set("maxmemory", 0)
+        store_at.cache_clear()
