@@ -12,8 +12,12 @@ from feedsite.ops.data_folder import new_secret, write_private
 from feedsite.ops.ports import free_port
 from feedsite.ops.supervision import Program
 
-# A server is given none of our secrets. On macOS, PostgreSQL will not start without a locale.
-SERVER_ENV = {"PATH": os.environ.get("PATH", os.defpath), "LC_ALL": "C"}
+# The servers and their supervisor get what programs need to load, and none of our secrets.
+INHERITED = ("PATH", "HOME", "TZ", "LD_", "DYLD_", "PYTHON")
+SERVER_ENV = {
+    **{name: value for name, value in os.environ.items() if name.startswith(INHERITED)},
+    "LC_ALL": "C",  # On macOS, PostgreSQL will not start without a locale.
+}
 
 
 class PrivateServer(ABC):
