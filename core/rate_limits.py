@@ -4,12 +4,26 @@ They are counted in the write's own transaction, so they are atomic, they hold w
 down, and a refused write uses up nothing.
 """
 
+from enum import Enum
+
 from django.conf import settings
 from django.db.models.functions import Now
 
 from core.errors import RateLimited
 from core.models import RateWindow
 from core.sql import Statement
+
+
+class Limit(Enum):
+    """Each kind of write, and the setting that limits it. Each has its own count."""
+
+    POSTS = "posts and reposts", "FEEDSITE_POSTS_PER_MINUTE"
+    UPLOADS = "uploads", "FEEDSITE_UPLOADS_PER_MINUTE"
+    DELETES = "deletions", "FEEDSITE_ACTIONS_PER_MINUTE"
+    REACTIONS = "changes to likes, saves and hidden posts", "FEEDSITE_ACTIONS_PER_MINUTE"
+    FOLLOWS = "changes to follows", "FEEDSITE_ACTIONS_PER_MINUTE"
+    SHIELDS = "changes to blocks and mutes", "FEEDSITE_ACTIONS_PER_MINUTE"
+
 
 _COUNT = Statement(
     """
@@ -26,13 +40,15 @@ _COUNT = Statement(
 )
 
 
-def spend(account: int, kind: str, *, per_minute: int) -> None:
+def spend(account: int, limit: Limit) -> None:
     """Count one write, or refuse it. A minute starts at the first write; 0 means no limit."""
+    writes, setting = limit.value
+    per_minute = getattr(settings, setting)
     if not (per_minute and settings.FEEDSITE_RATE_LIMITS):
         return
-    [(used, seconds_left)] = _COUNT.rows(account=account, kind=kind)
+    [(used, seconds_left)] = _COUNT.rows(account=account, kind=limit.name)
     if used > per_minute:
-        detail = f"An account may make {per_minute} {kind} a minute."
+        detail = f"An account may make {per_minute:,} {writes} a minute."
         raise RateLimited("rate_limited", detail, retry_after=max(seconds_left, 1))
 
 

@@ -24,6 +24,8 @@ if FEEDSITE_PUSH_BELOW > FEEDSITE_PULL_ABOVE:
     raise ImproperlyConfigured("FEEDSITE_PUSH_BELOW must not exceed FEEDSITE_PULL_ABOVE.")
 FEEDSITE_MAX_FOLLOWING = env.number("FEEDSITE_MAX_FOLLOWING", 5_000, least=1)
 FEEDSITE_POSTS_PER_MINUTE = env.number("FEEDSITE_POSTS_PER_MINUTE", 30, least=0)
+FEEDSITE_UPLOADS_PER_MINUTE = env.number("FEEDSITE_UPLOADS_PER_MINUTE", 60, least=0)
+FEEDSITE_ACTIONS_PER_MINUTE = env.number("FEEDSITE_ACTIONS_PER_MINUTE", 300, least=0)
 FEEDSITE_RATE_LIMITS = env.switch("FEEDSITE_RATE_LIMITS", True)
 
 # Each web thread and worker process holds one of PostgreSQL's connections: 100, by default.

@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from feedsite.api import accounts, feed, follows, posts, responses
+from feedsite.api import accounts, engagement, feed, follows, posts, privacy, responses
 from feedsite.ops import health
 
 # Paths are tried in order, so the busiest come first.
@@ -16,6 +16,21 @@ urlpatterns = [
     path("v1/accounts/<str:handle>/followers", follows.FollowersView.as_view()),
     path("v1/accounts/<str:handle>/following", follows.FollowingView.as_view()),
     path("v1/me/following/<str:handle>", follows.FollowView.as_view()),
+    path("v1/me/followers/<str:handle>", privacy.FollowerView.as_view()),
+    path("v1/me/follow-requests", privacy.FollowRequestsView.as_view()),
+    path("v1/me/follow-requests/<str:handle>", privacy.FollowRequestView.as_view()),
+    path("v1/me/blocks", privacy.BlocksView.as_view()),
+    path("v1/me/blocks/<str:handle>", privacy.BlockView.as_view()),
+    path("v1/me/mutes", privacy.MutesView.as_view()),
+    path("v1/me/mutes/<str:handle>", privacy.MuteView.as_view()),
+    path("v1/me/likes", engagement.LikedView.as_view()),
+    path("v1/me/likes/<path:post>", engagement.LikeView.as_view()),
+    path("v1/me/saves", engagement.SavedView.as_view()),
+    path("v1/me/saves/<path:post>", engagement.SaveView.as_view()),
+    path("v1/me/hidden/<path:post>", engagement.HideView.as_view()),
+    path("v1/me/reposts/<path:post>", engagement.RepostView.as_view()),
+    path("v1/posts/<path:post>/replies", engagement.RepliesView.as_view()),
+    path("v1/posts/<path:post>/likes", engagement.LikersView.as_view()),
     # An external id may hold slashes, so this must follow the calls under a post.
     path("v1/posts/<path:post>", posts.PostView.as_view()),
     path("healthz", health.LivenessView.as_view()),

@@ -1,18 +1,18 @@
-"""Publishing and deleting."""
+"""Publishing, reposting and deleting."""
 
-from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models.functions import Now
 
 from accounts import queries as accounts
 from accounts.models import Account
 from accounts.queries import BACKEND
-from core import ids, outbox, rate_limits
+from core import ids, outbox
 from core.errors import Conflict, Forbidden, Invalid
+from core.rate_limits import Limit, spend
 from core.sql import Statement
 from core.validation import check_data
 from posts import counters, idempotency, queries
-from posts.models import Post
+from posts.models import Audience, Post
 from posts.rules import Draft
 
 _COUNT_POST = Statement(
@@ -28,7 +28,7 @@ def publish(author: Account, draft: Draft, *, idempotency_key: str | None = None
     author = accounts.lock(author.id)[author.id]
     if idempotency_key and (first := idempotency.recall(author.id, idempotency_key, draft)):
         return first
-    rate_limits.spend(author.id, "posts", per_minute=settings.FEEDSITE_POSTS_PER_MINUTE)
+    spend(author.id, Limit.POSTS)
     if draft.media_ids:
         raise Invalid("media_unknown", "There is no such upload.", field="media_ids")
     post = Post(
@@ -47,19 +47,47 @@ def publish(author: Account, draft: Draft, *, idempotency_key: str | None = None
 
 
 @transaction.atomic
+def repost(account: Account, post_id: int) -> int:
+    """Repost a post, or its original, and return the repost's id. A repeat returns the same."""
+    account = accounts.lock(account.id)[account.id]
+    original = queries.one_visible(post_id, viewer=account.id).subject
+    if existing := _repost_by(account, original):
+        return existing.id
+    if not Post.objects.filter(
+        id=original, audience=Audience.PUBLIC, author__private=False
+    ).exists():
+        raise Forbidden("not_repostable", "Only public posts of public accounts can be reposted.")
+    spend(account.id, Limit.POSTS)
+    post = Post(author=account, repost_of_id=original)
+    _store(post)
+    return post.id
+
+
+@transaction.atomic
+def undo_repost(account: Account, post_id: int) -> None:
+    if existing := _repost_by(account, queries.subject_of(post_id)):
+        delete(existing.id, by=account.id)
+
+
+@transaction.atomic
 def delete(post_id: int, *, by: int) -> None:
     """Leave a tombstone in place of a post. A repeat changes nothing."""
     post = Post.objects.filter(id=post_id).first()
     if post is None:
         raise queries.not_found()
-    if by not in (BACKEND, post.author_id) and not (
-        post.reply_to and post.reply_to.author_id == by
-    ):
+    hosts_it = post.reply_to is not None and post.reply_to.author_id == by
+    if by not in (BACKEND, post.author_id) and not hosts_it:
         queries.one_visible(post_id, viewer=by)
         raise Forbidden("not_author", "Only its author can delete a post.")
-    accounts.lock(post.author_id)
+    accounts.lock(post.author_id, by)
     if Post.objects.filter(id=post_id, deleted_at=None).update(deleted_at=Now()):
+        if by != BACKEND:
+            spend(by, Limit.DELETES)
         _count(post, -1)
+
+
+def _repost_by(account: Account, original: int) -> Post | None:
+    return Post.objects.filter(repost_of_id=original, author=account, deleted_at=None).first()
 
 
 def _excluded_ids(handles: list[str]) -> list[int] | None:
@@ -76,8 +104,9 @@ def _thread_for(reference: str | None, *, viewer: int) -> int | None:
     """Return the first post of the thread that a reply to this post belongs in."""
     if reference is None:
         return None
-    seen = queries.one_visible(queries.resolve(reference, field="reply_to"), viewer=viewer)
-    target = seen.original or seen.id
+    target = queries.one_visible(
+        queries.resolve(reference, field="reply_to"), viewer=viewer
+    ).subject
     return Post.objects.values_list("reply_to_id", flat=True).get(id=target) or target
 
 

@@ -11,6 +11,7 @@ from core.validation import check_text
 from posts.hydration import Item, hydrate
 from posts.models import Post
 from posts.sightings import Sighting, sight
+from social.profiles import AccountList
 
 EXTERNAL_PREFIX = "ext:"
 MAX_SCANNED = 2_000
@@ -25,6 +26,7 @@ _BY_IDS = Statement(
     viewer="int",
     ids="bigint[]",
 )
+_ORIGINAL = Statement("SELECT repost_of_id FROM posts_post WHERE id = $post", post="bigint")
 
 
 def resolve_many(references: Sequence[str], *, field: str) -> list[int]:
@@ -68,6 +70,11 @@ def one_visible(post_id: int, *, viewer: int) -> Sighting:
     raise not_found()
 
 
+def subject_of(post_id: int) -> int:
+    """Return a repost's original, or the post itself, with no regard to who may see it."""
+    return _ORIGINAL.value(post=post_id) or post_id
+
+
 class PostList:
     """A list of posts, from a query that gives their `key` and `post` for an `$owner`."""
 
@@ -108,3 +115,10 @@ ON_TIMELINE = "reply_to_id IS NULL AND deleted_at IS NULL"
 TIMELINE = PostList(
     f"SELECT id AS key, id AS post FROM posts_post WHERE author_id = $owner AND {ON_TIMELINE}"
 )
+REPLIES = PostList(
+    "SELECT id AS key, id AS post FROM posts_post WHERE reply_to_id = $owner AND deleted_at IS NULL",
+    oldest_first=True,
+)
+LIKED = PostList("SELECT since AS key, post_id AS post FROM posts_like WHERE account_id = $owner")
+SAVED = PostList("SELECT since AS key, post_id AS post FROM posts_save WHERE account_id = $owner")
+LIKERS = AccountList("posts_like", owner="post_id", member="account_id")

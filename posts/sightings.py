@@ -25,6 +25,11 @@ class Sighting(Struct, gc=False):
     excluded: list[str] | None
     """The `except` list of the post or its original, if the viewer may know it."""
 
+    @property
+    def subject(self) -> int:
+        """The post that a like, save, reply or repost aimed at this one goes to."""
+        return self.original or self.id
+
 
 def viewer_has(table: str, post: str) -> str:
     return exists(f"{table} WHERE account_id = $viewer AND post_id = {post}")

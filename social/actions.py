@@ -1,71 +1,141 @@
-"""Changes to the graph. Each locks both accounts first, so changes to a pair run in turn."""
+"""Changes to the graph. Each locks its accounts first, so changes to a pair run in turn."""
+
+from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
+from accounts import actions as account_actions
 from accounts import queries as accounts
 from accounts.models import Account
+from accounts.rules import ProfileChanges
 from core import ids
-from core.errors import Conflict, Invalid
-from core.sql import Statement
-from social import queries
-from social.models import Block, Follow, FollowRequest
-
-_COUNT_FOLLOW = Statement(
-    """
-    UPDATE accounts_account SET
-        follower_count = follower_count + CASE id WHEN $followee THEN $change ELSE 0 END,
-        following_count = following_count + CASE id WHEN $follower THEN $change ELSE 0 END,
-        graph_version = CASE id WHEN $follower THEN draw_ids(1) ELSE graph_version END
-    WHERE id IN ($follower, $followee)
-    """,
-    follower="int",
-    followee="int",
-    change="int",
-)
+from core.errors import Conflict, Invalid, NotFound
+from core.rate_limits import Limit, spend
+from social import edges, queries
+from social.models import Block, FollowRequest, Mute
 
 
 @transaction.atomic
 def follow(*, follower: Account, followee: Account) -> None:
     """Follow an account, or ask to if it is private. A repeat changes nothing."""
-    if follower.id == followee.id:
-        raise Invalid("self_follow", "An account cannot follow itself.")
-    follower, followee = _lock_pair(follower, followee)
+    _refuse_self(follower, followee, "follow")
+    follower, followee = _begin(Limit.FOLLOWS, actor=follower, other=followee)
     queries.check_visible(followee, viewer=follower.id)
     if Block.objects.filter(pk=(follower.id, followee.id)).exists():
         raise Conflict("blocking", f"Unblock `{followee.handle}` before following it.")
-    if Follow.objects.filter(pk=(follower.id, followee.id)).exists():
+    if queries.is_following(follower=follower.id, followee=followee.id):
         return
     _check_room_to_follow(follower)
     if followee.private:
         request = FollowRequest(account=follower, target=followee, since=ids.draw())
         FollowRequest.objects.bulk_create([request], ignore_conflicts=True)
     else:
-        _add_follow(follower=follower, followee=followee)
+        edges.add(followers=[follower.id], followee=followee.id)
 
 
 @transaction.atomic
 def unfollow(*, follower: Account, followee: Account) -> None:
     """End a follow, or withdraw the request for one."""
-    _lock_pair(follower, followee)
+    _begin(Limit.FOLLOWS, actor=follower, other=followee)
+    edges.remove(follower=follower.id, followee=followee.id)
+
+
+@transaction.atomic
+def remove_follower(*, followee: Account, follower: Account) -> None:
+    _begin(Limit.FOLLOWS, actor=followee, other=follower)
+    edges.remove(follower=follower.id, followee=followee.id)
+
+
+@transaction.atomic
+def accept_request(*, followee: Account, follower: Account) -> None:
+    followee, follower = _begin(Limit.FOLLOWS, actor=followee, other=follower)
+    if FollowRequest.objects.filter(pk=(follower.id, followee.id)).exists():
+        _check_room_to_follow(follower)
+        edges.add(followers=[follower.id], followee=followee.id)
+    elif not queries.is_following(follower=follower.id, followee=followee.id):
+        raise NotFound("request_not_found", f"`{follower.handle}` has not asked to follow.")
+
+
+@transaction.atomic
+def reject_request(*, followee: Account, follower: Account) -> None:
+    _begin(Limit.FOLLOWS, actor=followee, other=follower)
     FollowRequest.objects.filter(pk=(follower.id, followee.id)).delete()
-    removed, _ = Follow.objects.filter(pk=(follower.id, followee.id)).delete()
-    if removed:
-        _COUNT_FOLLOW.run(follower=follower.id, followee=followee.id, change=-1)
 
 
-def _lock_pair(first: Account, second: Account) -> tuple[Account, Account]:
-    locked = accounts.lock(first.id, second.id)
-    return locked[first.id], locked[second.id]
+@transaction.atomic
+def block(*, account: Account, target: Account) -> None:
+    """Block an account, which ends follows and requests in both directions."""
+    _refuse_self(account, target, "block")
+    _begin(Limit.SHIELDS, actor=account, other=target)
+    edges.remove(follower=account.id, followee=target.id)
+    edges.remove(follower=target.id, followee=account.id)
+    row = Block(account=account, target=target, since=ids.draw())
+    Block.objects.bulk_create([row], ignore_conflicts=True)
+
+
+@transaction.atomic
+def unblock(*, account: Account, target: Account) -> None:
+    spend(account.id, Limit.SHIELDS)
+    Block.objects.filter(pk=(account.id, target.id)).delete()
+
+
+@transaction.atomic
+def mute(*, account: Account, target: Account, until: datetime | None = None) -> None:
+    """Keep an account out of the home feed. Muting again replaces the end."""
+    _refuse_self(account, target, "mute")
+    if until is not None and until <= timezone.now():
+        raise Invalid("invalid_field", "`until` must be in the future.", field="until")
+    _begin(Limit.SHIELDS, actor=account, other=target)
+    Mute.objects.filter(pk=(account.id, target.id), until__lte=timezone.now()).delete()
+    if not Mute.objects.filter(pk=(account.id, target.id)).update(until=until):
+        Mute.objects.create(account=account, target=target, since=ids.draw(), until=until)
+
+
+@transaction.atomic
+def unmute(*, account: Account, target: Account) -> None:
+    spend(account.id, Limit.SHIELDS)
+    Mute.objects.filter(pk=(account.id, target.id)).delete()
+
+
+@transaction.atomic
+def save_profile(handle: str, changes: ProfileChanges) -> bool:
+    """Create or update an account, and return whether it is new.
+
+    An account that turns public accepts its waiting requests.
+    """
+    existing = accounts.find(handle) if changes.private is False else None
+    if existing:
+        accounts.lock(existing.id, *queries.requesters(existing.id))
+    account, created = account_actions.save_profile(handle, changes)
+    # Asked again, now that the account's lock keeps further requests out.
+    if not account.private and (waiting := queries.requesters(account.id)):
+        locked = accounts.lock(*waiting)
+        with_room = [follower for follower in waiting if _has_room_to_follow(locked[follower])]
+        edges.add(followers=with_room, followee=account.id)
+        FollowRequest.objects.filter(target=account).delete()
+    return created
+
+
+def _begin(limit: Limit, *, actor: Account, other: Account) -> tuple[Account, Account]:
+    """Lock both accounts, count the write against the actor, and return them fresh."""
+    locked = accounts.lock(actor.id, other.id)
+    spend(actor.id, limit)
+    return locked[actor.id], locked[other.id]
+
+
+def _refuse_self(actor: Account, other: Account, verb: str) -> None:
+    if actor.id == other.id:
+        raise Invalid(f"self_{verb}", f"An account cannot {verb} itself.")
+
+
+def _has_room_to_follow(follower: Account) -> bool:
+    return follower.following_count < settings.FEEDSITE_MAX_FOLLOWING
 
 
 def _check_room_to_follow(follower: Account) -> None:
-    if follower.following_count >= (limit := settings.FEEDSITE_MAX_FOLLOWING):
+    if not _has_room_to_follow(follower):
+        limit = settings.FEEDSITE_MAX_FOLLOWING
         detail = f"`{follower.handle}` already follows {limit:,} accounts, which is the limit."
         raise Conflict("following_limit", detail)
-
-
-def _add_follow(*, follower: Account, followee: Account) -> None:
-    FollowRequest.objects.filter(pk=(follower.id, followee.id)).delete()
-    Follow.objects.create(follower=follower, followee=followee, since=ids.draw())
-    _COUNT_FOLLOW.run(follower=follower.id, followee=followee.id, change=+1)

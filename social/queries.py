@@ -2,14 +2,20 @@ from accounts import queries as accounts
 from accounts.models import Account
 from accounts.queries import BACKEND
 from core.errors import Forbidden
-from core.paging import Slice, Window
 from core.sql import Statement
-from social.models import Follow
-from social.profiles import IS_VISIBLE, AccountList, Profile
+from social.models import FollowRequest
+from social.profiles import IS_VISIBLE, AccountList
+from social.relations import MUTE_IS_RUNNING, follows
 
 FOLLOWERS = AccountList("social_follow", owner="followee_id", member="follower_id")
 FOLLOWING = AccountList("social_follow", owner="follower_id", member="followee_id")
+REQUESTS = AccountList("social_followrequest", owner="target_id", member="account_id")
+BLOCKS = AccountList("social_block", owner="account_id", member="target_id")
+MUTES = AccountList("social_mute", owner="account_id", member="target_id", where=MUTE_IS_RUNNING)
 
+_IS_FOLLOWING = Statement(
+    f"SELECT {follows('$follower', '$followee')}", follower="int", followee="int"
+)
 _IS_VISIBLE = Statement(
     f"SELECT {IS_VISIBLE} FROM accounts_account a WHERE a.id = $account",
     viewer="int",
@@ -35,16 +41,23 @@ def check_visible(account: Account, *, viewer: int) -> Account:
     return account
 
 
-def connections(
-    which: AccountList, account: Account, window: Window, *, viewer: int
-) -> Slice[Profile]:
-    """Page an account's followers, or those it follows."""
+def check_connections_visible(account: Account, *, viewer: int) -> None:
+    """A private account's followers, and those it follows, are for its followers to see."""
     check_visible(account, viewer=viewer)
     is_outsider = account.private and viewer not in (BACKEND, account.id)
-    if is_outsider and not Follow.objects.filter(pk=(viewer, account.id)).exists():
+    if is_outsider and not is_following(follower=viewer, followee=account.id):
         detail = f"`{account.handle}` is private: only its followers see its lists."
         raise Forbidden("account_private", detail)
-    return which.page(account.id, window, viewer=viewer)
+
+
+def is_following(*, follower: int, followee: int) -> bool:
+    return bool(_IS_FOLLOWING.value(follower=follower, followee=followee))
+
+
+def requesters(account: int) -> list[int]:
+    """Return those who wait to follow the account, earliest first."""
+    requests = FollowRequest.objects.filter(target_id=account).order_by("since")
+    return list(requests.values_list("account_id", flat=True))
 
 
 def follower_batch(followee: int, *, past: int, size: int) -> tuple[list[int], int | None]:

@@ -14,6 +14,7 @@ from feedsite.api.parsing import read_body
 from feedsite.api.responses import no_content, respond
 from feedsite.api.schema import IDS, describe
 from social import profiles
+from social.actions import save_profile
 from social.profiles import Profile
 
 
@@ -50,7 +51,7 @@ class AccountView(ApiView):
     def put(self, request: HttpRequest, handle: str) -> HttpResponse:
         """Create or update an account. Server key only."""
         self.require_server()
-        _, created = actions.save_profile(handle, read_body(request, ProfileChanges))
+        created = save_profile(handle, read_body(request, ProfileChanges))
         return respond(profiles.get(handle, viewer=BACKEND), status=201 if created else 200)
 
 

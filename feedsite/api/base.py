@@ -1,9 +1,8 @@
 """What every API view shares: authentication, paging, and turning errors into answers."""
 
 import logging
-from collections.abc import Callable
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
@@ -30,6 +29,10 @@ logger = logging.getLogger(__name__)
 class Page(Struct, Generic[T]):
     items: list[T]
     next: str | None = None
+
+
+class Listing(Protocol):
+    def page(self, owner: int, window: Window, *, viewer: int) -> Slice[Any]: ...
 
 
 class OpenView(APIView):
@@ -115,11 +118,15 @@ class ApiView(OpenView):
     def query(self) -> Query:
         return Query(self.request)
 
-    def paged(self, fetch: Callable[[Window], Slice[Any]]) -> HttpResponse:
+    def paged(self, listing: Listing, owner: int, *, viewer: int) -> HttpResponse:
         """Answer with the page that `limit` and `cursor` ask for."""
-        purpose = f"{self.request.path} {self.credential.handle}"
+        purpose = f"{self.request.path} {viewer}"
         cursor = self.query.get("cursor")
         past = unseal(cursor, int, purpose=purpose, field="cursor") if cursor else None
-        page = fetch(Window(self.query.limit(), past))
+        page = listing.page(owner, Window(self.query.limit(), past), viewer=viewer)
         following = seal(page.last_key, purpose=purpose) if page.last_key else None
         return respond(Page(page.items, following))
+
+    def own_list(self, listing: Listing) -> HttpResponse:
+        me = self.actor(Scope.READ).id
+        return self.paged(listing, me, viewer=me)

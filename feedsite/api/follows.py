@@ -32,7 +32,8 @@ class FollowView(ApiView):
 class ConnectionsView(ApiView):
     def connections(self, which: AccountList, handle: str) -> HttpResponse:
         viewer, account = self.viewer(), accounts.get(handle)
-        return self.paged(lambda window: queries.connections(which, account, window, viewer=viewer))
+        queries.check_connections_visible(account, viewer=viewer)
+        return self.paged(which, account.id, viewer=viewer)
 
 
 class FollowersView(ConnectionsView):

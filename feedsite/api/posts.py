@@ -46,4 +46,4 @@ class TimelineView(ApiView):
         """List an account's posts and reposts, newest first."""
         viewer = self.viewer()
         author = check_visible(accounts.get(handle), viewer=viewer)
-        return self.paged(lambda window: queries.TIMELINE.page(author.id, window, viewer=viewer))
+        return self.paged(queries.TIMELINE, author.id, viewer=viewer)

@@ -57,13 +57,15 @@ def describe(
     returns: type | None = None,
     status: int | Sequence[int] | None = None,
     parameters: Sequence[OpenApiParameter] = (),
+    description: str | None = None,
     public: bool = False,
 ) -> Callable[[F], F]:
-    """Describe a handler. Its docstring is the description; with no `returns` it answers 204."""
+    """Describe a handler. By default its docstring does; with no `returns` it answers 204."""
     statuses = [status] if isinstance(status, int) else status or [200 if returns else 204]
     security: list[Any] = [] if public else [{"bearer": []}]
     return extend_schema(
         operation_id=name,
+        description=description,
         request=body,
         responses={
             **dict.fromkeys(statuses, returns),

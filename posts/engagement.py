@@ -1,0 +1,52 @@
+"""Likes, saves and hidden posts: what an account does to a post without publishing anything."""
+
+from django.db import transaction
+
+from accounts.models import Account
+from core.rate_limits import Limit, spend
+from core.sql import Statement
+from posts import counters, queries
+from posts.models import Hide, Like, Reaction, Save
+
+
+class Toggle:
+    """One kind of reaction. Adding and removing can each be repeated, also concurrently."""
+
+    def __init__(self, model: type[Reaction], *, goes_to_original: bool = True) -> None:
+        self._is_counted = model is Like
+        self._goes_to_original = goes_to_original
+        table = model._meta.db_table
+        self._insert = Statement(
+            f"""
+            INSERT INTO {table} (account_id, post_id, since) VALUES ($account, $post, draw_ids(1))
+            ON CONFLICT DO NOTHING RETURNING true
+            """,
+            account="int",
+            post="bigint",
+        )
+        self._delete = Statement(
+            f"DELETE FROM {table} WHERE account_id = $account AND post_id = $post RETURNING true",
+            account="int",
+            post="bigint",
+        )
+
+    @transaction.atomic
+    def add(self, account: Account, post: int) -> None:
+        spend(account.id, Limit.REACTIONS)
+        seen = queries.one_visible(post, viewer=account.id)
+        post = seen.subject if self._goes_to_original else post
+        if self._insert.value(account=account.id, post=post) and self._is_counted:
+            counters.add(post, likes=+1)
+
+    @transaction.atomic
+    def remove(self, account: Account, post: int) -> None:
+        """Undo it, whether or not the account may still see the post."""
+        spend(account.id, Limit.REACTIONS)
+        post = queries.subject_of(post) if self._goes_to_original else post
+        if self._delete.value(account=account.id, post=post) and self._is_counted:
+            counters.add(post, likes=-1)
+
+
+LIKES = Toggle(Like)
+SAVES = Toggle(Save)
+HIDDEN = Toggle(Hide, goes_to_original=False)
