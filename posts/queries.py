@@ -112,13 +112,9 @@ class PostList:
 ON_TIMELINE = "reply_to_id IS NULL AND deleted_at IS NULL"
 """The posts that an author's timeline and followers' feeds draw on, and that one index holds."""
 
-TIMELINE = PostList(
-    f"SELECT id AS key, id AS post FROM posts_post WHERE author_id = $owner AND {ON_TIMELINE}"
-)
-REPLIES = PostList(
-    "SELECT id AS key, id AS post FROM posts_post WHERE reply_to_id = $owner AND deleted_at IS NULL",
-    oldest_first=True,
-)
+_POSTS = "SELECT id AS key, id AS post FROM posts_post"
+TIMELINE = PostList(f"{_POSTS} WHERE author_id = $owner AND {ON_TIMELINE}")
+REPLIES = PostList(f"{_POSTS} WHERE reply_to_id = $owner AND deleted_at IS NULL", oldest_first=True)
 LIKED = PostList("SELECT since AS key, post_id AS post FROM posts_like WHERE account_id = $owner")
 SAVED = PostList("SELECT since AS key, post_id AS post FROM posts_save WHERE account_id = $owner")
 LIKERS = AccountList("posts_like", owner="post_id", member="account_id")

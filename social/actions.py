@@ -1,6 +1,6 @@
 """Changes to the graph. Each locks its accounts first, so changes to a pair run in turn."""
 
-from datetime import datetime
+from datetime import MAXYEAR, datetime
 
 from django.conf import settings
 from django.db import transaction
@@ -85,8 +85,9 @@ def unblock(*, account: Account, target: Account) -> None:
 def mute(*, account: Account, target: Account, until: datetime | None = None) -> None:
     """Keep an account out of the home feed. Muting again replaces the end."""
     _refuse_self(account, target, "mute")
-    if until is not None and until <= timezone.now():
-        raise Invalid("invalid_field", "`until` must be in the future.", field="until")
+    if until is not None and not (until > timezone.now() and until.year < MAXYEAR):
+        detail = f"`until` must be in the future, and before the year {MAXYEAR}."
+        raise Invalid("invalid_field", detail, field="until")
     _begin(Limit.SHIELDS, actor=account, other=target)
     Mute.objects.filter(pk=(account.id, target.id), until__lte=timezone.now()).delete()
     if not Mute.objects.filter(pk=(account.id, target.id)).update(until=until):

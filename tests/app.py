@@ -3,6 +3,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import timedelta
 from threading import Barrier
 from unittest import mock
 
@@ -12,14 +13,17 @@ from django.apps import apps
 from django.conf import settings
 from django.db import connection, connections
 from django.test import Client, override_settings
+from django.utils import timezone
 
 import feeds.tasks  # noqa: F401 - registers the outbox's handlers, as a worker's start does
+from accounts.models import Account
 from accounts.queries import presumed_id
 from core import ids, outbox
 from core.redis import Store
 from feeds.models import Site
 from feeds.settling import settle
 from feedsite.ops.ports import free_port
+from posts.models import Post
 
 
 class Caller:
@@ -83,6 +87,19 @@ class Caller:
     def unfollow(self, other):
         self.delete(f"/v1/me/following/{other.id}")
 
+    def add(self, kind, target, body=None):
+        """Block, mute, like, save, hide or repost an account or a post."""
+        return self.put(f"/v1/me/{kind}/{getattr(target, 'id', target)}", body)
+
+    def remove(self, kind, target):
+        self.delete(f"/v1/me/{kind}/{getattr(target, 'id', target)}")
+
+    def repost(self, post):
+        return self.add("reposts", post)["post_id"]
+
+    def sees(self, post):
+        return self.call("GET", f"/v1/posts/{post}").status_code == 200
+
     def page(self, **query):
         return self.get("/v1/me/feed", **{"order": "latest", **query})
 
@@ -120,6 +137,13 @@ class App:
 
     def token(self, handle, **options):
         return self.server.ok("POST", f"/v1/accounts/{handle}/tokens", options)["token"]
+
+    def suspend(self, handle, suspended=True):
+        until = timezone.now() + timedelta(days=1) if suspended else None
+        Account.objects.filter(handle=handle).update(suspended_until=until)
+
+    def take_down(self, post, taken_down=True):
+        Post.objects.filter(id=post).update(taken_down_at=timezone.now() if taken_down else None)
 
     def catch_up(self):
         """Do what the worker and the scheduler would, until nothing is left."""

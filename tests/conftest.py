@@ -22,6 +22,15 @@ def app(django_db_setup, django_db_blocker, settings):
 
 
 @pytest.fixture
+def pair(app):
+    """A reader with a live feed, and an author whom it follows."""
+    reader, author = app.accounts("reader author")
+    reader.follow(author)
+    reader.page()
+    return reader, author
+
+
+@pytest.fixture
 def small_cap(settings):
     settings.FEEDSITE_FEED_CAP = 12
     return settings.FEEDSITE_FEED_CAP

@@ -1,0 +1,164 @@
+from datetime import timedelta
+from functools import partial
+
+import pytest
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from accounts.models import Account
+from social.models import Follow, Mute
+from tests.app import at_once, ids_of
+
+
+def places_showing(viewer, post, *, author, reply):
+    """Return the read paths on which the viewer finds the post, or the reply that it wrote."""
+
+    def listed(path, wanted=post, **query):
+        response = viewer.call("GET", path, **query)
+        return response.status_code == 200 and wanted in ids_of(response.json())
+
+    paths = {
+        "feed": listed("/v1/me/feed"),
+        "by id": viewer.sees(post),
+        "batch": listed("/v1/posts", ids=post),
+        "profile": listed(f"/v1/accounts/{author.id}/posts"),
+        "replies": listed(f"/v1/posts/{post}/replies", reply),
+        "reply by id": viewer.sees(reply),
+        "likers": listed(f"/v1/posts/{post}/likes", viewer.id),
+        "likes": listed("/v1/me/likes"),
+        "saves": listed("/v1/me/saves"),
+    }
+    return {path for path, shown in paths.items() if shown}
+
+
+HIDING = {
+    "blocking": lambda app, viewer, author, post: viewer.add("blocks", author),
+    "blocked": lambda app, viewer, author, post: author.add("blocks", viewer),
+    "removed": lambda app, viewer, author, post: author.remove("followers", viewer),
+    "deleted": lambda app, viewer, author, post: author.delete(f"/v1/posts/{post}"),
+    "taken down": lambda app, viewer, author, post: app.take_down(post),
+    "suspended": lambda app, viewer, author, post: app.suspend(author.id),
+    "erased": lambda app, viewer, author, post: Account.objects.filter(handle=author.id).update(
+        erased_at=Now()
+    ),
+}
+
+
+@pytest.mark.parametrize("cause", HIDING)
+def test_a_hidden_post_leaves_every_path_at_once_and_its_marks_can_be_undone(app, pair, cause):
+    viewer, author = pair
+    post = author.publish(audience="followers")
+    reply = viewer.publish(reply_to=post)
+    viewer.add("likes", post)
+    viewer.add("saves", post)
+    app.catch_up()
+    assert len(places_showing(viewer, post, author=author, reply=reply)) == 9
+
+    HIDING[cause](app, viewer, author, post)
+
+    assert places_showing(viewer, post, author=author, reply=reply) == set()
+    for kind in ("likes", "saves", "hidden", "reposts"):
+        assert viewer.refusal("PUT", f"/v1/me/{kind}/{post}") == (404, "post_not_found")
+        viewer.remove(kind, post)
+    assert viewer.refusal("POST", "/v1/me/feed", {"content": "x", "reply_to": post})[0] == 404
+    viewer.delete(f"/v1/posts/{reply}")
+
+
+def test_a_suspended_accounts_posts_vanish_and_return_but_not_as_news(app, pair):
+    reader, author = pair
+    post = author.publish()
+    app.catch_up()
+    app.suspend("author")
+    page = reader.page()
+    assert page["items"] == []
+    assert author.refusal("POST", "/v1/me/feed", {"content": "x"}) == (403, "suspended")
+
+    app.suspend("author", False)
+
+    assert reader.feed() == [post]
+    assert reader.poll(page["since"])[0] == []
+
+
+def test_a_block_racing_a_follow_never_leaves_the_follow(app):
+    for n in range(15):
+        fan, star = app.accounts(f"fan{n} star{n}")
+        at_once(
+            [
+                partial(fan.call, "PUT", f"/v1/me/following/{star.id}"),
+                partial(star.add, "blocks", fan),
+                partial(star.call, "PUT", f"/v1/me/following/{fan.id}"),
+            ]
+        )
+
+    assert not Follow.objects.exists()
+    assert set(Account.objects.values_list("follower_count", "following_count")) == {(0, 0)}
+
+
+def test_to_the_blocked_a_blocker_does_not_exist_but_can_be_blocked_and_muted(app):
+    blocker, blocked, hub = app.accounts("blocker blocked hub")
+    blocker.follow(hub)
+    blocker.add("blocks", blocked)
+
+    for method, path in ("GET", "/v1/accounts/blocker"), ("PUT", "/v1/me/following/blocker"):
+        assert blocked.refusal(method, path) == (404, "account_not_found")
+    assert blocked.all_ids("/v1/accounts/hub/followers") == []
+    assert blocked.add("mutes", blocker) is blocked.add("blocks", blocker) is None
+
+
+def test_a_mute_covers_old_posts_in_the_home_feed_only_until_it_ends(app, pair):
+    reader, author = pair
+    other = app.account("other")
+    reader.follow(other)
+    older = other.publish_many(3)
+    muted = author.publish_many(100)
+    app.catch_up()
+    reader.add("mutes", author, {"until": (timezone.now() + timedelta(hours=1)).isoformat()})
+
+    assert ids_of(reader.page()) == older
+    assert reader.sees(muted[0])
+    assert reader.all_ids("/v1/me/mutes") == ["author"]
+    Mute.objects.update(until=Now())
+    assert reader.feed() == muted + older
+    assert reader.all_ids("/v1/me/mutes") == []
+
+
+@pytest.mark.parametrize(
+    "until", ["2001-01-01T00:00:00Z", "2999-01-01T00:00:00", "9999-12-31T23:59:59-10:00", "soon", 5]
+)
+def test_a_mute_must_end_at_a_definite_future_time(pair, until):
+    assert pair[0].refusal("PUT", "/v1/me/mutes/author", {"until": until}) == (422, "invalid_field")
+
+
+def test_a_private_account_is_followed_by_request(app):
+    owner, asker = app.account("owner", private=True), app.account("asker")
+    post = owner.publish()
+
+    assert asker.add("following", owner)["viewer"]["requested"]
+    assert (asker.feed(), owner.all_ids("/v1/me/follow-requests")) == ([], ["asker"])
+    assert asker.refusal("GET", "/v1/accounts/owner/followers") == (403, "account_private")
+    assert app.server.sees(post)
+
+    owner.add("follow-requests", asker)
+    assert (asker.feed(), asker.all_ids("/v1/accounts/owner/followers")) == ([post], ["asker"])
+
+
+def test_accepting_keeps_the_following_limit(app, settings):
+    settings.FEEDSITE_MAX_FOLLOWING = 1
+    owner, (full, free, other) = app.account("owner", private=True), app.accounts("full free other")
+    full.follow(owner, other)
+    free.follow(owner)
+
+    assert owner.refusal("PUT", "/v1/me/follow-requests/full") == (409, "following_limit")
+    app.account("owner", private=False)
+    assert owner.all_ids("/v1/accounts/owner/followers") == ["free"]
+    assert owner.all_ids("/v1/me/follow-requests") == []
+
+
+def test_an_except_list_is_shown_to_the_author_alone(app, pair):
+    reader, author = pair
+    app.account("left-out")
+    post = author.publish(**{"except": ["left-out"]})
+
+    assert author.get(f"/v1/posts/{post}")["except"] == ["left-out"]
+    for other in (reader, app.server):
+        assert b"left-out" not in other.call("GET", f"/v1/posts/{post}").content

@@ -1,0 +1,88 @@
+"""Random histories, with background work late, repeated, reordered or absent, against a model."""
+
+import io
+
+import pytest
+from django.core.management import call_command
+from hypothesis import HealthCheck, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import rule, run_state_machine_as_test
+
+from core import outbox
+from core.models import Job
+from feeds import actions, delivery
+from feeds.settling import settle
+from tests.machine.people import picks
+from tests.machine.readers import Readers
+
+
+class WithUnrulyWorkers(Readers):
+    def __init__(self, app):
+        super().__init__(app)
+        self.snapshot = app.snapshot()
+
+    @rule(order=st.lists(picks, min_size=1, max_size=6), killed=st.booleans())
+    def run_slices_of_any_jobs(self, order, killed):
+        for pick in order:
+            if jobs := list(Job.objects.order_by("id")):
+                job = jobs[pick % len(jobs)]
+                if killed and job.kind == outbox.Kind.DELIVER_POST:
+                    delivery.deliver(job.subject, job.position)  # Its progress is never saved.
+                else:
+                    Job.objects.update(priority=1)
+                    Job.objects.filter(id=job.id).update(priority=0)
+                    outbox.run_next_slice()
+
+    @rule()
+    def tick(self):
+        settle()
+
+    @rule()
+    def catch_up(self):
+        self.app.catch_up()
+        self.caught_up = True
+
+    @rule(pick=picks, everything=st.booleans())
+    def lose_keys(self, pick, everything):
+        keys = sorted(self.app.redis.keys("*{*") + self.app.redis.keys("settled"))
+        if everything:
+            self.app.redis.flushall()
+        elif keys:
+            self.app.redis.delete(keys[pick % len(keys)])
+
+    @rule()
+    def take_snapshot(self):
+        self.snapshot = self.app.snapshot()
+
+    @rule()
+    def restore_snapshot(self):
+        self.app.restore(self.snapshot)
+        self.caught_up = False
+
+    def teardown(self):
+        self.catch_up()
+        super().teardown()
+        call_command("audit", stdout=io.StringIO())
+
+
+@pytest.fixture
+def tiny_site(app, settings, low_threshold, monkeypatch):
+    settings.FEEDSITE_FEED_CAP = 8
+    monkeypatch.setattr(actions, "BATCH_SIZE", 2)
+    monkeypatch.setattr(delivery, "BATCHES_PER_SLICE", 1)
+    return app
+
+
+@pytest.mark.parametrize("machine", [WithUnrulyWorkers, Readers], ids=["late tasks", "no worker"])
+@pytest.mark.parametrize("examples", [25, pytest.param(250, marks=pytest.mark.slow)])
+def test_every_read_matches_the_model(tiny_site, machine, examples):
+    run_state_machine_as_test(
+        seed(examples)(lambda: machine(tiny_site)),
+        settings=settings(
+            max_examples=examples,
+            stateful_step_count=70,
+            deadline=None,
+            database=None,
+            suppress_health_check=list(HealthCheck),
+        ),
+    )
