@@ -7,18 +7,59 @@ import numpy as np
 
 from benchmarks.checks import expect
 from benchmarks.driver import Driver
-from benchmarks.model import Edge
+from benchmarks.model import Edge, Post
 
 FULL_FEED = 400
 AUTHOR = "author"
 
+REPOST_SHARE = 0.1
+PICTURE_SHARE = 0.2
+LIKES_PER_POST = 2
+SHIELDS_EACH = 3
+"""Every account mutes this many of those it follows, and blocks as many strangers."""
+
 
 def load_crowd(driver: Driver, *, accounts: int, follows_each: int, posts: int) -> None:
-    """Load accounts that favour the popular and post evenly, and warm every feed."""
-    names = _names(accounts)
-    driver.import_follows(_zipf_follows(names, each=follows_each, random=driver.random))
-    driver.import_posts(driver.random.choices(names, k=posts))
+    """Load accounts that follow the popular, post evenly and engage, and warm every feed."""
+    names, random = _names(accounts), driver.random
+    driver.import_follows(_zipf_follows(names, each=follows_each, random=random))
+    driver.import_history(_history(driver, names, count=posts))
+    originals = [post for post in driver.model.posts if not post.original]
+    appeal = [random.paretovariate(1.5) for _ in originals]
+    liked = random.choices(originals, appeal, k=LIKES_PER_POST * posts)
+    driver.import_likes([(random.choice(names), post) for post in liked])
+    following = driver.model.following
+    driver.import_mutes(
+        [
+            (name, other)
+            for name in names
+            for other in random.sample(sorted(following[name]), SHIELDS_EACH)
+        ]
+    )
+    driver.import_blocks(
+        [
+            (name, other)
+            for name in names
+            for other in random.sample(names, SHIELDS_EACH)
+            if other != name
+        ]
+    )
     warm_feeds(driver, names, holding=1)
+
+
+def _history(driver: Driver, names: Sequence[str], *, count: int) -> list[Post]:
+    """Make a post a second until now. A repost is of one from the hour before it."""
+    model, random = driver.model, driver.random
+    for age in range(count, 0, -1):
+        author = random.choice(names)
+        earlier = (
+            model.posts[-random.randint(1, min(len(model.posts), 3_600))] if model.posts else None
+        )
+        if earlier and random.random() < REPOST_SHARE and author not in earlier.subject.reposts:
+            model.publish(author, age=age, original=earlier.subject)
+        else:
+            model.publish(author, age=age, picture=random.random() < PICTURE_SHARE)
+    return model.posts
 
 
 def load_audience(driver: Driver, *, followers: int) -> list[str]:

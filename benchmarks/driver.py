@@ -7,14 +7,14 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
 from itertools import zip_longest
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from benchmarks.checks import WrongAnswer, expect
 from benchmarks.client import PAGE_SIZE, Client
-from benchmarks.model import Edge, Model, read_edges
+from benchmarks.model import Edge, Model, Post, read_edges
 from benchmarks.site import Site
 from benchmarks.stores import Stores
 
@@ -53,14 +53,37 @@ class Driver:
 
     def import_posts(self, authors: Sequence[str]) -> Imported:
         """Give the site its history: a post by each of these in turn, one a second until now."""
-        file, now = self.scratch / "posts.csv", datetime.now(UTC)
-        with file.open("w", newline="") as lines:
-            table = csv.writer(lines)
-            table.writerow(["id", "author", "content", "created_at"])
-            for age, author in enumerate(authors, start=-len(authors)):
-                post, created_at = self.model.publish(author), now + timedelta(seconds=age)
-                table.writerow([post.number, author, post.content, created_at.isoformat()])
-        return self._import("posts", file, rows=len(authors), new=len(authors))
+        ages = range(len(authors), 0, -1)
+        posts = [self.model.publish(who, age=age) for who, age in zip(authors, ages, strict=True)]
+        return self.import_history(posts)
+
+    def import_history(self, posts: Sequence[Post]) -> Imported:
+        """Import posts that the model has already."""
+        rows = [
+            (
+                *(post.number, post.author, post.content, post.time),
+                post.original and post.original.number,
+                f"https://pictures.example/{post.number}.jpg" if post.has_picture else None,
+            )
+            for post in posts
+        ]
+        return self._import_table("posts", "id,author,content,created_at,repost_of,media", rows)
+
+    def import_likes(self, likes: Sequence[tuple[str, Post]]) -> Imported:
+        for account, post in likes:
+            post.likers.add(account)
+        rows = {(account, post.number) for account, post in likes}
+        return self._import_table("likes", "account,post", sorted(rows))
+
+    def import_blocks(self, edges: Sequence[Edge]) -> Imported:
+        for edge in edges:
+            self.model.block(*edge)
+        return self._import_table("blocks", "account,target", edges)
+
+    def import_mutes(self, edges: Sequence[Edge]) -> Imported:
+        for edge in edges:
+            self.model.mute(*edge)
+        return self._import_table("mutes", "account,target", edges)
 
     def publish(self, authors: Iterable[str]) -> float:
         """Post as each of these in turn, and return the seconds until all was delivered."""
@@ -80,9 +103,8 @@ class Driver:
         logger.info("Reading %s feeds to a depth of %d", f"{len(viewers):,}", depth)
         with closing(Client(self.site)) as client:
             for viewer in viewers:
-                items = client.latest(viewer, depth=depth)
-                served = [(item["author"]["id"], item["content"]) for item in items]
-                due = [(post.author, post.content) for post in self.model.feed(viewer, depth=depth)]
+                served = [_essence_of_item(item) for item in client.latest(viewer, depth=depth)]
+                due = [_essence(post, viewer) for post in self.model.feed(viewer, depth=depth)]
                 for place, (found, wanted) in enumerate(zip_longest(served, due), start=1):
                     if found != wanted:
                         raise WrongAnswer(f"Item {place} for {viewer} is {found}, not {wanted}.")
@@ -103,6 +125,12 @@ class Driver:
         expect(checked >= live_feeds, f"The audit checked {checked} lists of {live_feeds}.")
         return checked
 
+    def _import_table(self, kind: str, header: str, rows: Sequence[Sequence[object]]) -> Imported:
+        file = self.scratch / f"{kind}.csv"
+        with file.open("w", newline="") as lines:
+            csv.writer(lines).writerows([header.split(","), *rows])
+        return self._import(kind, file, rows=len(rows), new=len(rows))
+
     def _import(self, kind: str, file: Path, *, rows: int, new: int) -> Imported:
         logger.info("Importing %s %s", f"{rows:,}", kind)
         started = time.perf_counter()
@@ -111,6 +139,19 @@ class Driver:
         expect(_count_of("added", summary) == new, f"{new:,} rows were new, but: {summary}")
         self.stores.checkpoint()
         return Imported(rows, seconds)
+
+
+def _essence(post: Post, viewer: str) -> tuple[object, ...]:
+    subject = post.subject
+    counts = len(subject.likers), len(subject.reposts)
+    return post.author, subject.content, subject.has_picture, counts, viewer in subject.likers
+
+
+def _essence_of_item(item: dict[str, Any]) -> tuple[object, ...]:
+    subject = item["repost_of"] or item
+    counts = subject["counts"]["likes"], subject["counts"]["reposts"]
+    liked = subject["viewer"]["liked"]
+    return item["author"]["id"], subject["content"], bool(subject["media"]), counts, liked
 
 
 def _count_of(what: str, summary: str) -> int:

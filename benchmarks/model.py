@@ -2,31 +2,45 @@
 
 import gzip
 import heapq
+import time
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+
+FOLD_SECONDS = 24 * 3600
 
 Edge = tuple[str, str]
-"""A follower and a followee."""
+"""An account, and the one that it follows, blocks or mutes."""
 
 
-class Post(NamedTuple):
+@dataclass(eq=False)
+class Post:
     number: int
     """Counts up from the oldest post."""
     author: str
+    time: float
+    original: "Post | None" = None
+    has_picture: bool = False
+    likers: set[str] = field(default_factory=set)
+    reposts: dict[str, "Post"] = field(default_factory=dict)
 
     @property
     def content(self) -> str:
-        return f"Post number {self.number}"
+        return "" if self.original else f"Post number {self.number}"
+
+    @property
+    def subject(self) -> "Post":
+        return self.original or self
 
 
 class Model:
     def __init__(self) -> None:
         self.following: dict[str, set[str]] = {}
-        self._posts: defaultdict[str, list[Post]] = defaultdict(list)
-        self._post_count = 0
+        self.posts: list[Post] = []
+        self._timelines: defaultdict[str, list[Post]] = defaultdict(list)
+        self._unwanted: set[Edge] = set()
 
     @property
     def accounts(self) -> list[str]:
@@ -42,15 +56,40 @@ class Model:
         if follower != followee:
             self.following[follower].add(followee)
 
-    def publish(self, author: str) -> Post:
-        self._post_count += 1
-        post = Post(self._post_count, author)
-        self._posts[author].append(post)
+    def mute(self, account: str, target: str) -> None:
+        self._unwanted.add((account, target))
+
+    def block(self, account: str, target: str) -> None:
+        self.mute(account, target)
+        self.mute(target, account)
+
+    def publish(
+        self, author: str, *, age: float = 0, original: Post | None = None, picture: bool = False
+    ) -> Post:
+        post = Post(len(self.posts) + 1, author, round(time.time() - age, 3), original, picture)
+        self.posts.append(post)
+        self._timelines[author].append(post)
+        if original:
+            original.reposts[author] = post
         return post
 
     def feed(self, viewer: str, *, depth: int) -> list[Post]:
-        timelines = (reversed(self._posts[author]) for author in {viewer, *self.following[viewer]})
-        return list(islice(heapq.merge(*timelines, reverse=True), depth))
+        sources = {viewer, *self.following[viewer]}
+
+        def passes(post: Post) -> bool:
+            pairs = {(viewer, post.author), (viewer, post.subject.author)}
+            return post.author in sources and not pairs & self._unwanted
+
+        def is_folded(post: Post) -> bool:
+            rivals = [post.original, *post.original.reposts.values()] if post.original else []
+            return any(
+                rival.number < post.number and post.time - rival.time < FOLD_SECONDS
+                for rival in filter(passes, rivals)
+            )
+
+        timelines = (reversed(self._timelines[author]) for author in sources)
+        posts = heapq.merge(*timelines, key=lambda post: post.number, reverse=True)
+        return list(islice((p for p in posts if passes(p) and not is_folded(p)), depth))
 
 
 def read_edges(file: Path) -> Iterator[Edge]:

@@ -1,5 +1,5 @@
--- Sends GET requests drawn at random from a file, and prints the result as a last line of JSON.
--- Arguments: a seed, and the file, which has a path and an Authorization header on each line.
+-- Sends requests drawn at random from a file, and prints the result as a last line of JSON.
+-- Arguments: a seed, and the file, which has a method, a path and an Authorization header on each line.
 local requests, threads = {}, {}
 not_ok = 0 -- Global, so that done() can read it from each thread.
 
@@ -10,8 +10,8 @@ end
 function init(args)
   math.randomseed(tonumber(args[1]))
   for line in io.lines(args[2]) do
-    local path, authorization = line:match("(%S+) (.+)")
-    table.insert(requests, wrk.format("GET", path, {Authorization = authorization}))
+    local method, path, authorization = line:match("(%S+) (%S+) (.+)")
+    table.insert(requests, wrk.format(method, path, {Authorization = authorization}))
   end
 end
 
@@ -21,7 +21,7 @@ end
 
 -- wrk's own count of bad statuses starts at 400.
 function response(status)
-  if status ~= 200 then not_ok = not_ok + 1 end
+  if status >= 300 then not_ok = not_ok + 1 end
 end
 
 function done(summary, latency)

@@ -31,13 +31,18 @@ class Load(msgspec.Struct, frozen=True):
 
 
 class Wrk:
-    """Gets one path, each time with the user token of a viewer drawn at random."""
+    """Makes calls drawn at random from a list, each with its account's user token."""
 
-    def __init__(self, driver: Driver, path: str, *, viewers: Iterable[str]) -> None:
+    def __init__(self, driver: Driver, method: str, calls: Iterable[tuple[str, str]]) -> None:
         self._driver = driver
         with NamedTemporaryFile("w", dir=driver.scratch, prefix="requests-", delete=False) as lines:
-            lines.writelines(f"{path} {authorization(driver.site, one)}\n" for one in viewers)
+            for path, account in calls:
+                lines.write(f"{method} {path} {authorization(driver.site, account)}\n")
         self._requests = lines.name
+
+    @classmethod
+    def getting(cls, driver: Driver, path: str, *, viewers: Iterable[str]) -> "Wrk":
+        return cls(driver, "GET", ((path, viewer) for viewer in viewers))
 
     def run(self, *, seconds: int, connections: int) -> Load:
         seed = self._driver.random.getrandbits(31)

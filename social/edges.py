@@ -7,45 +7,43 @@ from collections.abc import Sequence
 
 from core.sql import Statement, int_array
 
+_PAIRS = "(SELECT unnest($followers), $followee)"
 
-def _recount(sign: str) -> str:
-    """Return the statement that counts the follows in `changed`."""
+
+def _change(pairs: str, follows: str, *, by: int) -> str:
+    """Return SQL that makes a change to follows, counts it, and ends the pairs' requests."""
     return f"""
+        WITH requests AS (
+            DELETE FROM social_followrequest WHERE (account_id, target_id) IN {pairs}
+        ), changed AS (
+            {follows} RETURNING follower_id, followee_id
+        ), counted AS (
+            SELECT account, sum(following) AS following, sum(followers) AS followers
+            FROM changed, LATERAL (VALUES (follower_id, {by}, 0), (followee_id, 0, {by}))
+                AS ends(account, following, followers)
+            GROUP BY account
+        )
         UPDATE accounts_account SET
-            follower_count = follower_count {sign}
-                CASE id WHEN $followee THEN (SELECT count(*) FROM changed) ELSE 0 END,
-            following_count = following_count {sign} (id <> $followee)::int,
-            graph_version = CASE id WHEN $followee THEN graph_version ELSE (SELECT draw_ids(1)) END
-        WHERE id = ANY(ARRAY(SELECT follower_id FROM changed) || $followee)
-            AND EXISTS (SELECT FROM changed)
+            following_count = following_count + following,
+            follower_count = follower_count + followers,
+            graph_version = CASE following WHEN 0 THEN graph_version ELSE (SELECT draw_ids(1)) END
+        FROM counted WHERE id = account AND id = ANY(ARRAY(SELECT account FROM counted))
     """
 
 
-_END_REQUESTS = (
-    "DELETE FROM social_followrequest WHERE account_id = ANY($followers) AND target_id = $followee"
-)
-_ADD = Statement(
-    f"""
-    WITH requests AS ({_END_REQUESTS}), changed AS (
-        INSERT INTO social_follow (follower_id, followee_id, since)
-        SELECT follower, $followee, (SELECT draw_ids(cardinality($followers))) + place - 1
-        FROM unnest($followers) WITH ORDINALITY AS new(follower, place)
-        RETURNING follower_id
-    ) {_recount("+")}
-    """,
-    followers="int[]",
-    followee="int",
-)
-_REMOVE = Statement(
-    f"""
-    WITH requests AS ({_END_REQUESTS}), changed AS (
-        DELETE FROM social_follow WHERE follower_id = ANY($followers) AND followee_id = $followee
-        RETURNING follower_id
-    ) {_recount("-")}
-    """,
-    followers="int[]",
-    followee="int",
-)
+def removal(pairs: str) -> str:
+    """Return SQL that ends the follows and requests of a subquery's (follower, followee) pairs."""
+    follows = f"DELETE FROM social_follow WHERE (follower_id, followee_id) IN {pairs}"
+    return _change(pairs, follows, by=-1)
+
+
+_INSERT = """
+    INSERT INTO social_follow (follower_id, followee_id, since)
+    SELECT follower, $followee, (SELECT draw_ids(cardinality($followers))) + place - 1
+    FROM unnest($followers) WITH ORDINALITY AS new(follower, place)
+"""
+_ADD = Statement(_change(_PAIRS, _INSERT, by=+1), followers="int[]", followee="int")
+_REMOVE = Statement(removal("(VALUES ($follower, $followee))"), follower="int", followee="int")
 
 
 def add(*, followers: Sequence[int], followee: int) -> None:
@@ -55,4 +53,4 @@ def add(*, followers: Sequence[int], followee: int) -> None:
 
 def remove(*, follower: int, followee: int) -> None:
     """End the follow or the request for it, if there is one."""
-    _REMOVE.run(followers=int_array([follower]), followee=followee)
+    _REMOVE.run(follower=follower, followee=followee)

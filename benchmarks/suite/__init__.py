@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable
 
 from benchmarks.figures import Figure
 from benchmarks.run import Run
-from benchmarks.suite import fanout, graphs, memory, read
+from benchmarks.suite import extremes, fanout, graphs, likes, memory, read
 
 BENCHMARKS: dict[str, Callable[[Run], Iterable[Figure]]] = {
     "read": read.measure,
+    "extremes": extremes.measure,
+    "likes": likes.measure,
     "fanout": fanout.measure,
     "memory": memory.measure,
     "graphs": graphs.measure,

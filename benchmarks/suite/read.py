@@ -28,7 +28,7 @@ def measure(run: Run) -> Iterator[Figure]:
     with run.new_site() as driver:
         accounts = run.scaled(ACCOUNTS, least=FOLLOWS_EACH + 1)
         load_crowd(driver, accounts=accounts, follows_each=FOLLOWS_EACH, posts=run.scaled(POSTS))
-        wrk = Wrk(driver, f"{FEED}?order=latest", viewers=driver.model.accounts)
+        wrk = Wrk.getting(driver, f"{FEED}?order=latest", viewers=driver.model.accounts)
         wrk.run(seconds=run.scaled(WARM_UP_SECONDS), connections=CONNECTIONS)
         with cpu_seconds(driver.site) as spent:
             load = wrk.run(seconds=run.scaled(SECONDS), connections=CONNECTIONS)

@@ -7,10 +7,13 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 from accounts.rules import check_handle
+from core import ids
 from core.errors import Invalid, Problem
-from core.validation import check_data
+from core.validation import check_data, check_text
+from posts.rules import MAX_EXTERNAL_ID_LENGTH
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_CLOCK_SKEW = timedelta(minutes=5)
 # Both are in March 1973, so any later time can be only one of the two.
 _LEAST_SECONDS = 10**8
 _LEAST_MILLISECONDS = 10**11
@@ -87,3 +90,15 @@ def _written_time(text: str, field: str) -> datetime:
     if _YEAR_LAST.match(text):
         raise invalid(field, text, f"where the order of day and month is ambiguous. {_TIME_FORMS}")
     raise invalid(field, text, f"which is not a time. {_TIME_FORMS}")
+
+
+def post_id(text: str, field: str) -> str:
+    return check_text(identifier(text, field), field=field, max_length=MAX_EXTERNAL_ID_LENGTH)
+
+
+def slot(created_at: str) -> int:
+    """Return the first id that an imported row of that millisecond can have."""
+    time = moment(created_at, "created_at")
+    if time > datetime.now(UTC) + _CLOCK_SKEW:
+        raise invalid("created_at", created_at, "which is in the future.")
+    return ids.first_at(time) | ids.BACKDATED_BIT

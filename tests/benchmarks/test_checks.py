@@ -58,7 +58,7 @@ def test_an_audit_of_no_lists_is_wrong(driver):
 
 @pytest.mark.skipif(not shutil.which("wrk"), reason="needs wrk, which `make bench` installs")
 def test_one_refused_viewer_fails_the_load(driver, followers):
-    wrk = Wrk(driver, FEED, viewers=[*followers, "nobody"])
+    wrk = Wrk.getting(driver, FEED, viewers=[*followers, "nobody"])
 
     with pytest.raises(WrongAnswer, match="requests failed"):
         wrk.run(seconds=1, connections=1)

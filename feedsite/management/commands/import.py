@@ -15,7 +15,7 @@ from feedsite.transfer.tally import Refusal
 
 
 class Command(BaseCommand):
-    help = "Imports accounts, follows or posts from a file. Safe to interrupt and to run again."
+    help = "Imports one kind of data from a file. Safe to interrupt and to run again."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -3,6 +3,15 @@
 from feedsite.transfer.kinds.accounts import Accounts
 from feedsite.transfer.kinds.base import Kind
 from feedsite.transfer.kinds.follows import Follows
+from feedsite.transfer.kinds.likes import Likes
 from feedsite.transfer.kinds.posts.kind import Posts
+from feedsite.transfer.kinds.shields import Blocks, Mutes
 
-KINDS: dict[str, type[Kind]] = {"accounts": Accounts, "follows": Follows, "posts": Posts}
+KINDS: dict[str, type[Kind]] = {
+    "accounts": Accounts,
+    "follows": Follows,
+    "blocks": Blocks,
+    "mutes": Mutes,
+    "posts": Posts,
+    "likes": Likes,
+}

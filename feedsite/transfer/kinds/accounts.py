@@ -55,3 +55,9 @@ def create_accounts(batch: Batch, query: str, *, columns: str) -> int:
         """,
         version=ids.draw(max(named, 1)),
     )
+
+
+def refuse_unusable(batch: Batch, column: str) -> None:
+    """Refuse unknown and erased accounts, going by `{column}_id` and `{column}_erased`."""
+    batch.refuse(f"{column}_id IS NULL", "There is no account {!r}. Import accounts first.", column)
+    batch.refuse(f"{column}_erased", ERASED, column)

@@ -8,7 +8,7 @@ from core import ids
 from core.sql import Row, exists
 from feeds import actions as feeds
 from feedsite.transfer.batch import Batch, execute, repeats
-from feedsite.transfer.kinds.accounts import ERASED
+from feedsite.transfer.kinds.accounts import refuse_unusable
 from feedsite.transfer.kinds.base import Kind, Step
 from feedsite.transfer.kinds.posts import rows, waiting
 
@@ -28,7 +28,7 @@ _NUMBER = f"""
     ) taken USING (slot)
 """
 _RESOLVE = """
-    SELECT numbered.*, locked.id AS author_id, locked.erased, original.*
+    SELECT numbered.*, locked.id AS author_id, locked.erased AS author_erased, original.*
     FROM numbered
     LEFT JOIN locked ON locked.handle = numbered.author
     LEFT JOIN LATERAL (
@@ -117,8 +117,7 @@ def _store_numbered(batch: Batch) -> None:
     batch.lock_accounts("SELECT DISTINCT author FROM numbered")
     batch.select("batch", _RESOLVE)
 
-    batch.refuse("author_id IS NULL", "There is no account {!r}. Import accounts first.", "author")
-    batch.refuse("erased", ERASED, "author")
+    refuse_unusable(batch, "author")
     batch.count_as_present(_PRESENT)
     batch.refuse(
         f"id - slot >= {ids.BACKDATED_BIT}",

@@ -1,9 +1,7 @@
 """One row of a posts file, checked as far as it can be without the database."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
 
-from core import ids
 from core.errors import Invalid
 from core.sql import Row
 from core.validation import check_text
@@ -11,7 +9,7 @@ from feedsite.transfer import cells
 from feedsite.transfer.formats import Columns
 from feedsite.transfer.kinds.posts.media import attachments
 from posts.models import Audience
-from posts.rules import MAX_CONTENT_LENGTH, MAX_EXTERNAL_ID_LENGTH
+from posts.rules import MAX_CONTENT_LENGTH
 
 COLUMNS = Columns(
     required=("id", "author", "content", "created_at"),
@@ -23,14 +21,13 @@ STAGED = """
     target text COLLATE "C", is_repost boolean, content text, media jsonb, data text
 """
 
-_CLOCK_SKEW = timedelta(minutes=5)
 _AUDIENCES = frozenset(Audience.values)
 
 
 def parse(record: Sequence[str]) -> Row:
     id_, author, content, created_at, audience, reply_to, repost_of, data, media = record
-    external_id = _post_id(id_, "id")
-    parent, original = _post_id(reply_to, "reply_to"), _post_id(repost_of, "repost_of")
+    external_id = cells.post_id(id_, "id")
+    parent, original = cells.post_id(reply_to, "reply_to"), cells.post_id(repost_of, "repost_of")
     attached = attachments(media) if media else None
     says_something = bool(content.strip() or attached)
     if not external_id:
@@ -44,7 +41,7 @@ def parse(record: Sequence[str]) -> Row:
     return (
         external_id,
         cells.handle(author, "author"),
-        _slot(created_at),
+        cells.slot(created_at),
         _audience(audience),
         parent or original,
         bool(original),
@@ -52,18 +49,6 @@ def parse(record: Sequence[str]) -> Row:
         attached,
         cells.app_data(data),
     )
-
-
-def _post_id(text: str, field: str) -> str:
-    return check_text(cells.identifier(text, field), field=field, max_length=MAX_EXTERNAL_ID_LENGTH)
-
-
-def _slot(created_at: str) -> int:
-    """Return the first id that an imported post of that millisecond can have."""
-    time = cells.moment(created_at, "created_at")
-    if time > datetime.now(UTC) + _CLOCK_SKEW:
-        raise cells.invalid("created_at", created_at, "which is in the future.")
-    return ids.first_at(time) | ids.BACKDATED_BIT
 
 
 def _audience(text: str) -> str:

@@ -1,0 +1,64 @@
+"""Pages that could be slow, against ordinary ones on the same site."""
+
+from collections.abc import Iterator
+
+from benchmarks.client import FEED
+from benchmarks.communities import load_crowd
+from benchmarks.driver import Driver
+from benchmarks.figures import Figure, Rival, Target
+from benchmarks.run import Run
+from benchmarks.wrk import Wrk
+
+ACCOUNTS = 3_000
+POSTS = 90_000
+FOLLOWS_EACH = 150
+VIEWERS = 20
+"""Of each kind."""
+SHIELDS = 5_000
+"""Blocks, and as many mutes."""
+LIKES = 100_000
+REPOSTS = 10_000
+FOLLOWED_REPOSTERS = 3
+SECONDS = 5
+
+
+def measure(run: Run) -> Iterator[Figure]:
+    with run.new_site() as driver:
+        accounts = run.scaled(ACCOUNTS, least=FOLLOWS_EACH + 1)
+        load_crowd(driver, accounts=accounts, follows_each=FOLLOWS_EACH, posts=run.scaled(POSTS))
+        viewers = driver.sample(3 * VIEWERS)
+        ordinary, guarded, audience = (viewers[n::3] for n in range(3))
+        fans = [f"fan{number}" for number in range(run.scaled(LIKES))]
+        driver.import_follows((fan, "star") for fan in fans)
+        shields = run.scaled(SHIELDS)
+        driver.import_blocks([(viewer, fan) for viewer in guarded for fan in fans[:shields]])
+        driver.import_mutes([(viewer, fan) for viewer in guarded for fan in fans[-shields:]])
+        _go_viral(driver, fans=fans, reposters=fans[: run.scaled(REPOSTS)], audience=audience)
+
+        def milliseconds(group: list[str]) -> float:
+            driver.read_feeds(group)
+            wrk = Wrk.getting(driver, f"{FEED}?order=latest", viewers=group)
+            wrk.run(seconds=1, connections=1)
+            return 1_000 / wrk.run(seconds=run.scaled(SECONDS), connections=1).per_second
+
+        usual = Rival("an ordinary page", milliseconds(ordinary))
+        for name, group in (
+            ("viewer with 5,000 blocks and 5,000 mutes, ms", guarded),
+            ("post with 100,000 likes and 10,000 reposts, ms", audience),
+        ):
+            yield Figure(name, milliseconds(group), usual, Target("at most", 1.5))
+
+
+def _go_viral(
+    driver: Driver, *, fans: list[str], reposters: list[str], audience: list[str]
+) -> None:
+    """Put a much reposted post on the audience's first pages, through some whom they follow."""
+    post = driver.model.publish("star")
+    reposts = [driver.model.publish(fan, original=post) for fan in reposters]
+    driver.import_history([post, *reposts])
+    driver.import_likes([(fan, post) for fan in fans])
+    driver.import_follows(
+        (viewer, reposter)
+        for viewer in audience
+        for reposter in driver.random.sample(reposters, FOLLOWED_REPOSTERS)
+    )

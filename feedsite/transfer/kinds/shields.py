@@ -1,0 +1,66 @@
+"""Blocks and mutes."""
+
+from collections.abc import Sequence
+
+from core import ids
+from core.sql import Row, exists
+from feedsite.transfer import cells
+from feedsite.transfer.batch import Batch, execute, repeats
+from feedsite.transfer.formats import Columns
+from feedsite.transfer.kinds.accounts import refuse_unusable
+from feedsite.transfer.kinds.base import Kind
+from social import edges
+
+_RESOLVE = """
+    SELECT staged.*, a.id AS account_id, a.erased AS account_erased,
+        b.id AS target_id, b.erased AS target_erased
+    FROM staged
+    LEFT JOIN locked a ON a.handle = account
+    LEFT JOIN locked b ON b.handle = target
+"""
+_BOTH_WAYS = (
+    "(SELECT account_id, target_id FROM batch UNION SELECT target_id, account_id FROM batch)"
+)
+
+
+class _Shields(Kind):
+    columns = Columns(("account", "target"))
+    staged = 'account text COLLATE "C", target text COLLATE "C"'
+    table: str
+
+    def parse(self, record: Sequence[str]) -> Row:
+        account, target = record
+        return cells.handle(account, "account"), cells.handle(target, "target")
+
+    def store(self, batch: Batch) -> None:
+        batch.lock_accounts("SELECT account FROM staged UNION SELECT target FROM staged")
+        count = batch.select("batch", _RESOLVE)
+
+        refuse_unusable(batch, "account")
+        refuse_unusable(batch, "target")
+        batch.skip("account_id = target_id")
+        same_pair = "account_id = batch.account_id AND target_id = batch.target_id"
+        batch.count_as_present(exists(f"{self.table} WHERE {same_pair}"))
+        batch.count_as_present(repeats("account_id, target_id"))
+
+        batch.tally.added += batch.write(
+            self.table,
+            f"""
+            INSERT INTO {self.table} (account_id, target_id, since)
+            SELECT account_id, target_id, %(since)s + row_number() OVER (ORDER BY line) - 1
+            FROM batch
+            """,
+            since=ids.draw(max(count, 1)),
+        )
+
+
+class Mutes(_Shields):
+    table = "social_mute"
+
+
+class Blocks(_Shields):
+    table = "social_block"
+
+    def store(self, batch: Batch) -> None:
+        super().store(batch)
+        execute(edges.removal(_BOTH_WAYS))

@@ -1,0 +1,40 @@
+import io
+
+import pytest
+from django.core.management import call_command
+
+pytestmark = pytest.mark.usefixtures("any_batch_size")
+
+
+@pytest.mark.parametrize("kind", ["blocks", "mutes"])
+def test_blocks_and_mutes_hold_on_the_next_read_of_a_cached_feed(app, pair, run_import, kind):
+    reader, author = pair
+    author.follow(reader)
+    author.publish()
+    app.catch_up()
+
+    rows = "account,target\nreader,author\nreader,reader\nreader,nobody\nreader,author\n"
+    result = run_import(kind, rows)
+
+    assert result.summary == "1 added, 1 already present, 1 skipped, 1 refused"
+    assert result.refusals == ["line 4: There is no account 'nobody'. Import accounts first."]
+    assert (reader.feed(), reader.all_ids(f"/v1/me/{kind}")) == ([], ["author"])
+    counts = reader.get("/v1/accounts/reader")["counts"]
+    assert counts["followers"] == counts["following"] == (kind == "mutes")
+    call_command("audit", stdout=io.StringIO())
+
+
+def test_likes_are_counted_once_and_listed_by_their_times(app, run_import):
+    author, *_ = app.accounts("author a b c d")
+    post = author.publish(external_id="p")
+    author.delete(f"/v1/posts/{author.publish(external_id='gone')}")
+
+    result = run_import(
+        "likes",
+        "account,post,created_at\n"
+        "a,p,2024-01-02\nb,p,\nc,p,2024-01-01\nd,p,2024-01-02\na,p,\na,gone,\na,none,\nz,p,\n",
+    )
+
+    assert result.summary == "4 added, 1 already present, 0 skipped, 3 refused"
+    assert author.all_ids(f"/v1/posts/{post}/likes", limit=1) == list("bdac")
+    assert author.get(f"/v1/posts/{post}")["counts"]["likes"] == 4
