@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from core import ids
 from core.sql import exists
-from posts.sightings import viewer_has
+from posts.sightings import sight, viewer_has
 from posts.visibility import own_reason
 from social.relations import mutes
 
@@ -40,19 +40,24 @@ _RIVAL_REPOST = exists(
     ) near,
     LATERAL (SELECT * FROM posts_post WHERE id = near.id OFFSET 0) rival,
     LATERAL (SELECT * FROM accounts_account WHERE id = rival.author_id OFFSET 0) reposter
-    WHERE {own_reason("rival", "reposter")} IS NULL AND NOT {_is_unwanted("rival")}"""
+    WHERE {own_reason("rival", "reposter", followed=True)} IS NULL AND NOT {_is_unwanted("rival")}"""
 )
 
-IN_HOME_FEED = f"""CASE
-    WHEN p.reply_to_id IS NOT NULL OR ($only_news AND p.imported) THEN false
-    WHEN NOT {_is_followed("p", "NOT ($only_news AND since > p.id)")} THEN false
-    WHEN {_is_unwanted("p")} THEN false
-    WHEN o.id IS NULL THEN true
-    WHEN {_is_unwanted("o")} THEN false
-    WHEN {_is_just_older("o")} AND o.reply_to_id IS NULL AND {_is_followed("o")} THEN false
-    ELSE counts.reposts = 1 OR NOT {_RIVAL_REPOST}
-END"""
-"""A condition for `posts.sightings.sight`, with the viewer's account at hand as `viewer`.
 
-`$only_news` leaves out history: imported posts, and those from before the follow.
-"""
+def feed_sighting(post_id: str, *, only_news: bool = False) -> str:
+    """Return a lateral subquery that gives the post's `Sighting` if it belongs in the feed.
+
+    It needs the viewer's account as `viewer`. `only_news` leaves out history: imported posts, and
+    those from before the follow.
+    """
+    is_wanted = _is_followed("p")
+    if only_news:
+        is_wanted = f"NOT p.imported AND {_is_followed('p', 'since < p.id')}"
+    belongs = f"""CASE
+        WHEN p.reply_to_id IS NOT NULL OR NOT ({is_wanted}) OR {_is_unwanted("p")} THEN false
+        WHEN o.id IS NULL THEN true
+        WHEN {_is_unwanted("o")} THEN false
+        WHEN {_is_just_older("o")} AND o.reply_to_id IS NULL AND {_is_followed("o")} THEN false
+        ELSE counts.reposts = 1 OR NOT {_RIVAL_REPOST}
+    END"""
+    return sight(post_id, where=belongs, followed=True)

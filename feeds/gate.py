@@ -8,9 +8,9 @@ from accounts.tokens import Credential
 from core.ids import MAX_ID
 from core.sql import Statement, int_array
 from feeds.candidates import Candidates
-from feeds.definition import IN_HOME_FEED
+from feeds.definition import feed_sighting
 from posts.queries import ON_TIMELINE
-from posts.sightings import Sighting, sight
+from posts.sightings import Sighting
 
 
 class Outdated(Exception):
@@ -45,19 +45,23 @@ _STANDING = f"""(
 _VERDICT = "tokens_revoked_at, generation, graph_version, own_post_missing"
 _TYPES = {"viewer": "int", "handle": "text", "settled": "bigint", "unsettled": "bigint[]"}
 
-_GATE = Statement(
-    f"""
-    SELECT {_VERDICT}, kept.* FROM {_STANDING} LEFT JOIN LATERAL (
-        SELECT seen.* FROM unnest($ids) WITH ORDINALITY AS candidate(id, place),
-            {sight("candidate.id", where=IN_HOME_FEED)} seen
-        ORDER BY place LIMIT $limit
-    ) kept ON true
-    """,
-    **_TYPES,
-    ids="bigint[]",
-    limit="int",
-    only_news="bool",
-)
+
+def _gate(*, only_news: bool) -> Statement:
+    return Statement(
+        f"""
+        SELECT {_VERDICT}, kept.* FROM {_STANDING} LEFT JOIN LATERAL (
+            SELECT seen.* FROM unnest($ids) WITH ORDINALITY AS candidate(id, place),
+                {feed_sighting("candidate.id", only_news=only_news)} seen
+            ORDER BY place LIMIT $limit
+        ) kept ON true
+        """,
+        **_TYPES,
+        ids="bigint[]",
+        limit="int",
+    )
+
+
+_GATES = {only_news: _gate(only_news=only_news) for only_news in (False, True)}
 # Most polls find nothing, and starting the whole gate costs more than running it.
 _EMPTY_GATE = Statement(f"SELECT {_VERDICT}, NULL FROM {_STANDING}", **_TYPES)
 
@@ -70,14 +74,13 @@ def admit(
     Raises if the credential is no longer good, or if `source` turns out not to be current.
     """
     settled = max(source.mark, source.floor) if source.built_at else MAX_ID
-    rows = (_GATE if ids else _EMPTY_GATE).rows(
+    rows = (_GATES[only_news] if ids else _EMPTY_GATE).rows(
         viewer=viewer.id,
         handle=viewer.credential.handle,
         settled=settled,
         unsettled=int_array(source.above(settled)),
         ids=int_array(ids),
         limit=limit,
-        only_news=only_news,
     )
     if not rows:
         presumed_id.cache_clear()

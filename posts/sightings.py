@@ -35,10 +35,11 @@ def viewer_has(table: str, post: str) -> str:
     return exists(f"{table} WHERE account_id = $viewer AND post_id = {post}")
 
 
-def sight(post_id: str, *, where: str = "true") -> str:
+def sight(post_id: str, *, where: str = "true", followed: bool = False) -> str:
     """Return a lateral subquery that gives the post's `Sighting`, or no row if it is hidden.
 
     `where` is checked last. It may use the post `p`, its author `a`, its original `o` and `counts`.
+    `followed` says that it keeps only the viewer's own posts and those of the followed.
     """
     subject = "coalesce(p.repost_of_id, p.id)"
     reposted = exists(
@@ -55,7 +56,8 @@ def sight(post_id: str, *, where: str = "true") -> str:
             counts.likes > 0 AND {viewer_has("posts_like", subject)} AS liked,
             {viewer_has("posts_save", subject)} AS saved,
             counts.reposts > 0 AND {reposted} AS reposted,
-            CASE WHEN coalesce(o.author_id, p.author_id) = $viewer THEN ARRAY(
+            CASE WHEN coalesce(o.author_id, p.author_id) = $viewer
+                AND coalesce(o.excluded, p.excluded) IS NOT NULL THEN ARRAY(
                 SELECT handle FROM accounts_account
                 WHERE id = ANY(coalesce(o.excluded, p.excluded)) AND erased_at IS NULL ORDER BY 1
             ) END AS excluded
@@ -72,6 +74,6 @@ def sight(post_id: str, *, where: str = "true") -> str:
                 coalesce(sum(reposts), 0) AS reposts
             FROM posts_counter WHERE post_id = {subject}
         ) counts
-        WHERE CASE WHEN {hidden_reason("p", "a")} IS NULL THEN {where} END
+        WHERE CASE WHEN {hidden_reason("p", "a", followed=followed)} IS NULL THEN {where} END
         OFFSET 0
     )"""

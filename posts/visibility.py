@@ -7,27 +7,31 @@ from accounts.queries import BACKEND
 from social.relations import blocks, follows
 
 
-def own_reason(post: str, author: str) -> str:
-    """Return SQL for why the post itself is hidden, whatever it is attached to, or null."""
+def own_reason(post: str, author: str, *, followed: bool = False) -> str:
+    """Return SQL for why the post itself is hidden, whatever it is attached to, or null.
+
+    `followed` says that the caller keeps only the viewer's own posts and those of the followed.
+    """
+    # A block ends the follows between its accounts, so a follower needs no look at blocks.
     return f"""CASE
         WHEN {post}.deleted_at IS NOT NULL THEN 'deleted'
         WHEN {post}.taken_down_at IS NOT NULL THEN 'taken_down'
         WHEN {author}.erased_at IS NOT NULL THEN 'author_erased'
         WHEN {author}.suspended_until > now() THEN 'author_suspended'
         WHEN $viewer IN ({BACKEND}, {author}.id) THEN NULL
+        WHEN $viewer = ANY({post}.excluded) THEN 'excepted'
+        WHEN {"true" if followed else follows("$viewer", f"{author}.id")} THEN NULL
         WHEN {blocks("$viewer", f"{author}.id")} THEN 'blocking'
         WHEN {blocks(f"{author}.id", "$viewer")} THEN 'blocked'
-        WHEN $viewer = ANY({post}.excluded) THEN 'excepted'
-        WHEN ({post}.audience <> 'public' OR {author}.private)
-            AND NOT {follows("$viewer", f"{author}.id")} THEN 'followers_only'
+        WHEN {post}.audience <> 'public' OR {author}.private THEN 'followers_only'
     END"""
 
 
-def hidden_reason(post: str, author: str) -> str:
+def hidden_reason(post: str, author: str, *, followed: bool = False) -> str:
     """Return SQL for why the viewer may not see the post, or null if the viewer may."""
     # A post stands on at most two others: a repost of a reply on the reply and its first post.
     return f"""coalesce(
-        {own_reason(post, author)},
+        {own_reason(post, author, followed=followed)},
         CASE WHEN coalesce({post}.repost_of_id, {post}.reply_to_id) IS NOT NULL THEN (
             SELECT 'parent_' || min({own_reason("parent", "parent_author")})
             FROM posts_post parent, LATERAL (
