@@ -8,13 +8,13 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 from django.db import DEFAULT_DB_ALIAS, connections
-from psycopg import Connection, OperationalError, errors, pq
+from psycopg import Connection, OperationalError, abc, errors, pq
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.pq.abc import PGconn, PGresult
 
 Row = tuple[Any, ...]
 
-_prepared: WeakKeyDictionary[Connection[Any], dict[bytes, Transformer]] = WeakKeyDictionary()
+_prepared: WeakKeyDictionary[Connection[Any], dict[bytes, abc.Transformer]] = WeakKeyDictionary()
 
 
 class Statement:
@@ -44,7 +44,7 @@ class Statement:
             adapter.set_pgresult(result, set_loaders=adapter.pgresult is None)
             return adapter.load_rows(0, result.ntuples, tuple)
 
-    def _prepare(self, connection: Connection[Any]) -> Transformer:
+    def _prepare(self, connection: Connection[Any]) -> abc.Transformer:
         statements = _prepared.get(connection)
         if statements is None:
             statements = _prepared[connection] = {}

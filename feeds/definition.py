@@ -26,21 +26,25 @@ def _is_just_older(post: str) -> str:
     return f"({post}.id < p.id AND {post}.id > {end_of_millisecond} - {ids.span(FOLD_WINDOW)})"
 
 
-_REPOSTS = "SELECT id FROM posts_post r WHERE repost_of_id = o.id AND deleted_at IS NULL"
+_NEAR = f"""
+    SELECT id FROM posts_post r
+    WHERE repost_of_id = o.id AND deleted_at IS NULL AND {_is_just_older("r")}
+"""
 _FOLLOWED = "ARRAY(SELECT followee_id FROM social_follow WHERE follower_id = $viewer) || $viewer"
 # Walk the original's reposts or the viewer's follows, whichever are fewer.
 _RIVAL_REPOST = exists(
     f"""(
-        {_REPOSTS} AND {_is_just_older("r")} AND counts.reposts <= viewer.following_count
-            AND {_is_followed("r")}
+        {_NEAR} AND counts.reposts <= viewer.following_count AND {_is_followed("r")}
         UNION ALL
-        {_REPOSTS} AND {_is_just_older("r")} AND counts.reposts > viewer.following_count
-            AND author_id = ANY({_FOLLOWED})
+        SELECT theirs.id FROM unnest({_FOLLOWED}) AS followed,
+            LATERAL ({_NEAR} AND author_id = followed OFFSET 0) theirs
+        WHERE counts.reposts > viewer.following_count
         OFFSET 0
     ) near,
     LATERAL (SELECT * FROM posts_post WHERE id = near.id OFFSET 0) rival,
     LATERAL (SELECT * FROM accounts_account WHERE id = rival.author_id OFFSET 0) reposter
-    WHERE {own_reason("rival", "reposter", followed=True)} IS NULL AND NOT {_is_unwanted("rival")}"""
+    WHERE {own_reason("rival", "reposter", followed=True)} IS NULL
+        AND NOT {_is_unwanted("rival")}"""
 )
 
 
