@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 class Kind(StrEnum):
     DELIVER_POST = "deliver_post"
     START_PULLING = "start_pulling"
+    REFRESH_AFFINITY = "refresh_affinity"
 
 
 @dataclass(frozen=True)

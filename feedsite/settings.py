@@ -40,7 +40,16 @@ SECRET_KEY = hashlib.sha256(f"{FEEDSITE_SERVER_KEY} {FEEDSITE_TOKEN_SECRET}".enc
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 ROOT_URLCONF = "feedsite.urls"
-INSTALLED_APPS = ["feedsite", "feeds", "posts", "social", "accounts", "core", "drf_spectacular"]
+INSTALLED_APPS = [
+    "feedsite",
+    "feeds",
+    "ranking",
+    "posts",
+    "social",
+    "accounts",
+    "core",
+    "drf_spectacular",
+]
 MIDDLEWARE: list[str] = []
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 USE_I18N = False

@@ -16,6 +16,7 @@ from django.test import Client, override_settings
 from django.utils import timezone
 
 import feeds.tasks  # noqa: F401 - registers the outbox's handlers, as a worker's start does
+import ranking.tasks  # noqa: F401
 from accounts.models import Account
 from accounts.queries import presumed_id
 from core import ids, outbox
@@ -24,6 +25,7 @@ from feeds.models import Site
 from feeds.settling import settle
 from feedsite.ops.ports import free_port
 from posts.models import Post
+from ranking import stores
 
 
 class Caller:
@@ -126,6 +128,7 @@ class App:
         Site.objects.create(generation=ids.draw(), horizon=ids.draw())
         self.redis.flushall()
         presumed_id.cache_clear()
+        stores.forget()
         settle()
 
     def account(self, handle, **profile):

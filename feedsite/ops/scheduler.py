@@ -12,11 +12,13 @@ from core.redis import Outage
 from core.tasks import sweep_outbox
 from feeds.settling import settle
 from posts import idempotency
+from ranking import affinity
 
 TICK_SECONDS = 0.5
 CHORES: dict[Callable[[], None], float] = {
     settle: 0,
     sweep_outbox: 1,
+    affinity.schedule: 5,
     idempotency.prune: 60,
     rate_limits.prune: 60,
 }

@@ -11,6 +11,7 @@ from feedsite.transfer.chunks import read_chunks
 from feedsite.transfer.kinds.base import Kind
 from feedsite.transfer.tally import Refusal, Tally
 from feedsite.transfer.upkeep import Upkeep
+from ranking import affinity
 
 
 class Importer:
@@ -37,6 +38,8 @@ class Importer:
                 with self._batch() as batch:
                     step(batch)
         self._upkeep.finish()
+        if self._kind.holds_engagement:
+            affinity.note_changed_past()
 
     @contextmanager
     def _batch(self) -> Iterator[Batch]:

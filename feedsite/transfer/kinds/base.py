@@ -16,6 +16,8 @@ class Kind(ABC):
     columns: ClassVar[Columns]
     staged: ClassVar[str]
     """The SQL columns of what `parse` returns. An empty string arrives as NULL."""
+    holds_engagement: ClassVar[bool] = False
+    """Whether its rows count towards affinities."""
 
     @abstractmethod
     def parse(self, record: Sequence[str]) -> Row:

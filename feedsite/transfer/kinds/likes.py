@@ -40,6 +40,7 @@ _INSERT = """
 
 
 class Likes(Kind):
+    holds_engagement = True
     columns = Columns(("account", "post"), ("created_at",))
     staged = 'account text COLLATE "C", post text COLLATE "C", slot bigint'
 

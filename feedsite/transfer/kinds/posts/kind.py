@@ -70,6 +70,7 @@ _COUNT_FOR_TARGETS = """
 
 
 class Posts(Kind):
+    holds_engagement = True
     columns = rows.COLUMNS
     staged = rows.STAGED
 

@@ -1,0 +1,1 @@
+"""Ordering a feed by what its viewer is likely to engage with."""

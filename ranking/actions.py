@@ -1,0 +1,19 @@
+"""Choosing the model that ranks."""
+
+from django.db import transaction
+
+from core.sql import Statement
+from ranking.models import Ranker
+
+# Readers pass, but two choices take turns.
+_LOCK = Statement("LOCK TABLE ranking_ranker IN EXCLUSIVE MODE")
+
+
+@transaction.atomic
+def make_live(ranker: Ranker | None) -> None:
+    """Rank with that model, or with the default weights. Web processes notice within seconds."""
+    _LOCK.run()
+    Ranker.objects.filter(is_live=True).update(is_live=False)
+    if ranker:
+        ranker.is_live = True
+        ranker.save(update_fields=["is_live"])

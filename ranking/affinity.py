@@ -1,0 +1,143 @@
+"""Keeping the affinity and activity tables up to date.
+
+A pass walks the accounts a slice at a time, and adds what each has done since the pass before.
+A like that is undone after it was counted is left to fade.
+"""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Account
+from core import ids, outbox
+from core.models import Job
+from core.sql import Statement, int_array
+from ranking import viewer_store
+from ranking.models import Refresh
+from ranking.signals import sql_growth_at, sql_seconds_of
+
+INTERVAL = timedelta(hours=1)
+SLICE_ACCOUNTS = 200
+
+
+def _in_pass(id_: str) -> str:
+    return f"{id_} > $after AND {id_} <= $until"
+
+
+_POSTS = f"posts_post WHERE author_id = viewer AND deleted_at IS NULL AND {_in_pass('id')}"
+_COUNT = Statement(
+    f"""
+    WITH acts AS (
+        SELECT viewer, act.*, {sql_growth_at("at")} AS worth
+        FROM unnest($viewers) viewer, LATERAL (
+            SELECT post_id AS post, since AS at, false AS hid, false AS posted
+            FROM posts_like WHERE account_id = viewer AND {_in_pass("since")}
+            UNION ALL SELECT post_id, since, true, false
+            FROM posts_hide WHERE account_id = viewer AND {_in_pass("since")}
+            UNION ALL SELECT reply_to_id, id, false, false FROM {_POSTS} AND reply_to_id IS NOT NULL
+            UNION ALL SELECT repost_of_id, id, false, true FROM {_POSTS} AND reply_to_id IS NULL
+            OFFSET 0
+        ) act
+    ), pairs AS (
+        SELECT viewer, author_id,
+            coalesce(sum(worth) FILTER (WHERE NOT hid), 0) AS given,
+            coalesce(max({sql_seconds_of("at")}) FILTER (WHERE NOT hid), 0) AS given_at,
+            coalesce(sum(worth) FILTER (WHERE hid), 0) AS hides
+        FROM acts, LATERAL (
+            SELECT author_id FROM posts_post WHERE id = post AND deleted_at IS NULL OFFSET 0
+        ) target
+        WHERE author_id <> viewer GROUP BY 1, 2
+    ), affinities AS (
+        INSERT INTO ranking_affinity AS old (viewer_id, author_id, given, given_at, hides)
+        SELECT * FROM pairs
+        ON CONFLICT (viewer_id, author_id) DO UPDATE SET
+            given = old.given + excluded.given,
+            given_at = greatest(old.given_at, excluded.given_at),
+            hides = old.hides + excluded.hides
+    )
+    INSERT INTO ranking_activity AS old (account_id, given, given_at, received, posts)
+    SELECT account, sum(given), max(given_at), sum(received), sum(posts) FROM (
+        SELECT viewer, given, given_at, 0, 0 FROM pairs
+        UNION ALL SELECT author_id, 0, 0, given, 0 FROM pairs
+        UNION ALL SELECT viewer, 0, 0, 0, worth FROM acts WHERE posted
+    ) parts(account, given, given_at, received, posts) GROUP BY account
+    ON CONFLICT (account_id) DO UPDATE SET
+        given = old.given + excluded.given,
+        given_at = greatest(old.given_at, excluded.given_at),
+        received = old.received + excluded.received,
+        posts = old.posts + excluded.posts
+    RETURNING account_id
+    """,
+    viewers="int[]",
+    after="bigint",
+    until="bigint",
+)
+_UNCOUNT_RECEIVED = Statement(
+    """
+    WITH removed AS (
+        DELETE FROM ranking_affinity WHERE viewer_id = ANY($viewers) RETURNING author_id, given
+    )
+    UPDATE ranking_activity SET received = greatest(received - lost, 0)
+    FROM (SELECT author_id, sum(given) AS lost FROM removed GROUP BY 1) losses
+    WHERE account_id = author_id RETURNING account_id
+    """,
+    viewers="int[]",
+)
+_UNCOUNT_GIVEN = Statement(
+    """
+    UPDATE ranking_activity SET given = 0, given_at = 0, posts = 0
+    WHERE account_id = ANY($viewers) RETURNING account_id
+    """,
+    viewers="int[]",
+)
+
+
+def schedule() -> None:
+    """Hand a worker the pass, if one is due. The scheduler must not wait for it."""
+    progress, _ = Refresh.objects.get_or_create(id=1)
+    is_old = ids.time_of(progress.until) + INTERVAL <= timezone.now()
+    if is_old or progress.past_changed or progress.position is not None:
+        waiting = Job.objects.filter(kind=outbox.Kind.REFRESH_AFFINITY, set_aside=False)
+        if not waiting.exists():
+            outbox.record(outbox.Kind.REFRESH_AFFINITY, 0)
+
+
+def note_changed_past() -> None:
+    """Have everything counted again soon, because rows were added with times that are past."""
+    Refresh.objects.update(past_changed=True)
+
+
+def refresh() -> None:
+    """Count all that has happened until now, without a worker."""
+    # A pass that is under way stops at an earlier moment, so another must follow it.
+    for _ in range(1 + Refresh.objects.exclude(position=None).count()):
+        while count_next_slice() is not None:
+            pass
+
+
+@transaction.atomic
+def count_next_slice(_subject: int = 0, _position: int = 0) -> int | None:
+    """Carry on the pass, or begin one. Returns its position, or None at its end.
+
+    The position is kept under a row lock and not in the job, so that any number of workers and
+    commands share one pass and count nothing twice.
+    """
+    progress, _ = Refresh.objects.select_for_update().get_or_create(id=1)
+    if progress.position is None:
+        after = 0 if progress.past_changed else progress.until
+        progress = Refresh(id=1, after=after, until=ids.draw(), position=0)
+    accounts = Account.objects.filter(id__gt=progress.position).order_by("id")
+    viewers = list(accounts.values_list("id", flat=True)[:SLICE_ACCOUNTS])
+    _count(viewers, after=progress.after, until=progress.until)
+    progress.position = viewers[-1] if len(viewers) == SLICE_ACCOUNTS else None
+    progress.save()
+    return progress.position
+
+
+def _count(viewers: list[int], *, after: int, until: int) -> None:
+    array, changed = int_array(viewers), []
+    if after == 0:
+        changed += _UNCOUNT_RECEIVED.rows(viewers=array) + _UNCOUNT_GIVEN.rows(viewers=array)
+    changed += _COUNT.rows(viewers=array, after=after, until=until)
+    transaction.on_commit(lambda: viewer_store.drop({account for (account,) in changed}))

@@ -1,0 +1,95 @@
+"""What is known at one moment about a viewer and some posts.
+
+The live stores and the replay of a history both fill these shapes, and features come from nothing
+else. Times are Unix seconds, and 0 means never.
+"""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.ids import SEQUENCE_BITS
+
+HALF_LIFE = timedelta(days=90)
+"""Of every total between accounts. A post's own counts do not fade."""
+JUST_FOLLOWED = timedelta(hours=24)
+
+Records = NDArray[np.void]
+
+
+class Act(IntEnum):
+    LIKE = 0
+    REPLY = 1
+    REPOST = 2
+    HIDE = 3
+
+
+POST = np.dtype(
+    [
+        # A repost has its original's counts and content.
+        ("likes", "f4"),
+        ("replies", "f4"),
+        ("reposts", "f4"),
+        ("has_image", "?"),
+        ("has_video", "?"),
+        ("is_repost", "?"),
+        ("engaged_at", "f8"),  # The last like or reply.
+        ("author_posts", "f4"),
+        ("author_received", "f4"),
+        ("author_given", "f4"),
+    ],
+    align=True,
+)
+TIE = np.dtype(
+    [
+        ("given", "f4"),  # Engagements by the viewer with the author.
+        ("given_at", "f8"),
+        ("received", "f4"),
+        ("received_at", "f8"),
+        ("hides", "f4"),
+        ("just_followed", "?"),
+    ]
+)
+
+
+@dataclass(slots=True)
+class Signals:
+    """Each array has a row per candidate, newest first."""
+
+    now: float
+    posted_at: NDArray[np.float64]
+    posts: Records
+    ties: Records
+    viewer_given: float
+    viewer_given_at: float
+
+
+def growth(seconds: Any) -> Any:
+    """Return what one engagement at that time adds to a total.
+
+    Later ones add more, in place of earlier ones fading, so a total is never rewritten as it ages.
+    Dividing it by the growth at some moment gives its worth then.
+    """
+    return 2 ** (seconds / HALF_LIFE.total_seconds())
+
+
+def seconds_of(ids: NDArray[np.int64]) -> NDArray[np.float64]:
+    return (ids >> SEQUENCE_BITS) / 1000
+
+
+def sql_seconds_of(id_: str) -> str:
+    return f"(({id_} >> {SEQUENCE_BITS})::float8 / 1000)"
+
+
+def sql_growth_at(id_: str) -> str:
+    return f"power(2, {sql_seconds_of(id_)} / {HALF_LIFE.total_seconds()})"
+
+
+def sql_has_media(post: str, kind: str) -> str:
+    """Return SQL for whether the post has an `image` or a `video`."""
+    path = f'strict $[*] ? (@.content_type starts with "{kind}/")'.replace("$", "$$")
+    return f"coalesce({post}.media @? '{path}', false)"

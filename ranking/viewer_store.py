@@ -1,0 +1,109 @@
+"""A viewer's ties to the accounts that it follows, as one packed value in Redis."""
+
+import struct
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+from django.conf import settings
+from numpy.typing import NDArray
+
+from core.redis import Outage, store_at
+from core.sql import Statement
+from ranking.signals import JUST_FOLLOWED, TIE, Records, growth, sql_seconds_of
+
+LIFETIME_SECONDS = 3_600
+
+# The graph version, the viewer's totals and the number of ties. Their authors and records follow.
+_HEADER = struct.Struct("<qddq")
+_AUTHOR = np.dtype("<i4")
+_STRANGER = np.iinfo(_AUTHOR).max
+"""Ends the authors, with a blank record, so that every search lands on one."""
+
+_LOAD = Statement(
+    f"""
+    SELECT followee_id, coalesce(given.given / $growth, 0), coalesce(given.given_at, 0),
+        coalesce(received.given / $growth, 0), coalesce(received.given_at, 0),
+        coalesce(given.hides / $growth, 0), {sql_seconds_of("since")} > $recently
+    FROM social_follow
+    LEFT JOIN LATERAL (
+        SELECT * FROM ranking_affinity WHERE viewer_id = $viewer AND author_id = followee_id
+        OFFSET 0
+    ) given ON true
+    LEFT JOIN LATERAL (
+        SELECT * FROM ranking_affinity WHERE viewer_id = followee_id AND author_id = $viewer
+        OFFSET 0
+    ) received ON true
+    WHERE follower_id = $viewer AND (
+        {sql_seconds_of("since")} > $recently OR coalesce(given.given, received.given) IS NOT NULL
+    )
+    ORDER BY followee_id
+    """,
+    viewer="int",
+    growth="float8",
+    recently="float8",
+)
+_TOTALS = Statement(
+    "SELECT given / $growth, given_at FROM ranking_activity WHERE account_id = $viewer",
+    viewer="int",
+    growth="float8",
+)
+
+
+@dataclass(slots=True)
+class Ties:
+    graph_version: int
+    given: float
+    given_at: float
+    authors: NDArray[np.int32]
+    records: Records
+
+    def to(self, authors: NDArray[np.int32]) -> Records:
+        """Return a `TIE` record for each author."""
+        places = self.authors.searchsorted(authors)
+        return self.records.take(np.where(self.authors.take(places) == authors, places, -1))
+
+
+def read(viewer: int, *, graph_version: int, now: float) -> Ties:
+    store = store_at(settings.FEEDSITE_CACHE_URL)
+    with suppress(Outage):
+        packed = store.call(b"GET", _key(viewer))
+        if packed and (ties := _unpack(packed)).graph_version == graph_version:
+            return ties
+    ties = _load(viewer, graph_version=graph_version, now=now)
+    with suppress(Outage):
+        store.call(b"SETEX", _key(viewer), LIFETIME_SECONDS, _pack(ties))
+    return ties
+
+
+def drop(viewers: Iterable[int]) -> None:
+    """Have these viewers' ties read afresh. If Redis is down, their lifetime sees to that."""
+    with suppress(Outage):
+        store_at(settings.FEEDSITE_CACHE_URL).pipeline([(b"DEL", _key(v)) for v in viewers])
+
+
+def _key(viewer: int) -> bytes:
+    return b"ties:%d" % viewer
+
+
+def _load(viewer: int, *, graph_version: int, now: float) -> Ties:
+    recently = now - JUST_FOLLOWED.total_seconds()
+    rows = _LOAD.rows(viewer=viewer, growth=growth(now), recently=recently)
+    [(given, given_at)] = _TOTALS.rows(viewer=viewer, growth=growth(now)) or [(0.0, 0.0)]
+    authors = np.array([*(row[0] for row in rows), _STRANGER], dtype=_AUTHOR)
+    records = np.zeros(len(authors), dtype=TIE)
+    records[:-1] = [row[1:] for row in rows]
+    return Ties(graph_version, given, given_at, authors, records)
+
+
+def _pack(ties: Ties) -> bytes:
+    header = _HEADER.pack(ties.graph_version, ties.given, ties.given_at, len(ties.authors))
+    return header + ties.authors.tobytes() + ties.records.tobytes()
+
+
+def _unpack(packed: bytes) -> Ties:
+    graph_version, given, given_at, count = _HEADER.unpack_from(packed)
+    authors = np.frombuffer(packed, _AUTHOR, count, _HEADER.size)
+    records = np.frombuffer(packed, TIE, count, _HEADER.size + authors.nbytes)
+    return Ties(graph_version, given, given_at, authors, records)
