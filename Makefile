@@ -13,7 +13,8 @@ test: install
 	$(BIN)/pytest $(ARGS)
 
 test-slow: install
-	$(BIN)/pytest -m slow $(ARGS)
+	@scripts/install-system radosgw ceph-mon ceph-osd 2>/dev/null || echo "Ceph, the tests' S3 server, cannot be installed here."
+	$(BIN)/pytest -m slow -rfEs $(ARGS)
 
 check: install
 	$(BIN)/ruff check

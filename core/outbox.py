@@ -33,6 +33,7 @@ class Kind(StrEnum):
     DELIVER_POST = "deliver_post"
     START_PULLING = "start_pulling"
     REFRESH_AFFINITY = "refresh_affinity"
+    REVIEW_MEDIA = "review_media"
 
 
 @dataclass(frozen=True)

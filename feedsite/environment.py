@@ -1,6 +1,7 @@
 """Reading settings from the environment, with errors that name the setting and quote no secret."""
 
 import os
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -9,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 POSTGRES = ("postgres", "postgresql")
 REDIS = ("redis", "rediss")
+WEB_ADDRESS = re.compile(r"https?://[^\s/?#@]+(/[^\s?#]*)?")
 SWITCH_POSITIONS = {
     **dict.fromkeys(["on", "true", "yes", "1"], True),
     **dict.fromkeys(["off", "false", "no", "0"], False),
@@ -54,6 +56,14 @@ def url(name: str, schemes: tuple[str, ...], default: str = "") -> str:
             f"{name} must look like {schemes[0]}://user:password@host:port/database, "
             "with special characters in the password percent-encoded."
         )
+    return value
+
+
+def web_address(name: str, default: str) -> str:
+    """A URL that paths can be appended to, or empty."""
+    value = text(name, default).rstrip("/")
+    if value and not WEB_ADDRESS.fullmatch(value):
+        raise ImproperlyConfigured(f"{name} must look like https://host or https://host:port/path.")
     return value
 
 

@@ -28,6 +28,21 @@ FEEDSITE_UPLOADS_PER_MINUTE = env.number("FEEDSITE_UPLOADS_PER_MINUTE", 60, leas
 FEEDSITE_ACTIONS_PER_MINUTE = env.number("FEEDSITE_ACTIONS_PER_MINUTE", 300, least=0)
 FEEDSITE_RATE_LIMITS = env.switch("FEEDSITE_RATE_LIMITS", True)
 
+FEEDSITE_S3_BUCKET = env.text("FEEDSITE_S3_BUCKET")
+FEEDSITE_S3_REGION = env.text("FEEDSITE_S3_REGION", "us-east-1")
+FEEDSITE_S3_ENDPOINT = env.web_address(
+    "FEEDSITE_S3_ENDPOINT", f"https://s3.{FEEDSITE_S3_REGION}.amazonaws.com"
+)
+FEEDSITE_S3_ACCESS_KEY = env.text("FEEDSITE_S3_ACCESS_KEY")
+FEEDSITE_S3_SECRET_KEY = env.text("FEEDSITE_S3_SECRET_KEY")
+if bool(FEEDSITE_S3_ACCESS_KEY) != bool(FEEDSITE_S3_SECRET_KEY):
+    raise ImproperlyConfigured("Set both FEEDSITE_S3_ACCESS_KEY and FEEDSITE_S3_SECRET_KEY.")
+# The web role replaces this default with the address that it listens on.
+FEEDSITE_PUBLIC_URL = env.web_address("FEEDSITE_PUBLIC_URL", "http://127.0.0.1:8000")
+FEEDSITE_CDN_URL = env.web_address(
+    "FEEDSITE_CDN_URL", FEEDSITE_S3_BUCKET and f"{FEEDSITE_S3_ENDPOINT}/{FEEDSITE_S3_BUCKET}"
+)
+
 # Each web thread and worker process holds one of PostgreSQL's connections: 100, by default.
 _processes = min(os.cpu_count() or 1, 8)
 FEEDSITE_WEB_WORKERS = env.number("FEEDSITE_WEB_WORKERS", _processes, least=1, most=256)

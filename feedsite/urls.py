@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from feedsite.api import accounts, engagement, feed, follows, posts, privacy, responses
+from feedsite.api import accounts, engagement, feed, follows, media, posts, privacy, responses
 from feedsite.ops import health
 
 # Paths are tried in order, so the busiest come first.
@@ -33,6 +33,9 @@ urlpatterns = [
     path("v1/posts/<path:post>/likes", engagement.LikersView.as_view()),
     # An external id may hold slashes, so this must follow the calls under a post.
     path("v1/posts/<path:post>", posts.PostView.as_view()),
+    path("v1/media", media.MediaView.as_view()),
+    path("uploads/<str:token>", media.UploadView.as_view()),
+    path("media/<str:name>", media.FileView.as_view()),
     path("healthz", health.LivenessView.as_view()),
     path("readyz", health.ReadinessView.as_view()),
     path("openapi.json", SpectacularJSONAPIView.as_view()),

@@ -7,11 +7,12 @@ from accounts import queries as accounts
 from accounts.models import Account
 from accounts.queries import BACKEND
 from core import ids, outbox
-from core.errors import Conflict, Forbidden, Invalid
+from core.errors import Conflict, Forbidden, Invalid, Problem
 from core.rate_limits import Limit, spend
 from core.sql import Statement
 from core.validation import check_data
 from posts import counters, idempotency, queries
+from posts.media import attaching, upkeep
 from posts.models import Audience, Post
 from posts.rules import Draft
 
@@ -22,25 +23,38 @@ _COUNT_POST = Statement(
 )
 
 
-@transaction.atomic
 def publish(author: Account, draft: Draft, *, idempotency_key: str | None = None) -> int:
     """Store a post with the job that will deliver it, and return its id."""
+    try:
+        files = attaching.prepare(author.id, draft.media_ids)
+    except Problem:
+        # A replay finds its uploads used or gone.
+        if idempotency_key and (first := idempotency.recall(author.id, idempotency_key, draft)):
+            return first
+        raise
+    return _publish(author, draft, files, idempotency_key)
+
+
+@transaction.atomic
+def _publish(
+    author: Account, draft: Draft, files: list[attaching.Prepared], idempotency_key: str | None
+) -> int:
     author = accounts.lock(author.id)[author.id]
     if idempotency_key and (first := idempotency.recall(author.id, idempotency_key, draft)):
         return first
     spend(author.id, Limit.POSTS)
-    if draft.media_ids:
-        raise Invalid("media_unknown", "There is no such upload.", field="media_ids")
     post = Post(
         author=author,
         content=draft.content,
         audience=draft.audience,
         excluded=_excluded_ids(draft.excluded),
         reply_to_id=_thread_for(draft.reply_to, viewer=author.id),
+        media=[file.attachment for file in files] or None,
         data=check_data(bytes(draft.data)),
         external_id=draft.external_id,
     )
     _store(post)
+    attaching.attach(files, post.id)
     if idempotency_key:
         idempotency.remember(author.id, idempotency_key, draft, post.id)
     return post.id
@@ -84,6 +98,8 @@ def delete(post_id: int, *, by: int) -> None:
         if by != BACKEND:
             spend(by, Limit.DELETES)
         _count(post, -1)
+        if post.media:
+            upkeep.review_post(post_id)
 
 
 def _repost_by(account: Account, original: int) -> Post | None:

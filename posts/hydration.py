@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import cache, partial
+from hashlib import sha256
 from typing import Literal
 
 from msgspec import UNSET, Raw, Struct, UnsetType, convert, field
@@ -9,6 +11,7 @@ from msgspec import UNSET, Raw, Struct, UnsetType, convert, field
 from accounts.models import Account
 from core import ids
 from core.cache import Fragments
+from posts.media.addresses import base_url, locate
 from posts.models import Post
 from posts.sightings import Sighting
 
@@ -70,7 +73,7 @@ class Body(Struct, array_like=True, gc=False):
     data: Raw
 
 
-def _load_bodies(post_ids: list[int]) -> dict[int, Body]:
+def _load_bodies(media_base: str, post_ids: list[int]) -> dict[int, Body]:
     columns = ("id", "content", "media", "audience", "reply_to_id", "data")
     rows = Post.objects.filter(id__in=post_ids).values_list(*columns)
     return {
@@ -78,7 +81,7 @@ def _load_bodies(post_ids: list[int]) -> dict[int, Body]:
             id=str(post),
             content=content,
             created_at=ids.time_of(post).isoformat(timespec="milliseconds")[:-6] + "Z",
-            media=convert(media or [], list[Attachment]),
+            media=convert([locate(entry, media_base) for entry in media or ()], list[Attachment]),
             audience=audience,
             reply_to=reply_to and str(reply_to),
             data=Raw(data.encode()),
@@ -94,13 +97,19 @@ def _load_authors(keys: list[tuple[int, int]]) -> dict[tuple[int, int], Author]:
     return {key: authors[key[0]] for key in keys}
 
 
-_bodies = Fragments(
-    Body,
-    name=lambda post: f"post:{post}",
-    load=_load_bodies,
-    lifetime=LIFETIME,
-    local_bytes=64 * 2**20,
-)
+@cache
+def _bodies(media_base: str) -> Fragments[int, Body]:
+    """Bodies hold whole media URLs, so each base has a cache of its own."""
+    version = sha256(media_base.encode()).hexdigest()[:8]
+    return Fragments(
+        Body,
+        name=lambda post: f"post:{post}:{version}",
+        load=partial(_load_bodies, media_base),
+        lifetime=LIFETIME,
+        local_bytes=64 * 2**20,
+    )
+
+
 _authors = Fragments(
     Author,
     name=lambda key: f"author:{key[0]}:{key[1]}",
@@ -112,7 +121,7 @@ _authors = Fragments(
 
 def hydrate(sightings: Sequence[Sighting]) -> list[Item]:
     reposts = [seen for seen in sightings if seen.original]
-    bodies = _bodies.get_many({s.id for s in sightings} | {s.original for s in reposts})
+    bodies = _bodies(base_url()).get_many({s.id for s in sightings} | {s.original for s in reposts})
     authors = _authors.get_many(
         {(s.author, s.author_version) for s in sightings}
         | {(s.original_author, s.original_author_version) for s in reposts}

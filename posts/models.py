@@ -106,3 +106,51 @@ class IdempotencyKey(models.Model):
     fingerprint = models.BinaryField()
     post = reference(Post)
     created_at = models.DateTimeField(db_default=Now(), db_index=True)
+
+
+class Upload(models.Model):
+    """Leave to put one file at a staging key. It is dropped some time after it expires."""
+
+    id = models.TextField(primary_key=True, db_collation="C", help_text="The `media_id`.")
+    owner = reference(Account)
+    content_type = models.TextField(help_text="What the client claims.")
+    size = models.IntegerField(help_text="The most bytes that it may have.")
+    alt = models.TextField()
+    expires_at = models.DateTimeField()
+    checked = models.BooleanField(default=False, help_text="A publish has looked at its bytes.")
+    used = models.BooleanField(default=False, help_text="It can no longer be published.")
+    review_at = models.DateTimeField(help_text="When to clear the staging key.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["owner"], name="upload_by_owner"),
+            models.Index(fields=["review_at"], name="upload_review"),
+        ]
+
+    @property
+    def key(self) -> str:
+        return f"uploads/{self.id}"
+
+
+class MediaFile(models.Model):
+    """A cleaned file in storage. The row lasts as long as the file, which is written once."""
+
+    key = models.TextField(primary_key=True, db_collation="C")
+    owner = reference(Account)
+    post = reference(Post, null=True, help_text="Null until its publish commits.")
+    content_type = models.TextField()
+    review_at = models.DateTimeField(null=True, help_text="When to compare it with its post.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["post"], name="mediafile_by_post"),
+            models.Index(fields=["owner"], name="mediafile_by_owner"),
+            models.Index(
+                fields=["review_at"], condition=Q(review_at__isnull=False), name="mediafile_review"
+            ),
+        ]
+
+    @property
+    def withheld_key(self) -> str:
+        """Where the file is while its post is taken down."""
+        return f"withheld/{self.key}"

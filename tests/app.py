@@ -17,6 +17,7 @@ from django.utils import timezone
 
 import feeds.tasks  # noqa: F401 - registers the outbox's handlers, as a worker's start does
 import ranking.tasks  # noqa: F401
+import posts.tasks  # noqa: F401
 from accounts.models import Account
 from accounts.queries import presumed_id
 from core import ids, outbox

@@ -1,7 +1,7 @@
 """Reading bodies and query strings."""
 
 import re
-from typing import TypeVar
+from typing import IO, TypeVar, cast
 from urllib.parse import parse_qsl, unquote
 
 from django.http import HttpRequest
@@ -19,16 +19,24 @@ T = TypeVar("T")
 _SMALL_NUMBER = re.compile("[0-9]{1,9}")
 
 
-def read_body(request: HttpRequest, shape: type[T]) -> T:
-    """Parse the JSON body. No body at all counts as an empty object."""
+def body_stream(request: HttpRequest) -> IO[bytes]:
     # Django reads nothing of a body that is sent in chunks, with no length.
     chunked = "HTTP_TRANSFER_ENCODING" in request.META
-    stream = request.META["wsgi.input"] if chunked else request
+    return cast(IO[bytes], request.META["wsgi.input"] if chunked else request)
+
+
+def discard(body: IO[bytes], *, most: int) -> None:
+    """A client that is cut off while sending sees a broken pipe instead of the reason."""
+    while most > 0 and (block := body.read(MAX_BODY_BYTES)):
+        most -= len(block)
+
+
+def read_body(request: HttpRequest, shape: type[T]) -> T:
+    """Parse the JSON body. No body at all counts as an empty object."""
+    stream = body_stream(request)
     raw = stream.read(MAX_BODY_BYTES + 1)
     if len(raw) > MAX_BODY_BYTES:
-        # A client that is cut off while sending sees a broken pipe instead of the reason.
-        for _ in range(64):
-            stream.read(MAX_BODY_BYTES)
+        discard(stream, most=64 * MAX_BODY_BYTES)
         raise TooLarge("body_too_large", f"A body may have at most {MAX_BODY_BYTES:,} bytes.")
     if raw and request.content_type != "application/json":
         detail = "Send the body as `Content-Type: application/json`."

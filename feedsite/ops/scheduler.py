@@ -12,6 +12,7 @@ from core.redis import Outage
 from core.tasks import sweep_outbox
 from feeds.settling import settle
 from posts import idempotency
+from posts.media import upkeep
 from ranking import affinity
 
 TICK_SECONDS = 0.5
@@ -19,6 +20,7 @@ CHORES: dict[Callable[[], None], float] = {
     settle: 0,
     sweep_outbox: 1,
     affinity.schedule: 5,
+    upkeep.sweep: 10,
     idempotency.prune: 60,
     rate_limits.prune: 60,
 }

@@ -1,5 +1,6 @@
 """The web role: granian, serving the WSGI application."""
 
+import os
 import resource
 from contextlib import suppress
 
@@ -8,7 +9,7 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from feedsite.ops.ports import require_free
+from feedsite.ops.ports import LOOPBACK, require_free
 
 # Far more than the threads, so that idle keep-alive connections never shut out a new client.
 CLIENTS_PER_PROCESS = 4096
@@ -17,6 +18,7 @@ CLIENTS_PER_PROCESS = 4096
 def serve(*, host: str, port: int) -> None:
     require_free(host, port)
     _allow_open_files(2 * CLIENTS_PER_PROCESS)
+    _default_public_url(host, port)
     Granian(
         "feedsite.wsgi:application",
         interface=Interfaces.WSGI,
@@ -31,6 +33,15 @@ def serve(*, host: str, port: int) -> None:
         workers_kill_timeout=5,
         log_level=LogLevels.warning,
     ).serve()
+
+
+def _default_public_url(host: str, port: int) -> None:
+    if os.environ.get("FEEDSITE_PUBLIC_URL"):
+        return
+    host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
+    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    # A forked process keeps these settings, and a spawned one reads the environment.
+    settings.FEEDSITE_PUBLIC_URL = os.environ["FEEDSITE_PUBLIC_URL"] = url
 
 
 def _allow_open_files(wanted: int) -> None:

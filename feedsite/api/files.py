@@ -1,0 +1,81 @@
+"""Answering with a file that a user supplied, whole or in part."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.utils.cache import get_conditional_response
+
+from core.errors import Problem
+from feedsite.api.responses import refuse
+from posts.media.addresses import CACHE_CONTROL
+
+_BLOCK_BYTES = 256 * 1024
+_ONE_RANGE = re.compile("bytes=([0-9]{0,18})-([0-9]{0,18})")
+_HEADERS = {
+    "Accept-Ranges": "bytes",
+    "Cache-Control": CACHE_CONTROL,
+    # A URL never has a second version.
+    "ETag": '"1"',
+    # Whatever a file holds, it must not run as a page of this origin.
+    "Content-Security-Policy": "default-src 'none'; img-src 'self'; media-src 'self'; sandbox",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class RangeNotSatisfiable(Problem):
+    status = 416
+
+
+class _Part:
+    """Some of a file's bytes. The response closes it, even if it is never read."""
+
+    def __init__(self, file: IO[bytes], span: range) -> None:
+        self._file, self._span = file, span
+        self.close = file.close
+
+    def __iter__(self) -> Iterator[bytes]:
+        self._file.seek(self._span.start)
+        for start in self._span[::_BLOCK_BYTES]:
+            yield self._file.read(min(_BLOCK_BYTES, self._span.stop - start))
+
+
+def send_file(request: HttpRequest, file: IO[bytes], content_type: str) -> HttpResponseBase:
+    """Answer with the file, and close it."""
+    whole = range(file.seek(0, os.SEEK_END))
+    wanted = _wanted_range(request, whole)
+    if early := _answer_without_file(request, wanted, whole):
+        file.close()
+        return early
+    span = wanted or whole
+    body = _Part(file, range(0) if request.method == "HEAD" else span)
+    response = StreamingHttpResponse(body, content_type, 206 if wanted else 200, headers=_HEADERS)
+    response.headers["Content-Length"] = len(span)
+    if wanted:
+        response.headers["Content-Range"] = f"bytes {span[0]}-{span[-1]}/{len(whole)}"
+    return response
+
+
+def _wanted_range(request: HttpRequest, whole: range) -> range | None:
+    """Return the one range that is asked for. Any other `Range` may be ignored."""
+    match = _ONE_RANGE.fullmatch(request.headers.get("Range", ""))
+    if not match or not any(match.groups()):
+        return None
+    first, last = match.groups()
+    if not first:
+        return whole[max(len(whole) - int(last), 0) :]
+    return whole[int(first) : int(last) + 1 if last else None]
+
+
+def _answer_without_file(
+    request: HttpRequest, wanted: range | None, whole: range
+) -> HttpResponse | None:
+    if wanted is not None and not wanted:
+        response = refuse(RangeNotSatisfiable("range_invalid", "The file has no such bytes."))
+        response.headers["Content-Range"] = f"bytes */{len(whole)}"
+        return response
+    unconditional = HttpResponse(headers=_HEADERS)
+    answer = get_conditional_response(request, _HEADERS["ETag"], response=unconditional)
+    return None if answer is unconditional else answer

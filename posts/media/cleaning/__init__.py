@@ -1,0 +1,79 @@
+"""Judging a file by its bytes, and copying it without its metadata.
+
+That happens in a child process with limited memory and time and none of the site's settings. So a
+file that crashes a decoder or blows up in one costs only its own request, and web processes never
+load Pillow or FFmpeg.
+"""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from core.errors import Invalid
+from posts.media import rules
+
+MAX_CPU_SECONDS = 20
+MAX_MEMORY_BYTES = 2 * 2**30
+_MAX_WAIT_SECONDS = 3 * MAX_CPU_SECONDS
+
+
+class Facts(Struct, tag=True):
+    """What a file turned out to be. The dimensions are those at which it is displayed."""
+
+    content_type: str
+    width: int
+    height: int
+
+
+class Refusal(Struct, tag=True):
+    code: str
+    detail: str
+
+
+def clean(source: Path, target: Path) -> Facts:
+    """Raises Invalid if the file is at fault, and OSError if this machine is."""
+    content_type = _sniff(source)
+    rules.check_size(source.stat().st_size, content_type)
+    verdict: Facts | Refusal = msgspec.json.decode(
+        _run_child(content_type, source, target), type=Facts | Refusal
+    )
+    if isinstance(verdict, Refusal):
+        raise Invalid(verdict.code, verdict.detail)
+    return verdict
+
+
+def too_demanding() -> Invalid:
+    return rules.too_large("The file takes too much time or memory to decode.")
+
+
+def _sniff(source: Path) -> str:
+    with source.open("rb") as file:
+        start = file.read(16)
+    for content_type, format_ in rules.FORMATS.items():
+        if re.match(format_.signature, start, re.DOTALL):
+            return content_type
+    raise rules.unsupported()
+
+
+def _run_child(*arguments: str | Path) -> bytes:
+    command = [sys.executable, "-P", "-m", __name__, *arguments]
+    env = {name: value for name, value in os.environ.items() if name.endswith("LIBRARY_PATH")}
+    env["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parents[3]), *sys.path])
+    try:
+        child = subprocess.run(command, env=env, capture_output=True, timeout=_MAX_WAIT_SECONDS)
+    except subprocess.TimeoutExpired as error:
+        raise TimeoutError("The machine is too busy to check a file.") from error
+    if child.returncode == -signal.SIGXCPU:
+        raise too_demanding()
+    if -child.returncode in (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE):
+        raise rules.corrupt()
+    if child.returncode:
+        cause = child.stderr[-2_000:].decode(errors="replace")
+        raise ChildProcessError(f"Checking a file ended with status {child.returncode}: {cause}")
+    return child.stdout

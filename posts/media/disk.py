@@ -1,0 +1,68 @@
+"""Storage in a local folder. The site's own views take the uploads and serve the files."""
+
+import os
+import secrets
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from django.conf import settings
+from django.core.signing import Signer
+
+from posts.models import Upload
+
+
+def upload_signer() -> Signer:
+    return Signer(salt="upload", sep=".")
+
+
+class Disk:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def upload_url(self, upload: Upload) -> str:
+        return f"{settings.FEEDSITE_PUBLIC_URL}/uploads/{upload_signer().sign(upload.id)}"
+
+    def has(self, key: str) -> bool:
+        try:
+            (self._folder / key).stat()
+        except FileNotFoundError:
+            return False
+        return True
+
+    def open(self, key: str) -> IO[bytes]:
+        return (self._folder / key).open("rb")
+
+    def save(self, key: str, content: IO[bytes], content_type: str) -> None:
+        path = self._make_room(key)
+        draft = path.with_suffix(f".{secrets.token_hex(8)}.part")
+        try:
+            with draft.open("wb") as file:
+                shutil.copyfileobj(content, file)
+                file.flush()
+                os.fsync(file.fileno())
+            _rename_durably(draft, path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def move(self, *, source: str, target: str) -> None:
+        with suppress(FileNotFoundError):
+            _rename_durably(self._folder / source, self._make_room(target))
+
+    def delete(self, key: str) -> None:
+        (self._folder / key).unlink(missing_ok=True)
+
+    def _make_room(self, key: str) -> Path:
+        path = self._folder / key
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return path
+
+
+def _rename_durably(source: Path, target: Path) -> None:
+    source.replace(target)
+    folder = os.open(target.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)

@@ -1,0 +1,70 @@
+"""What may be uploaded, and for how long."""
+
+from datetime import timedelta
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+
+from core.errors import Invalid
+from core.validation import check_text
+
+MAX_IMAGE_BYTES = 20 * 2**20
+MAX_VIDEO_BYTES = 100 * 2**20
+MAX_ALT_LENGTH = 2_000
+
+UPLOAD_WINDOW = timedelta(hours=1)
+"""How long an upload's URL works."""
+GRACE = timedelta(hours=1)
+"""How long a file waits for its post after that."""
+
+
+class Format(NamedTuple):
+    extension: str
+    signature: bytes
+    """A pattern for the first bytes of such a file."""
+    max_bytes: int = MAX_IMAGE_BYTES
+
+
+MP4 = "video/mp4"
+FORMATS = {
+    "image/jpeg": Format("jpg", rb"\xff\xd8\xff"),
+    "image/png": Format("png", rb"\x89PNG\r\n\x1a\n"),
+    "image/webp": Format("webp", rb"RIFF....WEBP"),
+    "image/gif": Format("gif", rb"GIF8[79]a"),
+    # HEIC, AVIF and QuickTime differ from MP4 only in this brand.
+    MP4: Format(
+        "mp4", rb"....ftyp(iso|mp4|mmp4|avc1|av01|M4V|dash|cmf|MSNV|XAVC)", MAX_VIDEO_BYTES
+    ),
+}
+
+
+class UploadRequest(Struct, forbid_unknown_fields=True):
+    """A file to upload."""
+
+    content_type: Annotated[str, Meta(description=f"One of {', '.join(FORMATS)}.")]
+    size: Annotated[int, Meta(ge=1, description="In bytes.")]
+    alt: Annotated[str, Meta(description="What it shows, for those who cannot see it.")] = ""
+
+    def __post_init__(self) -> None:
+        check_text(self.alt, field="alt", max_length=MAX_ALT_LENGTH)
+        if self.content_type not in FORMATS:
+            raise unsupported(field="content_type")
+        check_size(self.size, self.content_type, field="size")
+
+
+def check_size(size: int, content_type: str, *, field: str | None = None) -> None:
+    if size > (limit := FORMATS[content_type].max_bytes):
+        raise too_large(f"A file of type {content_type} may have {limit:,} bytes.", field=field)
+
+
+def unsupported(*, field: str | None = None) -> Invalid:
+    detail = f"A file must be one of: {', '.join(FORMATS)}."
+    return Invalid("media_type_unsupported", detail, field=field)
+
+
+def too_large(detail: str, *, field: str | None = None) -> Invalid:
+    return Invalid("media_too_large", detail, field=field)
+
+
+def corrupt() -> Invalid:
+    return Invalid("media_corrupt", "The file is damaged or incomplete.")

@@ -1,0 +1,22 @@
+"""Finding a file to serve from local disk. PostgreSQL has the last word here too."""
+
+from contextlib import suppress
+from typing import IO
+
+from core.errors import NotFound
+from posts.media.disk import Disk
+from posts.media.fates import Fate, fate_of
+from posts.media.storage import storage
+from posts.models import MediaFile
+
+
+def open_published(key: str) -> tuple[IO[bytes], str]:
+    """Return the open file and its content type."""
+    file = MediaFile.objects.filter(key=key).first() if key.isprintable() else None
+    with storage() as files:
+        if file and isinstance(files, Disk) and fate_of(file) is Fate.SERVED:
+            # A restored post's file need not wait for a worker to move it back.
+            for place in (file.withheld_key, file.key):
+                with suppress(FileNotFoundError):
+                    return files.open(place), file.content_type
+    raise NotFound("media_not_found", "There is no such file.")

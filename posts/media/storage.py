@@ -1,0 +1,54 @@
+"""Where files are kept: on local disk, or in an S3 bucket."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import IO, Protocol
+
+from django.conf import settings
+
+from core.errors import Unavailable
+from posts.media.disk import Disk
+from posts.models import Upload
+
+logger = logging.getLogger(__name__)
+
+
+class Storage(Protocol):
+    """Each call raises OSError when the storage fails."""
+
+    def upload_url(self, upload: Upload) -> str:
+        """Return a URL that takes a PUT of the upload's bytes with no other credential."""
+
+    def has(self, key: str) -> bool: ...
+
+    def open(self, key: str) -> AbstractContextManager[IO[bytes]]:
+        """Return a stream of one version of the file, or raise FileNotFoundError."""
+
+    def save(self, key: str, content: IO[bytes], content_type: str) -> None:
+        """Store a file durably, all at once."""
+
+    def move(self, *, source: str, target: str) -> None:
+        """Rename a file, if it is there."""
+
+    def delete(self, key: str) -> None:
+        """Remove a file, if it is there."""
+
+
+@contextmanager
+def storage() -> Iterator[Storage]:
+    """Give the site's storage to a block, and turn its failures into a refusal to retry."""
+    try:
+        yield _configured()
+    except OSError as error:
+        logger.warning("Media storage is unavailable: %s", error)
+        detail = "Media storage is unavailable."
+        raise Unavailable("storage_unavailable", detail, retry_after=5) from error
+
+
+def _configured() -> Storage:
+    if not settings.FEEDSITE_S3_BUCKET:
+        return Disk(settings.FEEDSITE_DATA / "files")
+    from posts.media.s3 import Bucket  # boto3 is slow to import, and big.
+
+    return Bucket(settings.FEEDSITE_S3_BUCKET)

@@ -1,0 +1,106 @@
+"""Getting a client's bytes to a staging key, where nobody can fetch them."""
+
+import secrets
+from datetime import datetime
+from tempfile import TemporaryFile
+from typing import IO, Literal
+
+from django.core.signing import BadSignature
+from django.db import transaction
+from django.utils import timezone
+from msgspec import Struct
+
+from core.errors import Conflict, Forbidden, Malformed, TooLarge
+from core.rate_limits import Limit, spend
+from posts.media.disk import upload_signer
+from posts.media.rules import GRACE, UPLOAD_WINDOW, UploadRequest
+from posts.media.storage import storage
+from posts.models import Upload
+
+_BLOCK_BYTES = 256 * 1024
+
+
+class UploadTarget(Struct):
+    """The request to make, with the file as its body and no other credential."""
+
+    method: Literal["PUT"]
+    url: str
+    headers: dict[str, str]
+
+
+class UploadTicket(Struct):
+    media_id: str
+    upload: UploadTarget
+    expires_at: datetime
+
+
+def begin(owner: int, wanted: UploadRequest) -> UploadTicket:
+    # A signature counts whole seconds, and must not end before the time that is promised.
+    expires_at = timezone.now().replace(microsecond=0) + UPLOAD_WINDOW
+    upload = Upload(
+        id=secrets.token_hex(16),
+        owner_id=owner,
+        content_type=wanted.content_type,
+        size=wanted.size,
+        alt=wanted.alt,
+        expires_at=expires_at,
+        review_at=expires_at + GRACE,
+    )
+    with storage() as files:
+        target = UploadTarget(
+            "PUT", files.upload_url(upload), {"Content-Type": upload.content_type}
+        )
+    with transaction.atomic():
+        spend(owner, Limit.UPLOADS)
+        upload.save(force_insert=True)
+    return UploadTicket(upload.id, target, expires_at)
+
+
+def receive(token: str, body: IO[bytes], *, length: int | None) -> None:
+    """Do for local disk what a bucket does with a PUT to a presigned URL."""
+    upload = _awaited(token)
+    _check_fits(length or 0, upload)
+    with storage() as files, TemporaryFile() as spool:
+        copy_upload(upload, body, spool)
+        if length not in (None, spool.tell()):
+            raise Malformed("upload_incomplete", "The body ended before its `Content-Length`.")
+        spool.seek(0)
+        files.save(upload.key, spool, upload.content_type)
+        # A very slow upload can outlast its row, and nothing else would remove it then.
+        if not Upload.objects.filter(id=upload.id).exists():
+            files.delete(upload.key)
+            raise _expired()
+
+
+def copy_upload(upload: Upload, source: IO[bytes], target: IO[bytes]) -> None:
+    """Copy an upload's bytes, and stop as soon as there are more than were announced."""
+    while block := source.read(_BLOCK_BYTES):
+        _check_fits(target.tell() + len(block), upload)
+        target.write(block)
+
+
+def already_used(upload: Upload) -> Conflict:
+    return Conflict("media_used", f"Upload {upload.id} belongs to a post.", field="media_ids")
+
+
+def _awaited(token: str) -> Upload:
+    try:
+        media_id = upload_signer().unsign(token)
+    except BadSignature:
+        raise Forbidden("upload_url_invalid", "This is not a URL that was given out.") from None
+    upload = Upload.objects.filter(id=media_id, expires_at__gt=timezone.now()).first()
+    if upload is None:
+        raise _expired()
+    if upload.used:
+        raise already_used(upload)
+    return upload
+
+
+def _check_fits(size: int, upload: Upload) -> None:
+    if size > upload.size:
+        detail = f"Upload {upload.id} has more than the {upload.size:,} bytes of its `size`."
+        raise TooLarge("media_too_large", detail)
+
+
+def _expired() -> Forbidden:
+    return Forbidden("upload_url_expired", "This URL has expired. Ask for another.")

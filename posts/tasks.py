@@ -1,0 +1,6 @@
+"""The kinds of outbox job that this app does."""
+
+from core.outbox import Handler, Kind, handlers
+from posts.media import upkeep
+
+handlers[Kind.REVIEW_MEDIA] = Handler(upkeep.review_next)

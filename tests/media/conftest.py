@@ -1,0 +1,69 @@
+import pytest
+
+from core.errors import Invalid
+from posts.media import cleaning
+from tests.media.places import InBucket, OnDisk
+from tests.media.s3_server import ACCESS_KEY, SECRET_KEY, running_s3
+
+
+@pytest.fixture
+def clean(tmp_path):
+    """Give bytes to the cleaner, and get what it found and what it wrote."""
+
+    def run(data):
+        (tmp_path / "source").write_bytes(data)
+        facts = cleaning.clean(tmp_path / "source", tmp_path / "target")
+        return facts, (tmp_path / "target").read_bytes()
+
+    return run
+
+
+@pytest.fixture
+def refusal(clean):
+    """Give bytes to the cleaner, and get the code with which it refuses them."""
+
+    def run(data):
+        with pytest.raises(Invalid) as caught:
+            clean(data)
+        return caught.value.code
+
+    return run
+
+
+@pytest.fixture
+def disk(app, settings, tmp_path):
+    settings.FEEDSITE_DATA = tmp_path
+    return OnDisk(settings)
+
+
+@pytest.fixture(scope="session")
+def s3_endpoint(tmp_path_factory):
+    with running_s3(tmp_path_factory.mktemp("s3")) as endpoint:
+        yield endpoint
+
+
+@pytest.fixture
+def s3_settings(settings, monkeypatch):
+    """Keys of our own, so that boto3 looks for none, and no proxy between it and loopback."""
+    settings.FEEDSITE_S3_ACCESS_KEY, settings.FEEDSITE_S3_SECRET_KEY = ACCESS_KEY, SECRET_KEY
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("AWS_CONFIG_FILE", "/dev/null")
+    monkeypatch.delenv("AWS_PROFILE", raising=False)
+    monkeypatch.setenv("no_proxy", "*")
+    return settings
+
+
+@pytest.fixture
+def bucket(app, s3_settings, s3_endpoint):
+    return InBucket(s3_settings, s3_endpoint)
+
+
+@pytest.fixture(params=["disk", pytest.param("bucket", marks=pytest.mark.slow)])
+def place(request):
+    """Each kind of storage in turn."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def asha(app):
+    return app.account("asha")

@@ -1,0 +1,133 @@
+"""Pictures and videos for tests, with private details wherever their formats can hold them."""
+
+import struct
+import zlib
+from fractions import Fraction
+from io import BytesIO
+
+import av
+from PIL import ExifTags, Image, ImageCms, PngImagePlugin
+
+SECRET = b"12 Private Road"
+XMP = b'<x:xmpmeta xmlns:x="adobe:ns:meta/">' + SECRET + b"</x:xmpmeta>"
+PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+SVG = b'<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>'
+HTML = b"<!doctype html><script>alert(1)</script>"
+# Clearing its 65,535 by 65,535 pixels afterwards takes 4 GB.
+HUGE_GIF_FRAME = b"!\xf9\4\x08\0\0\0\0" + b",\0\0\0\0\xff\xff\xff\xff\0\2\2D\1\0;"
+IMAGE_FORMATS = ["JPEG", "PNG", "WEBP", "GIF"]
+
+
+def picture(mode="RGB", colour="blue"):
+    """64 by 48, with a red corner that tells every turn and flip apart."""
+    image = Image.new("RGB", (64, 48), colour)
+    image.paste("red", (0, 0, 32, 16))
+    return image.convert(mode)
+
+
+def encode(image, format_, **options):
+    output = BytesIO()
+    image.save(output, format_, **options)
+    return output.getvalue()
+
+
+def png(colour="blue"):
+    return encode(picture(colour=colour), "PNG")
+
+
+def exif(orientation=1):
+    tags = Image.Exif()
+    tags[ExifTags.Base.Orientation] = orientation
+    tags[ExifTags.Base.Artist] = SECRET.decode()
+    tags[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSLatitude: (51.0, 30.0, 0.0)}
+    return tags
+
+
+def revealing(format_, image=None, *, orientation=1, **options):
+    text = PngImagePlugin.PngInfo()
+    text.add_text("Comment", SECRET.decode())
+    text.add_itxt("Place", SECRET.decode(), zip=True)
+    text.add(b"prVt", SECRET, after_idat=True)
+    private = {"exif": exif(orientation), "xmp": XMP, "comment": SECRET, "pnginfo": text}
+    data = encode(image or picture(), format_, **(private | options))
+    if format_ in ("JPEG", "MPO"):
+        data = data[:-2] + jpeg_segment(0xFE, SECRET) + data[-2:]
+    if format_ == "JPEG":
+        data = data[:2] + jpeg_segment(0xED, b"Photoshop 3.0\0" + SECRET) + data[2:]
+    if format_ == "GIF":
+        data = data[:-1] + b"!\xff\x0bXMP DataXMP" + bytes([len(XMP)]) + XMP + b"\0;"
+    return data + SECRET
+
+
+def jpeg_segment(kind, content):
+    return struct.pack(">BBH", 0xFF, kind, len(content) + 2) + content
+
+
+def animation(format_, **options):
+    frames = [picture("RGBA", colour) for colour in ("blue", "green", "yellow")]
+    for place, frame in enumerate(frames):
+        frame.paste((0, 0, 0, 0), (16 * place, 32, 16 * place + 16, 48))
+    options |= {"save_all": True, "append_images": frames[1:], "lossless": True}
+    if format_ == "GIF":
+        options["disposal"] = 2
+    return revealing(format_, frames[0], duration=[50, 120, 300], loop=3, **options)
+
+
+def png_claiming(width, height):
+    data = png()
+    header = b"IHDR" + struct.pack(">II", width, height) + data[24:29]
+    return data[:12] + header + zlib.crc32(header).to_bytes(4) + data[33:]
+
+
+def gif_of_dots(side, frames):
+    """A canvas of any size, on which each frame draws one pixel."""
+    screen = struct.pack("<6sHHBBB", b"GIF89a", side, side, 0x80, 0, 0) + b"\0\0\0\xff\xff\xff"
+    return screen + b",\0\0\0\0\1\0\1\0\0\2\2D\1\0" * frames + b";"
+
+
+def mp4(path, *, codec="libx264", rotation=0, pixel_shape=1, tag=None, size=(64, 48), **options):
+    """A second of video and sound, with a place, a time and a timecode track."""
+    with av.open(path, "w", format="mp4", container_options=options) as container:
+        container.metadata.update(
+            location="+51.5007-000.1246/",
+            title=SECRET.decode(),
+            creation_time="2020-02-02T02:02:02Z",
+        )
+        quiet = {"x265-params": "log-level=none"} if codec == "libx265" else {}
+        video = container.add_stream(codec, rate=10, options=quiet)
+        context = video.codec_context
+        context.width, context.height = size
+        context.pix_fmt, context.sample_aspect_ratio = "yuv420p", Fraction(pixel_shape)
+        context.color_primaries = context.color_trc = context.colorspace = 1
+        context.codec_tag = tag or context.codec_tag
+        video.set_display_rotation(rotation)
+        video.metadata.update(handler_name=SECRET.decode(), timecode="01:02:03:04")
+        sound = container.add_stream("aac", rate=8_000, layout="mono")
+        for number in range(10):
+            frame = av.VideoFrame.from_image(picture(colour=(0, 25 * number, 255)).resize(size))
+            container.mux(video.encode(frame))
+            silence = av.AudioFrame("s16", "mono", 800)
+            silence.planes[0].update(bytes(silence.planes[0].buffer_size))
+            silence.sample_rate, silence.pts = 8_000, 800 * number
+            container.mux(sound.encode(silence))
+        container.mux(video.encode() + sound.encode())
+    return path.read_bytes()
+
+
+def box(kind, content):
+    return (len(content) + 8).to_bytes(4) + kind + content
+
+
+def referring_to(name, video):
+    """Make a video's first track say that its samples are in another file."""
+    data, path = bytearray(video), f"Disk:{name}".encode()
+    path += bytes(len(path) % 2)
+    alias = bytes(4 + 10) + b"\4Disk".ljust(28, b"\0") + bytes(12) + bytes(64 + 16)
+    alias += struct.pack(">HH16xHH", 1, 1, 2, len(path)) + path + b"\xff\xff\0\0"
+    entry, moov = box(b"alis", alias), data.rindex(b"moov")
+    for parent in (b"moov", b"trak", b"mdia", b"minf", b"dinf", b"dref"):
+        at = data.index(parent, moov) - 4
+        data[at : at + 4] = (int.from_bytes(data[at : at + 4]) + len(entry) - 12).to_bytes(4)
+    at = data.index(b"url ", moov) - 4
+    data[at : at + 12] = entry
+    return bytes(data)
