@@ -38,10 +38,10 @@ class Client:
         answer = self.call("POST", FEED, account=author, body={"content": content}, status=202)
         return int(answer["post_id"])
 
-    def latest(self, viewer: str, *, depth: int) -> list[dict[str, Any]]:
-        """Page through a feed, newest first, to that many items or to its end."""
+    def feed(self, viewer: str, *, depth: int, order: str = "latest") -> list[dict[str, Any]]:
+        """Page through a feed to that many items or to its end."""
         items: list[dict[str, Any]] = []
-        query = {"order": "latest"}
+        query = {"order": order}
         while wanted := min(depth - len(items), MAX_PAGE_SIZE):
             page = self.call("GET", f"{FEED}?{urlencode(query)}&limit={wanted}", account=viewer)
             items += page["items"]

@@ -44,6 +44,7 @@ def load_crowd(driver: Driver, *, accounts: int, follows_each: int, posts: int) 
             if other != name
         ]
     )
+    driver.stores.wait_until_idle()
     warm_feeds(driver, names, holding=1)
 
 

@@ -4,6 +4,7 @@ import csv
 import logging
 import re
 import time
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from random import Random
 from typing import Any
 
 from benchmarks.checks import WrongAnswer, expect
-from benchmarks.client import PAGE_SIZE, Client
+from benchmarks.client import FEED, PAGE_SIZE, Client
 from benchmarks.model import Edge, Model, Post, read_edges
 from benchmarks.site import Site
 from benchmarks.stores import Stores
@@ -103,11 +104,28 @@ class Driver:
         logger.info("Reading %s feeds to a depth of %d", f"{len(viewers):,}", depth)
         with closing(Client(self.site)) as client:
             for viewer in viewers:
-                served = [_essence_of_item(item) for item in client.latest(viewer, depth=depth)]
+                served = [_essence_of_item(item) for item in client.feed(viewer, depth=depth)]
                 due = [_essence(post, viewer) for post in self.model.feed(viewer, depth=depth)]
                 for place, (found, wanted) in enumerate(zip_longest(served, due), start=1):
                     if found != wanted:
                         raise WrongAnswer(f"Item {place} for {viewer} is {found}, not {wanted}.")
+
+    def open_ranked(self, viewers: Sequence[str]) -> None:
+        """Read each ranked first page, which warms its features, and require it to be ranked."""
+        logger.info("Opening %s ranked feeds", f"{len(viewers):,}")
+        with closing(Client(self.site)) as client:
+            for viewer in viewers:
+                page = client.call("GET", FEED, account=viewer)
+                expect(page["ranked"], f"The page of {viewer} is not ranked.")
+
+    def read_ranked(self, viewers: Sequence[str]) -> None:
+        """Page each ranked feed to its end, where it must have held the model's feed exactly."""
+        depth = len(self.model.posts) + 1
+        with closing(Client(self.site)) as client:
+            for viewer in viewers:
+                served = map(_essence_of_item, client.feed(viewer, order="ranked", depth=depth))
+                due = (_essence(post, viewer) for post in self.model.feed(viewer, depth=depth))
+                expect(Counter(served) == Counter(due), f"The ranked feed of {viewer} is wrong.")
 
     def expect_delivered(self, *, to: Sequence[str]) -> None:
         """Require these accounts' lists in Redis to hold every published post."""

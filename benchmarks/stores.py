@@ -34,6 +34,14 @@ class Stores:
         any_job = "SELECT FROM core_job LIMIT 1"
         _wait(lambda: not self._postgres.execute(any_job).rowcount, "The outbox did not empty.")
 
+    def wait_until_idle(self) -> None:
+        """Wait for the work that an import leaves behind: affinities, vacuums and a checkpoint."""
+        counting = "SELECT FROM ranking_refresh WHERE past_changed OR position IS NOT NULL"
+        _wait(lambda: not self._postgres.execute(counting).rowcount, "Affinities were not counted.")
+        self.wait_for_delivery()
+        self._postgres.execute("VACUUM ANALYZE")
+        self.checkpoint()
+
     def wait_until_settled(self, post: int) -> None:
         with self._site_settings:
             _wait(lambda: lists.mark_state().mark >= post, f"Post {post} did not settle.")

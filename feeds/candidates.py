@@ -20,11 +20,18 @@ class Candidates:
     """There may be more at or below this id."""
     mark: int
     """None is missing between the floor and this id. Later ones may still be on their way."""
+    graph_version: int
     built_at: tuple[int, int] | None = None
     """The generation and graph version of a list read from Redis, for the gate to check."""
 
     def where(self, keep: NDArray[np.bool_]) -> "Candidates":
         return replace(self, ids=self.ids[keep], authors=self.authors[keep])
+
+    def newest(self, count: int) -> "Candidates":
+        if len(self.ids) <= count:
+            return self
+        floor = int(self.ids[count])
+        return replace(self, ids=self.ids[:count], authors=self.authors[:count], floor=floor)
 
     def above(self, bound: int) -> list[int]:
         return self.ids[self.ids > bound].tolist()  # type: ignore[no-any-return]
@@ -80,4 +87,6 @@ def _merge(parts: list[CachedList], *, built_at: tuple[int, int] | None) -> Cand
     keep = ids > floor
     keep[1:] &= ids[1:] != ids[:-1]
     mark = min(part.mark for part in parts)
-    return Candidates(ids[keep], authors[order[keep]], floor, mark, built_at)
+    return Candidates(
+        ids[keep], authors[order[keep]], floor, mark, parts[0].graph_version, built_at
+    )

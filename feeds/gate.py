@@ -12,6 +12,10 @@ from feeds.definition import feed_sighting
 from posts.queries import ON_TIMELINE
 from posts.sightings import Sighting
 
+MAX_SCANNED = 10_000
+"""A page ends early rather than look through more hidden posts than this."""
+MAX_BATCH = 1_000
+
 
 class Outdated(Exception):
     """The cached feed was built before a change to the graph, or before an import."""
@@ -66,19 +70,36 @@ _GATES = {only_news: _gate(only_news=only_news) for only_news in (False, True)}
 _EMPTY_GATE = Statement(f"SELECT {_VERDICT}, NULL FROM {_STANDING}", **_TYPES)
 
 
+def batch_size(limit: int) -> int:
+    """Return how many candidates to offer for a page. Those that are not needed cost nothing."""
+    return limit + limit // 2 + 2
+
+
+def next_batch_size(size: int) -> int:
+    return min(size * 4, MAX_BATCH)
+
+
 def admit(
-    ids: Sequence[int], viewer: Viewer, *, source: Candidates, limit: int, only_news: bool = False
+    ids: Sequence[int],
+    viewer: Viewer,
+    *,
+    source: Candidates | None,
+    limit: int,
+    only_news: bool = False,
 ) -> list[Sighting]:
     """Return the first `limit` of the posts that belong in the viewer's feed, in the order given.
 
     Raises if the credential is no longer good, or if `source` turns out not to be current.
     """
-    settled = max(source.mark, source.floor) if source.built_at else MAX_ID
+    built_at, settled, unsettled = None, MAX_ID, []
+    if source and source.built_at:
+        built_at, settled = source.built_at, max(source.mark, source.floor)
+        unsettled = source.above(settled)
     rows = (_GATES[only_news] if ids else _EMPTY_GATE).rows(
         viewer=viewer.id,
         handle=viewer.credential.handle,
         settled=settled,
-        unsettled=int_array(source.above(settled)),
+        unsettled=int_array(unsettled),
         ids=int_array(ids),
         limit=limit,
     )
@@ -87,7 +108,7 @@ def admit(
         raise viewer.credential.unknown_account()
     revoked_at, generation, graph_version, own_post_missing = rows[0][:4]
     viewer.credential.check_not_revoked(revoked_at)
-    if source.built_at and source.built_at != (generation, graph_version):
+    if built_at and built_at != (generation, graph_version):
         raise Outdated
     if own_post_missing:
         raise OwnPostMissing

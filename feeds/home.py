@@ -1,14 +1,19 @@
 """The home feed, as the API serves it."""
 
-from msgspec import Struct
+from typing import cast
+
+from msgspec import UNSET, Struct, UnsetType
 
 from core.sealing import seal, unseal
-from feeds import latest
-from feeds.cursors import Checkpoint, Position
+from feeds import latest, ranked
+from feeds.cursors import Bookmark, Checkpoint, Position
 from feeds.gate import Viewer
 from posts.hydration import Item, hydrate
+from ranking.funnel import Explanation
 
 MAX_NEW_COUNT = 100
+
+_CURSOR = cast("type[Position | Bookmark]", Position | Bookmark)
 
 
 class FeedPage(Struct):
@@ -16,22 +21,41 @@ class FeedPage(Struct):
     next: str | None
     since: str
     ranked: bool
+    explanations: list[Explanation] | UnsetType = UNSET
 
 
 def page(
-    viewer: Viewer, *, limit: int, cursor: str | None = None, since: str | None = None
+    viewer: Viewer,
+    *,
+    limit: int,
+    rank: bool = True,
+    cursor: str | None = None,
+    since: str | None = None,
+    explain: bool = False,
 ) -> FeedPage:
-    if cursor:
-        position = unseal(cursor, Position, purpose=f"feed {viewer.id}", field="cursor")
+    start = _start(viewer, rank=rank, cursor=cursor, since=since)
+    if isinstance(start, Position):
+        selection = latest.select(viewer, start, limit=limit)
     else:
-        position = Position(news_since=_checkpoint(since, viewer) if since else None)
-    selection = latest.select(viewer, position, limit=limit)
+        selection = ranked.select(viewer, start, limit=limit, explain=explain)
     return FeedPage(
         items=hydrate(selection.sightings),
         next=seal(selection.next, purpose=f"feed {viewer.id}") if selection.next else None,
         since=seal(selection.checkpoint, purpose=f"since {viewer.id}"),
-        ranked=False,
+        ranked=selection.ranked,
+        explanations=selection.explanations if explain else UNSET,
     )
+
+
+def _start(
+    viewer: Viewer, *, rank: bool, cursor: str | None, since: str | None
+) -> Position | Bookmark | None:
+    """Return where the page starts. None is the top of a fresh ranking."""
+    if cursor:
+        return unseal(cursor, _CURSOR, purpose=f"feed {viewer.id}", field="cursor")
+    if since:
+        return Position(news_since=_checkpoint(since, viewer))
+    return None if rank else Position()
 
 
 def count_new(viewer: Viewer, *, since: str) -> int:

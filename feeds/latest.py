@@ -1,69 +1,38 @@
 """Walking a feed newest first."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 from feeds import candidates as gather
-from feeds import gate
+from feeds import gate, sources
 from feeds.candidates import Candidates
-from feeds.cursors import MAX_KNOWN, Checkpoint, Position
+from feeds.cursors import Bookmark, Checkpoint, Position
 from feeds.gate import Viewer
 from posts.sightings import Sighting
-
-MAX_SCANNED = 10_000
-"""A page ends early rather than look through more hidden posts than this."""
-MAX_BATCH = 1_000
+from ranking.funnel import Explanation
 
 
 @dataclass(slots=True)
 class Selection:
     sightings: list[Sighting]
-    next: Position | None
+    next: Position | Bookmark | None
     checkpoint: Checkpoint
+    ranked: bool = False
+    explanations: list[Explanation] = field(default_factory=list)
 
 
 def select(viewer: Viewer, position: Position, *, limit: int, own: bool = True) -> Selection:
-    """Choose a page from the cheapest source that proves to be current."""
-    candidates = gather.cached(viewer.id)
-    while True:
-        if candidates is None or not _reaches(candidates, position):
-            candidates = _from_database(viewer, position, limit=limit)
-        try:
-            return _walk(viewer, position, candidates, limit=limit, own=own)
-        except gate.Outdated:
-            candidates = gather.rebuilt(viewer.id)
-        except gate.OwnPostMissing:
-            candidates = None
-
-
-def _reaches(candidates: Candidates, position: Position) -> bool:
-    # The first page's checkpoint may vouch for posts that Redis has not received yet, so a later
-    # page trusts Redis only where it is known to be complete.
-    return position.checkpoint is None or candidates.floor < position.before - 1 <= candidates.mark
-
-
-def _batch_size(limit: int) -> int:
-    return limit + limit // 2 + 2
-
-
-def _from_database(viewer: Viewer, position: Position, *, limit: int) -> Candidates:
-    def newest(count: int) -> Candidates:
-        after, before = position.after, position.before
-        return gather.from_database(viewer.id, after=after, before=before, count=count)
-
-    candidates = newest(_batch_size(limit))
-    # A checkpoint must list the posts above its mark, or the next poll would repeat them.
-    if position.checkpoint is None and candidates.floor > max(candidates.mark, position.after):
-        return newest(MAX_KNOWN)
-    return candidates
+    walk = partial(_walk, viewer, position, limit=limit, own=own)
+    return sources.consume(viewer.id, position, walk, count=gate.batch_size(limit))
 
 
 def _walk(
     viewer: Viewer, position: Position, source: Candidates, *, limit: int, own: bool
 ) -> Selection:
     """Gate ever larger batches until one post more than the page has passed."""
-    checkpoint = position.checkpoint or (position.news_since or Checkpoint()).advanced(source)
+    checkpoint = position.checkpoint_at(source)
     kept: list[Sighting] = []
-    size, scanned = _batch_size(limit), 0
+    size, scanned = gate.batch_size(limit), 0
 
     def stop_at(before: int) -> Selection:
         return Selection(
@@ -85,10 +54,10 @@ def _walk(
             return Selection(kept, None, checkpoint)
         before = source.floor + 1 if exhausted else batch[-1]
         scanned += size
-        if scanned >= MAX_SCANNED:
+        if scanned >= gate.MAX_SCANNED:
             return stop_at(before)
         position = Position(before, position.news_since)
-        size = min(size * 4, MAX_BATCH)
+        size = gate.next_batch_size(size)
         if exhausted:
             source = gather.from_database(
                 viewer.id, after=position.after, before=before, count=size

@@ -15,6 +15,7 @@ import struct
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -61,12 +62,13 @@ class MarkState:
     mark: int
 
 
-def feed_keys(accounts: Iterable[int]) -> list[bytes]:
-    return [b"feed:{%d}:%d" % (account % BUCKETS, account) for account in accounts]
+def keys_for(kind: bytes, accounts: Iterable[int]) -> list[bytes]:
+    pattern = kind + b":{%d}:%d"
+    return [pattern % (account % BUCKETS, account) for account in accounts]
 
 
-def author_keys(authors: Iterable[int]) -> list[bytes]:
-    return [b"by:{%d}:%d" % (author % BUCKETS, author) for author in authors]
+feed_keys = partial(keys_for, b"feed")
+author_keys = partial(keys_for, b"by")
 
 
 def _store() -> Store:

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+from datetime import timedelta
+from urllib.parse import urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -27,6 +29,7 @@ FEEDSITE_POSTS_PER_MINUTE = env.number("FEEDSITE_POSTS_PER_MINUTE", 30, least=0)
 FEEDSITE_UPLOADS_PER_MINUTE = env.number("FEEDSITE_UPLOADS_PER_MINUTE", 60, least=0)
 FEEDSITE_ACTIONS_PER_MINUTE = env.number("FEEDSITE_ACTIONS_PER_MINUTE", 300, least=0)
 FEEDSITE_RATE_LIMITS = env.switch("FEEDSITE_RATE_LIMITS", True)
+FEEDSITE_SCORER = env.text("FEEDSITE_SCORER", "ranking.scorers.ModelScorer")
 
 FEEDSITE_S3_BUCKET = env.text("FEEDSITE_S3_BUCKET")
 FEEDSITE_S3_REGION = env.text("FEEDSITE_S3_REGION", "us-east-1")
@@ -53,7 +56,10 @@ FEEDSITE_WORKER_CONCURRENCY = env.number(
 
 SECRET_KEY = hashlib.sha256(f"{FEEDSITE_SERVER_KEY} {FEEDSITE_TOKEN_SECRET}".encode()).hexdigest()
 DEBUG = False
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+_public = urlsplit(FEEDSITE_PUBLIC_URL)
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", _public.hostname]
+CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _public.scheme == "https"
 ROOT_URLCONF = "feedsite.urls"
 INSTALLED_APPS = [
     "feedsite",
@@ -63,9 +69,58 @@ INSTALLED_APPS = [
     "social",
     "accounts",
     "core",
+    "axes",
     "drf_spectacular",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
 ]
-MIDDLEWARE: list[str] = []
+# For the admin. The API under /v1 is served without any.
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+# By name: behind a proxy all staff share one address, and a forwarded one can be forged.
+AXES_LOCKOUT_PARAMETERS = ["username"]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+SILENCED_SYSTEM_CHECKS = ["axes.W006"]
+
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 USE_I18N = False
 TIME_ZONE = "UTC"
@@ -78,7 +133,6 @@ DATABASES = {
         "OPTIONS": {
             "connect_timeout": 3,
             # Only core.sql binds on the server, so the ORM's queries keep their custom plans.
-            "prepare_threshold": 0,
             "options": (
                 "-c jit=off -c plan_cache_mode=force_generic_plan -c random_page_cost=1.1"
                 # A host that vanishes in mid transaction must not keep its locks for hours.

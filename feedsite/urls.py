@@ -1,4 +1,6 @@
+from django.contrib import admin
 from django.urls import path
+from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from feedsite.api import accounts, engagement, feed, follows, media, posts, privacy, responses
@@ -38,6 +40,8 @@ urlpatterns = [
     path("media/<str:name>", media.FileView.as_view()),
     path("healthz", health.LivenessView.as_view()),
     path("readyz", health.ReadinessView.as_view()),
+    path("admin/", admin.site.urls),
+    path("admin", RedirectView.as_view(url="/admin/")),
     path("openapi.json", SpectacularJSONAPIView.as_view()),
 ]
 

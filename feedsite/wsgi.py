@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from typing import cast
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.core.handlers.exception import convert_exception_to_response
@@ -16,6 +17,10 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "feedsite.settings")
 _django = get_wsgi_application()
 _urls = get_resolver()
 
+from ranking import deadline  # noqa: E402 - it needs the apps loaded
+
+deadline.start()
+
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     # Django crashes on some parameters before it can answer 400, and no call here takes any.
@@ -27,7 +32,7 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
 
 def _api(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     """Serve the API without middleware or request signals, which it has no use for."""
-    response = _call_view(WSGIRequest(environ))
+    response = cast(HttpResponse, _call_view(WSGIRequest(environ)))
     if response.status_code >= 500:
         close_old_connections()
     start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))

@@ -16,17 +16,20 @@ from django.test import Client, override_settings
 from django.utils import timezone
 
 import feeds.tasks  # noqa: F401 - registers the outbox's handlers, as a worker's start does
-import ranking.tasks  # noqa: F401
 import posts.tasks  # noqa: F401
+import ranking.tasks  # noqa: F401
 from accounts.models import Account
 from accounts.queries import presumed_id
 from core import ids, outbox
 from core.redis import Store
+from core.sql import Statement
 from feeds.models import Site
 from feeds.settling import settle
 from feedsite.ops.ports import free_port
 from posts.models import Post
 from ranking import stores
+
+_HANDLER = Client().handler  # Loading the middleware takes longer than most calls.
 
 
 class Caller:
@@ -42,7 +45,9 @@ class Caller:
         query = {name: value for name, value in query.items() if value is not None}
         data = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body)
         headers = self.headers | (headers or {})
-        return Client().generic(
+        client = Client()
+        client.handler = _HANDLER
+        return client.generic(
             method, path, data, "application/json", headers=headers, query_params=query
         )
 
@@ -123,7 +128,8 @@ class App:
         self.wipe()
 
     def wipe(self):
-        tables = [model._meta.db_table for model in apps.get_models()]
+        ours = (model for model in apps.get_models() if not model.__module__.startswith("django"))
+        tables = [model._meta.db_table for model in ours] + ["django_admin_log", "auth_user"]
         with connection.cursor() as cursor:
             cursor.execute(";".join(f"DELETE FROM {table}" for table in tables))
         Site.objects.create(generation=ids.draw(), horizon=ids.draw())
@@ -184,8 +190,12 @@ def costs():
     def spy(owner, name):
         return mock.patch.object(owner, name, autospec=True, side_effect=getattr(owner, name))
 
-    with spy(psycopg.Cursor, "execute") as sql, spy(Store, "pipeline") as round_trips:
-        yield lambda: (sql.call_count, round_trips.call_count)
+    with (
+        spy(psycopg.Cursor, "execute") as orm,
+        spy(Statement, "rows") as prepared,
+        spy(Store, "pipeline") as round_trips,
+    ):
+        yield lambda: (orm.call_count + prepared.call_count, round_trips.call_count)
 
 
 def at_once(calls):

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 
 from benchmarks.figures import Figure
 from benchmarks.run import Run
-from benchmarks.suite import extremes, fanout, graphs, likes, memory, read
+from benchmarks.suite import extremes, fanout, graphs, likes, memory, read, stuck_scorer
 
 BENCHMARKS: dict[str, Callable[[Run], Iterable[Figure]]] = {
     "read": read.measure,
     "extremes": extremes.measure,
+    "stuck_scorer": stuck_scorer.measure,
     "likes": likes.measure,
     "fanout": fanout.measure,
     "memory": memory.measure,

@@ -34,6 +34,7 @@ def measure(run: Run) -> Iterator[Figure]:
         driver.import_blocks([(viewer, fan) for viewer in guarded for fan in fans[:shields]])
         driver.import_mutes([(viewer, fan) for viewer in guarded for fan in fans[-shields:]])
         _go_viral(driver, fans=fans, reposters=fans[: run.scaled(REPOSTS)], audience=audience)
+        driver.stores.wait_until_idle()
 
         def milliseconds(group: list[str]) -> float:
             driver.read_feeds(group)

@@ -1,4 +1,4 @@
-"""Warm first pages, newest first, from one web process, with user tokens and the gate.
+"""Warm first pages, newest first and ranked, from one web process, with user tokens and the gate.
 
 To profile them, run `python -m benchmarks --only read --hold`. It leaves the loaded site up, and
 the wrk command that it printed can be run again.
@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from benchmarks.client import FEED
 from benchmarks.communities import load_crowd
 from benchmarks.cpu import cpu_seconds
+from benchmarks.driver import Driver
 from benchmarks.figures import Figure, Target
 from benchmarks.run import Run
-from benchmarks.wrk import Wrk
+from benchmarks.wrk import Load, Wrk
 
 # These match the peer's.
 ACCOUNTS = 10_000
@@ -22,21 +23,33 @@ WARM_UP_SECONDS = 3
 SECONDS = 10
 
 CHECKED_WARM = 500
+CHECKED_TO_THE_END = 10
+TARGETS = {"latest": 4, "ranked": 2.5}
 
 
 def measure(run: Run) -> Iterator[Figure]:
     with run.new_site() as driver:
         accounts = run.scaled(ACCOUNTS, least=FOLLOWS_EACH + 1)
         load_crowd(driver, accounts=accounts, follows_each=FOLLOWS_EACH, posts=run.scaled(POSTS))
-        wrk = Wrk.getting(driver, f"{FEED}?order=latest", viewers=driver.model.accounts)
-        wrk.run(seconds=run.scaled(WARM_UP_SECONDS), connections=CONNECTIONS)
-        with cpu_seconds(driver.site) as spent:
-            load = wrk.run(seconds=run.scaled(SECONDS), connections=CONNECTIONS)
+        timed = {"latest": _time(run, driver, "latest")}
         driver.read_feeds(driver.sample(CHECKED_WARM))
+        driver.open_ranked(driver.model.accounts)
+        timed["ranked"] = _time(run, driver, "ranked")
+        driver.read_ranked(driver.sample(CHECKED_TO_THE_END))
 
     peer = run.peers.rival
-    yield Figure("pages/s", load.per_second, peer("actstream", "req_per_s"), Target("at least", 4))
-    yield Figure("p50, ms", load.p50_ms, peer("actstream", "p50_ms"))
-    yield Figure("p99, ms", load.p99_ms, peer("actstream", "p99_ms"))
-    for part, seconds in spent.items():
-        yield Figure(f"CPU per page in {part}, ms", seconds / load.requests * 1_000)
+    for order, (load, spent) in timed.items():
+        target = Target("at least", TARGETS[order])
+        yield Figure(f"{order}: pages/s", load.per_second, peer("actstream", "req_per_s"), target)
+        yield Figure(f"{order}: p50, ms", load.p50_ms, peer("actstream", "p50_ms"))
+        yield Figure(f"{order}: p99, ms", load.p99_ms, peer("actstream", "p99_ms"))
+        for part, seconds in spent.items():
+            yield Figure(f"{order}: CPU per page in {part}, ms", seconds / load.requests * 1_000)
+
+
+def _time(run: Run, driver: Driver, order: str) -> tuple[Load, dict[str, float]]:
+    wrk = Wrk.getting(driver, f"{FEED}?order={order}", viewers=driver.model.accounts)
+    wrk.run(seconds=run.scaled(WARM_UP_SECONDS), connections=CONNECTIONS)
+    with cpu_seconds(driver.site) as spent:
+        load = wrk.run(seconds=run.scaled(SECONDS), connections=CONNECTIONS)
+    return load, spent

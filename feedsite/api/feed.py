@@ -18,6 +18,9 @@ from posts.rules import MAX_IDEMPOTENCY_KEY_LENGTH, Draft
 ORDERS = ("ranked", "latest")
 
 _ORDER = OpenApiParameter("order", enum=ORDERS, default=ORDERS[0])
+_EXPLAIN = OpenApiParameter(
+    "explain", bool, description="Server key only. Adds each ranked item's features and score."
+)
 _SINCE = "The `since` of an earlier page: asks for what has arrived since then."
 _IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
@@ -38,17 +41,23 @@ class FeedView(ApiView):
     @describe(
         "get_feed",
         returns=home.FeedPage,
-        parameters=[*PAGING, _ORDER, OpenApiParameter("since", description=_SINCE)],
+        parameters=[*PAGING, _ORDER, _EXPLAIN, OpenApiParameter("since", description=_SINCE)],
     )
     def get(self, request: HttpRequest) -> HttpResponse:
         """Get a page of the home feed."""
         viewer, query = Viewer.of(self.account_credential(Scope.READ)), self.query
-        query.choice("order", ORDERS)
-        return respond(
-            home.page(
-                viewer, limit=query.limit(), cursor=query.get("cursor"), since=query.get("since")
-            )
+        explain = query.choice("explain", ("false", "true")) == "true"
+        if explain:
+            self.require_server()
+        page = home.page(
+            viewer,
+            limit=query.limit(),
+            rank=query.choice("order", ORDERS) == "ranked",
+            cursor=query.get("cursor"),
+            since=query.get("since"),
+            explain=explain,
         )
+        return respond(page)
 
     @describe("publish", body=Draft, returns=Published, status=202, parameters=[_IDEMPOTENCY_KEY])
     def post(self, request: HttpRequest) -> HttpResponse:

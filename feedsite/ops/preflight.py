@@ -8,6 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import get_commands
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils.module_loading import import_string
 
 REQUIRED_SETTINGS = ["DATABASE_URL", "REDIS_URL", "FEEDSITE_SERVER_KEY", "FEEDSITE_TOKEN_SECRET"]
 NEED_NO_STORES = {
@@ -28,6 +29,8 @@ def check(arguments: Sequence[str]) -> None:
     """Redis is not tried: every command is meant to ride out its absence."""
     django.setup()
     command = arguments[0] if arguments else "help"
+    if command in {"up", "web"}:
+        _require_scorer()
     if command not in get_commands().keys() - NEED_NO_STORES or {"-h", "--help"} & {*arguments}:
         return
     _require_settings()
@@ -43,6 +46,13 @@ def _require_settings() -> None:
         raise ImproperlyConfigured(
             f"Set {', '.join(missing)}, or let `feedsite up` make private servers and secrets."
         )
+
+
+def _require_scorer() -> None:
+    try:
+        import_string(settings.FEEDSITE_SCORER)
+    except ImportError as error:
+        raise ImproperlyConfigured(f"FEEDSITE_SCORER cannot be imported: {error}.") from None
 
 
 def _require_migrations() -> None:

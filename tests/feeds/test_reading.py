@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 
 from core import ids
-from feeds import latest
+from feeds import gate
 from feeds.models import PulledAuthor
 from posts import hydration
 from tests.app import Caller, costs, ids_of, redis_down
@@ -88,7 +88,7 @@ def test_a_page_is_full_when_the_newest_hundred_are_deleted(app, pair):
 
 
 def test_a_very_long_hidden_run_gives_a_short_page_that_goes_on(app, pair, monkeypatch):
-    monkeypatch.setattr(latest, "MAX_SCANNED", 4)
+    monkeypatch.setattr(gate, "MAX_SCANNED", 4)
     reader, author = pair
     visible = author.publish()
     for _ in range(12):

@@ -8,6 +8,7 @@ from hypothesis.stateful import invariant, rule
 from tests.app import ids_of, redis_down
 from tests.machine.people import HANDLES, People, handles, picks
 
+orders = st.sampled_from(["latest", "ranked"])
 limits = st.integers(1, 7)
 
 
@@ -52,11 +53,14 @@ class Readers(People):
     def known(self, viewer, accounts):
         return [account for account in accounts if self.model.knows_of(viewer, account)]
 
-    @rule(viewer=handles, limit=limits, down=st.booleans())
-    def read_feed(self, viewer, limit, down=False):
+    @rule(viewer=handles, limit=limits, down=st.booleans(), order=orders)
+    def read_feed(self, viewer, limit, down=False, order="latest"):
         with redis_down() if down else nullcontext():
-            pages = list(self.users[viewer].pages("/v1/me/feed", order="latest", limit=limit))
+            pages = list(self.users[viewer].pages("/v1/me/feed", order=order, limit=limit))
         shown = [post for page in pages for post in ids_of(page)]
+        assert {page["ranked"] for page in pages} == {order == "ranked" and not down}
+        if pages[0]["ranked"]:
+            shown.sort(key=int, reverse=True)
         expected = self.model.feed(viewer)
         if not (self.caught_up or down):  # Others' posts may be late; nothing else may differ.
             own = {post.id for post in self.model.live(author=viewer)}
@@ -131,6 +135,7 @@ class Readers(People):
             return
         for number, viewer in enumerate(HANDLES):
             self.read_feed(viewer, limit=3)
+            self.read_feed(viewer, limit=3, order="ranked")
             self.poll(viewer, limit=3)
             self.read_posts(viewer, pick=number)
             self.read_profile(viewer, HANDLES[number - 1], limit=5)

@@ -1,0 +1,142 @@
+"""Runs a site's own scorer in child processes.
+
+A thread that hangs cannot be stopped, and one that spins slows every request through the GIL. A
+process can be killed.
+"""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from queue import Empty, LifoQueue
+from typing import Any
+
+import django
+import numpy as np
+from django.core.exceptions import ImproperlyConfigured
+from django.db import close_old_connections
+from django.utils.module_loading import import_string
+
+START_SECONDS = 60
+GRACE_SECONDS = 1
+"""How long a late scorer has to answer before it is killed."""
+MAX_PAUSE_SECONDS = 30
+
+
+class ScorerError(Exception):
+    """Holds the traceback of what the scorer raised."""
+
+
+class Sandbox:
+    def __init__(self, scorer: str, *, processes: int, timeout: float) -> None:
+        self._scorer = scorer
+        self._timeout = timeout
+        self._pause = 1.0
+        self._closed = threading.Event()
+        self._idle: LifoQueue[_Child] = LifoQueue()
+        for child in [_Child(scorer) for _ in range(processes)]:
+            try:
+                child.reply(within=START_SECONDS)
+            except (ScorerError, OSError, EOFError) as error:
+                raise ImproperlyConfigured(f"FEEDSITE_SCORER did not start: {error}") from None
+            self._idle.put(child)
+
+    def score(self, features: object) -> Any:
+        try:
+            child = self._idle.get_nowait()
+        except Empty:
+            raise TimeoutError("Every process of the scorer is stuck or starting.") from None
+        try:
+            child.pipe.send(features)
+            scores = child.reply(within=self._timeout)
+        except ScorerError:
+            self._idle.put(child)
+            raise
+        except (OSError, EOFError):
+            threading.Thread(target=self._recover, args=[child], daemon=True).start()
+            raise
+        self._pause = 1
+        self._idle.put(child)
+        return scores
+
+    def close(self) -> None:
+        self._closed.set()
+        while not self._idle.empty():
+            self._idle.get().kill()
+
+    def _recover(self, child: "_Child") -> None:
+        """Put a late child back to work once it answers, or else a new one in its place."""
+        within = GRACE_SECONDS
+        while not child.answers(within=within):
+            child.kill()
+            # Starting a process is costly, so a scorer that always hangs is tried ever less often.
+            self._pause = min(2 * self._pause, MAX_PAUSE_SECONDS)
+            if self._closed.wait(self._pause / 2):
+                return
+            child, within = _Child(self._scorer), START_SECONDS
+        self._idle.put(child)
+
+
+class _Child:
+    def __init__(self, scorer: str) -> None:
+        self.pipe, theirs = Pipe()
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-m", __name__, scorer, str(theirs.fileno())],
+                pass_fds=[theirs.fileno()],
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            )
+
+    def reply(self, *, within: float) -> Any:
+        if not self.pipe.poll(within):
+            raise TimeoutError(f"The scorer did not answer within {within} s.")
+        result, error = self.pipe.recv()
+        if error:
+            raise ScorerError(error)
+        return result
+
+    def answers(self, *, within: float) -> bool:
+        try:
+            self.reply(within=within)
+        except (ScorerError, OSError, EOFError):
+            return False
+        return True
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self.pipe.close()
+
+
+def _serve(name: str, pipe: "Connection[Any, Any]") -> None:
+    threading.Thread(target=_exit_with, args=[os.getppid()], daemon=True).start()
+    try:
+        django.setup()
+        scorer = import_string(name)()
+    except Exception:
+        pipe.send((None, traceback.format_exc()))
+        return
+    pipe.send((None, None))
+    while True:
+        features = pipe.recv()
+        try:
+            pipe.send((np.asarray(scorer.score(features), np.float64), None))
+        except Exception:
+            pipe.send((None, traceback.format_exc()))
+            close_old_connections()
+
+
+def _exit_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    with suppress(EOFError, KeyboardInterrupt):
+        _serve(sys.argv[1], Connection(int(sys.argv[2])))

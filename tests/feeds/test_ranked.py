@@ -1,0 +1,223 @@
+"""The ranked feed: its order, its sessions and its windows."""
+
+from itertools import groupby
+
+import pytest
+
+from feeds import gate, sessions
+from ranking import deadline, funnel, stores
+from tests.app import Caller, costs, ids_of, redis_down
+
+FEED = "/v1/me/feed"
+
+
+@pytest.fixture
+def crowd(app):
+    """A reader, six authors whom it follows, and their 30 posts, newest first."""
+    reader, *authors = app.accounts("reader a b c d e f")
+    reader.follow(*authors)
+    posts = [author.publish() for _ in range(5) for author in authors][::-1]
+    app.catch_up()
+    return reader, authors, posts
+
+
+def make_popular(app, post):
+    for n in range(8):
+        app.account(f"fan{n}").add("likes", post)
+    stores.forget()
+
+
+def longest_run(items):
+    return max(len(list(run)) for _, run in groupby(item["author"]["id"] for item in items))
+
+
+def test_ranked_is_the_default_and_lifts_a_much_liked_post(app, crowd):
+    reader, _, posts = crowd
+    make_popular(app, posts[7])
+
+    page = reader.get(FEED)
+
+    assert (page["ranked"], ids_of(page)[:2]) == (True, [posts[7], posts[0]])
+
+
+def test_an_own_new_post_comes_first_even_with_no_worker(app, crowd):
+    reader, authors, _ = crowd
+    reader.page()
+    own = reader.publish()
+    make_popular(app, authors[0].publish())
+
+    assert ids_of(reader.get(FEED))[0] == own
+
+
+def test_served_posts_sink_on_a_refresh_and_never_vanish(crowd):
+    reader, _, posts = crowd
+    served = ids_of(reader.get(FEED, limit=10))
+
+    refreshed = reader.feed(order="ranked")
+
+    assert set(refreshed[20:]) == set(served)
+    assert sorted(reader.feed(order="ranked"), reverse=True) == posts
+
+
+def test_polling_and_explaining_mark_nothing_as_seen(app, crowd):
+    reader, authors, _ = crowd
+    since = reader.page()["since"]
+    new = authors[0].publish()
+    app.catch_up()
+
+    polled = reader.get(FEED, since=since)
+    reader.get(FEED, explain="true")
+
+    assert (ids_of(polled), polled["ranked"]) == ([new], False)
+    assert ids_of(reader.get(FEED))[0] == new
+
+
+def test_pages_neither_repeat_nor_skip_when_scores_change_between_them(app, crowd):
+    reader, authors, posts = crowd
+    first = reader.get(FEED, limit=7)
+    make_popular(app, posts[-1])
+    authors[0].publish()
+    app.catch_up()
+    reader.get(FEED)
+
+    rest = reader.all_ids(FEED, cursor=first["next"], limit=7)
+
+    assert sorted(ids_of(first) + rest, reverse=True) == posts
+    assert reader.all_ids(FEED, cursor=first["next"], limit=7) == rest
+
+
+@pytest.mark.parametrize("limit", [1, 4, 7, 100])
+@pytest.mark.parametrize("bound", ["cap", "funnel"])
+def test_window_after_window_holds_exactly_the_latest_feed(
+    settings, monkeypatch, crowd, limit, bound
+):
+    if bound == "cap":
+        settings.FEEDSITE_FEED_CAP = 8
+    else:
+        monkeypatch.setattr(funnel, "MAX_CANDIDATES", 8)
+    reader, _, posts = crowd
+
+    pages = list(reader.pages(FEED, limit=limit))
+
+    assert sorted((post for page in pages for post in ids_of(page)), reverse=True) == posts
+    assert [len(page["items"]) for page in pages] == [
+        min(limit, left) for left in range(30, 0, -limit)
+    ]
+
+
+def test_the_model_scores_only_the_shortlist_and_the_rest_follow(app, crowd, monkeypatch):
+    monkeypatch.setattr(funnel, "SHORTLIST", 6)
+    monkeypatch.setattr(deadline, "score", lambda features: features["newer_posts"])
+    reader, _, posts = crowd
+
+    assert reader.feed(order="ranked") == posts[:6][::-1] + posts[6:]
+
+
+@pytest.mark.parametrize("losses", [1, 99])
+def test_a_lost_session_carries_on_with_no_skip(app, crowd, losses):
+    reader, _, posts = crowd
+    shown, ranked = set(), []
+    for number, page in enumerate(reader.pages(FEED, limit=7)):
+        shown.update(ids_of(page))
+        ranked.append(page["ranked"])
+        if number < losses:
+            app.redis.flushall()
+
+    assert shown == set(posts)
+    assert all(ranked) is (losses == 1)
+
+
+def test_with_redis_down_a_walk_goes_on_newest_first(crowd):
+    reader, _, posts = crowd
+    first = reader.get(FEED, limit=7)
+
+    with redis_down():
+        assert reader.get(FEED)["ranked"] is False
+        assert reader.all_ids(FEED, cursor=first["next"]) == posts
+
+
+@pytest.mark.parametrize("limit", [3, 7, 10])
+def test_a_failure_in_a_later_window_goes_on_newest_first(settings, crowd, monkeypatch, limit):
+    settings.FEEDSITE_FEED_CAP = 8
+    reader, _, posts = crowd
+    first = reader.get(FEED, limit=1)
+    monkeypatch.setattr(stores, "gather", lambda *_, **__: 1 / 0)
+
+    rest = reader.all_ids(FEED, cursor=first["next"], limit=limit)
+
+    assert sorted(ids_of(first) + rest[:7], reverse=True) + rest[7:] == posts
+
+
+def test_the_gate_runs_on_every_page_of_a_session(crowd):
+    reader, authors, posts = crowd
+    first = reader.get(FEED, limit=2)
+    reader.add("blocks", authors[0])
+    authors[1].delete(f"/v1/posts/{posts[-2]}")
+
+    rest = reader.all_ids(FEED, cursor=first["next"], limit=5)
+
+    assert sorted(ids_of(first) + rest, reverse=True) == reader.feed()
+
+
+def test_hidden_posts_do_not_count_as_breaks_in_a_run(app):
+    reader, quiet, muted, loud = app.accounts("reader quiet muted loud")
+    reader.follow(quiet, muted, loud)
+    reader.add("mutes", muted)
+    for author, count in (quiet, 20), (muted, 60), (loud, 30):
+        author.publish_many(count)
+    app.catch_up()
+
+    first = reader.get(FEED, limit=9)
+    second = reader.get(FEED, limit=9, cursor=first["next"])
+
+    assert longest_run(first["items"] + second["items"]) == 2
+
+
+def test_a_very_long_hidden_run_gives_a_short_page_that_goes_on(app, pair, small_cap, monkeypatch):
+    monkeypatch.setattr(gate, "MAX_SCANNED", 4)
+    reader, author = pair
+    visible = author.publish()
+    for _ in range(30):
+        author.publish(**{"except": ["reader"]})
+    app.catch_up()
+
+    assert reader.get(FEED)["items"] == []
+    assert reader.feed(order="ranked") == [visible]
+
+
+def test_sessions_and_seen_posts_are_bounded_and_expire(app, crowd, monkeypatch):
+    monkeypatch.setattr(sessions, "MAX_SEEN", 10)
+    for _ in range(12):
+        crowd[0].get(FEED, limit=5)
+
+    [orders], [seen] = app.redis.keys("order:*"), app.redis.keys("seen:*")
+    assert [len(order) for order in app.redis.hvals(orders)] == [30 * 12] * sessions.MAX_SESSIONS
+    assert app.redis.llen(seen) == 2
+    assert 0 < app.redis.ttl(orders) <= 600 < app.redis.ttl(seen)
+
+
+def test_warm_ranked_pages_cost_one_statement(crowd):
+    reader, _, _ = crowd
+    reader.feed(order="ranked")
+
+    with costs() as first:
+        cursor = reader.get(FEED, limit=5)["next"]
+    with costs() as second:
+        reader.get(FEED, limit=5, cursor=cursor)
+
+    assert (first(), second()) == ((1, 4), (1, 2))
+
+
+def test_the_server_key_alone_can_ask_why(app, crowd):
+    reader, _, posts = crowd
+    make_popular(app, posts[7])
+
+    first = reader.get(FEED, limit=3, explain="true")
+    second = reader.get(FEED, limit=3, explain="true", cursor=first["next"])
+
+    reasons = first["explanations"] + second["explanations"]
+    assert [reason["id"] for reason in reasons] == ids_of(first) + ids_of(second)
+    assert reasons[0]["features"]["likes"] == 8
+    assert reasons[0]["score"] > reasons[1]["score"]
+    refusal = Caller(app.token("reader")).refusal("GET", FEED, explain="true")
+    assert refusal == (403, "server_key_required")

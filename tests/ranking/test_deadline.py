@@ -1,0 +1,70 @@
+"""A site's own scorer, and what happens when it misbehaves."""
+
+import threading
+import time
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from ranking import deadline
+from ranking.sandbox import Sandbox
+from tests.app import ids_of
+
+
+@pytest.fixture
+def use_scorer(settings):
+    settings.FEEDSITE_WEB_THREADS = 1
+
+    def use(name):
+        settings.FEEDSITE_SCORER = f"tests.ranking.scorers.{name}"
+        deadline.start()
+
+    yield use
+    deadline.stop()
+
+
+@pytest.fixture
+def posts(app, pair):
+    posts = pair[1].publish_many(5)
+    app.catch_up()
+    return posts
+
+
+def test_a_sites_own_scorer_orders_the_feed(pair, posts, use_scorer):
+    use_scorer("OldestFirst")
+
+    assert pair[0].feed(order="ranked", limit=2) == posts[::-1]
+
+
+@pytest.mark.parametrize(
+    "scorer", ["Sleeps", "Spins", "Raises", "Exits", "ReturnsNan", "ReturnsTooFew"]
+)
+def test_a_failing_scorer_gives_newest_first_and_uses_up_no_threads(
+    pair, posts, use_scorer, scorer
+):
+    use_scorer(scorer)
+    threads = threading.active_count()
+
+    for _ in range(10):
+        pages = list(pair[0].pages("/v1/me/feed", limit=2))
+        assert [post for page in pages for post in ids_of(page)] == posts
+        assert {page["ranked"] for page in pages} == {False}
+
+    assert threading.active_count() <= threads + 1
+
+
+def test_ranking_returns_after_a_slow_spell_but_not_in_the_middle_of_a_walk(
+    pair, posts, use_scorer
+):
+    use_scorer("SlowOnce")
+    reader, _ = pair
+    first = reader.get("/v1/me/feed", limit=2)
+    time.sleep(0.5)
+
+    assert ids_of(first) + reader.all_ids("/v1/me/feed", cursor=first["next"]) == posts
+    assert reader.feed(order="ranked") == posts[::-1]
+
+
+def test_a_scorer_that_cannot_be_built_stops_the_start():
+    with pytest.raises(ImproperlyConfigured, match=r"(?s)FEEDSITE_SCORER.*Missing"):
+        Sandbox("tests.ranking.scorers.Missing", processes=1, timeout=1)
