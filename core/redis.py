@@ -10,6 +10,7 @@ from hashlib import sha1
 from pathlib import Path
 from typing import Any
 
+import hiredis
 import redis
 from redis.backoff import NoBackoff
 from redis.exceptions import NoScriptError, OutOfMemoryError, ReadOnlyError
@@ -86,8 +87,8 @@ class Store:
             raise Outage("Redis is unavailable")
         connection = self._connection()
         try:
-            packed = [part for command in commands for part in connection.pack_command(*command)]
-            connection.send_packed_command([b"".join(packed)], check_health=False)
+            packed = b"".join(map(hiredis.pack_command, commands))
+            connection.send_packed_command([packed], check_health=False)
             return [connection.read_response() for _ in commands]
         except redis.RedisError as error:
             connection.disconnect()  # Unread replies would answer the next caller.

@@ -7,12 +7,12 @@ from hashlib import sha256
 from typing import Literal
 
 from msgspec import UNSET, Raw, Struct, UnsetType, convert, field
+from msgspec.json import decode
 
-from accounts.models import Account
 from core import ids
 from core.cache import Fragments
+from core.sql import Statement, int_array
 from posts.media.addresses import base_url, locate
-from posts.models import Post
 from posts.sightings import Sighting
 
 LIFETIME = timedelta(days=1)
@@ -73,15 +73,26 @@ class Body(Struct, array_like=True, gc=False):
     data: Raw
 
 
+_BODIES = Statement(
+    """
+    SELECT id, content, coalesce(media, '[]')::text, audience, reply_to_id, data
+    FROM posts_post WHERE id = ANY($ids)
+    """,
+    ids="bigint[]",
+)
+_AUTHORS = Statement(
+    "SELECT id, handle, name, avatar_url FROM accounts_account WHERE id = ANY($ids)", ids="int[]"
+)
+
+
 def _load_bodies(media_base: str, post_ids: list[int]) -> dict[int, Body]:
-    columns = ("id", "content", "media", "audience", "reply_to_id", "data")
-    rows = Post.objects.filter(id__in=post_ids).values_list(*columns)
+    rows = _BODIES.rows(ids=int_array(post_ids))
     return {
         post: Body(
             id=str(post),
             content=content,
             created_at=ids.time_of(post).isoformat(timespec="milliseconds")[:-6] + "Z",
-            media=convert([locate(entry, media_base) for entry in media or ()], list[Attachment]),
+            media=convert([locate(entry, media_base) for entry in decode(media)], list[Attachment]),
             audience=audience,
             reply_to=reply_to and str(reply_to),
             data=Raw(data.encode()),
@@ -91,8 +102,7 @@ def _load_bodies(media_base: str, post_ids: list[int]) -> dict[int, Body]:
 
 
 def _load_authors(keys: list[tuple[int, int]]) -> dict[tuple[int, int], Author]:
-    accounts = Account.objects.filter(id__in=[account for account, _ in keys])
-    rows = accounts.values_list("id", "handle", "name", "avatar_url")
+    rows = _AUTHORS.rows(ids=int_array([account for account, _ in keys]))
     authors = {account: Author(handle, name, avatar) for account, handle, name, avatar in rows}
     return {key: authors[key[0]] for key in keys}
 

@@ -17,35 +17,31 @@ def arrange(
     `shown` holds the authors shown so far, the last `on_page` of them on this page. While another
     author waits, none gets three posts in a row, nor more than half of the page.
     """
-    head: list[int] = authors[:count].tolist()
+    best: list[int] = authors[:count].tolist()
     share = max(1, page_size // 2)
-    run = list(shown[-MAX_RUN:])
-    used = Counter(shown[len(shown) - on_page :])
-    free = np.ones(len(authors), np.bool_)
-    chosen, best = [], 0
-    for _ in head:
-        while not free[best]:
-            best += 1
-        index, author = best, head[best]
-        if used[author] >= share or _ends_in_run(run, author):
-            index = _stand_in(authors, free, run, [a for a, n in used.items() if n >= share])
+    before_last, last = [0, 0, *shown][-MAX_RUN:]
+    used = dict(Counter(shown[-on_page:])) if on_page else {}
+    chosen: dict[int, None] = {}
+    first_free = 0
+    for _ in best:
+        while first_free in chosen:
+            first_free += 1
+        index, author = first_free, best[first_free]
+        if used.get(author, 0) >= share or author == last == before_last:
+            sated = [one for one, posts in used.items() if posts >= share]
+            index = _stand_in(authors, list(chosen), last if last == before_last else 0, sated)
             author = int(authors[index])
-        free[index] = False
-        chosen.append(index)
-        run.append(author)
-        used[author] += 1
-    return chosen
+        chosen[index] = None
+        used[author] = used.get(author, 0) + 1
+        before_last, last = last, author
+    return list(chosen)
 
 
-def _ends_in_run(shown: list[int], author: int) -> bool:
-    return shown[-MAX_RUN:] == [author] * MAX_RUN
-
-
-def _stand_in(
-    authors: NDArray[np.int32], free: NDArray[np.bool_], shown: list[int], sated: list[int]
-) -> int:
+def _stand_in(authors: NDArray[np.int32], taken: list[int], in_run: int, sated: list[int]) -> int:
     """Return the best post that keeps both rules, or else the rule on runs, or else neither."""
-    no_run = free & (authors != shown[-1]) if _ends_in_run(shown, shown[-1]) else free
+    free = np.ones(len(authors), np.bool_)
+    free[taken] = False
+    no_run = free & (authors != in_run)
     within_share = no_run.copy()
     for author in sated:
         within_share &= authors != author

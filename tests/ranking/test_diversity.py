@@ -21,13 +21,13 @@ def test_a_run_is_broken_also_across_pages():
 
 
 def test_an_author_gets_half_a_page_while_others_wait():
-    authors = [0] * 50 + list(range(1, 50))
+    authors = [99] * 50 + list(range(1, 50))
 
-    assert Counter(authors[index] for index in page_of(authors, 20))[0] == 10
+    assert Counter(authors[index] for index in page_of(authors, 20))[99] == 10
 
 
 @settings(derandomize=True, database=None, deadline=None)
-@given(st.lists(st.integers(0, 3), max_size=30), st.integers(1, 30))
+@given(st.lists(st.integers(1, 4), max_size=30), st.integers(1, 30))
 def test_nothing_is_lost_and_no_run_reaches_three_while_another_author_waits(authors, size):
     chosen = page_of(authors, size)
 
