@@ -15,7 +15,7 @@ from core.models import Job
 from core.sql import Statement, int_array
 from ranking import viewer_store
 from ranking.models import Refresh
-from ranking.signals import sql_growth_at, sql_seconds_of
+from ranking.signals import sql_delay_of, sql_growth_at, sql_seconds_of
 
 INTERVAL = timedelta(hours=1)
 SLICE_ACCOUNTS = 200
@@ -25,6 +25,7 @@ def _in_pass(id_: str) -> str:
     return f"{id_} > $after AND {id_} <= $until"
 
 
+_DELAY = sql_delay_of(f"{sql_seconds_of('at')} - {sql_seconds_of('post')}")
 _POSTS = f"posts_post WHERE author_id = viewer AND deleted_at IS NULL AND {_in_pass('id')}"
 _COUNT = Statement(
     f"""
@@ -43,6 +44,7 @@ _COUNT = Statement(
         SELECT viewer, author_id,
             coalesce(sum(worth) FILTER (WHERE NOT hid), 0) AS given,
             coalesce(max({sql_seconds_of("at")}) FILTER (WHERE NOT hid), 0) AS given_at,
+            coalesce(sum(worth * {_DELAY}) FILTER (WHERE NOT hid), 0) AS delays,
             coalesce(sum(worth) FILTER (WHERE hid), 0) AS hides
         FROM acts, LATERAL (
             SELECT author_id FROM posts_post WHERE id = post AND deleted_at IS NULL OFFSET 0
@@ -50,21 +52,22 @@ _COUNT = Statement(
         WHERE author_id <> viewer GROUP BY 1, 2
     ), affinities AS (
         INSERT INTO ranking_affinity AS old (viewer_id, author_id, given, given_at, hides)
-        SELECT * FROM pairs
+        SELECT viewer, author_id, given, given_at, hides FROM pairs
         ON CONFLICT (viewer_id, author_id) DO UPDATE SET
             given = old.given + excluded.given,
             given_at = greatest(old.given_at, excluded.given_at),
             hides = old.hides + excluded.hides
     )
-    INSERT INTO ranking_activity AS old (account_id, given, given_at, received, posts)
-    SELECT account, sum(given), max(given_at), sum(received), sum(posts) FROM (
-        SELECT viewer, given, given_at, 0, 0 FROM pairs
-        UNION ALL SELECT author_id, 0, 0, given, 0 FROM pairs
-        UNION ALL SELECT viewer, 0, 0, 0, worth FROM acts WHERE posted
-    ) parts(account, given, given_at, received, posts) GROUP BY account
+    INSERT INTO ranking_activity AS old (account_id, given, given_at, delays, received, posts)
+    SELECT account, sum(given), max(given_at), sum(delays), sum(received), sum(posts) FROM (
+        SELECT viewer, given, given_at, delays, 0, 0 FROM pairs
+        UNION ALL SELECT author_id, 0, 0, 0, given, 0 FROM pairs
+        UNION ALL SELECT viewer, 0, 0, 0, 0, worth FROM acts WHERE posted
+    ) parts(account, given, given_at, delays, received, posts) GROUP BY account
     ON CONFLICT (account_id) DO UPDATE SET
         given = old.given + excluded.given,
         given_at = greatest(old.given_at, excluded.given_at),
+        delays = old.delays + excluded.delays,
         received = old.received + excluded.received,
         posts = old.posts + excluded.posts
     RETURNING account_id
@@ -86,7 +89,7 @@ _UNCOUNT_RECEIVED = Statement(
 )
 _UNCOUNT_GIVEN = Statement(
     """
-    UPDATE ranking_activity SET given = 0, given_at = 0, posts = 0
+    UPDATE ranking_activity SET given = 0, given_at = 0, delays = 0, posts = 0
     WHERE account_id = ANY($viewers) RETURNING account_id
     """,
     viewers="int[]",

@@ -1,6 +1,7 @@
-"""A trained model as plain arrays: one hidden layer, run with numpy and stored as JSON."""
+"""A trained model as plain arrays, run with numpy and stored as JSON."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,23 +17,30 @@ class Network:
     low: Array
     high: Array
     """The range of each input in training."""
-    hidden_weights: Array
-    hidden_biases: Array
-    output_weights: Array
+    layers: list[tuple[Array, Array]]
+    """Weights and biases, with a rectifier between each layer and the next."""
 
     def predict(self, inputs: Array) -> Array:
         """Return the log odds of engagement, up to a constant."""
-        hidden = inputs @ self.hidden_weights
-        hidden += self.hidden_biases
-        return np.maximum(hidden, 0, out=hidden) @ self.output_weights
+        for weights, biases in self.layers:
+            outputs = inputs @ weights
+            outputs += biases
+            inputs = np.maximum(outputs, 0)
+        return outputs[:, 0]
 
     def to_json(self) -> dict[str, Any]:
-        arrays = {field.name: getattr(self, field.name).tolist() for field in fields(self)}
-        return {"features": list(NAMES), **arrays}
+        return {
+            "features": list(NAMES),
+            "low": self.low.tolist(),
+            "high": self.high.tolist(),
+            "layers": [[weights.tolist(), biases.tolist()] for weights, biases in self.layers],
+        }
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Network | None":
         """Return None for a model that another release trained on other features."""
         if stored.get("features") != list(NAMES):
             return None
-        return cls(*(np.array(stored[field.name], dtype=np.float32) for field in fields(cls)))
+        array = partial(np.array, dtype=np.float32)
+        layers = [(array(weights), array(biases)) for weights, biases in stored["layers"]]
+        return cls(array(stored["low"]), array(stored["high"]), layers)

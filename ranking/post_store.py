@@ -13,7 +13,7 @@ LEAST_FRESH_SECONDS = 2
 MOST_FRESH_SECONDS = 60
 FRESH_SHARE_OF_AGE = 1 / 60
 BUCKET_BITS = 15
-"""Room for half a million posts in 28 MB."""
+"""Room for half a million posts in 32 MB."""
 
 _LAST_ENGAGEMENT = """greatest(
     0,
@@ -28,7 +28,7 @@ _LOAD = Statement(
         {sql_has_media("o", "image")}, {sql_has_media("o", "video")}, p.repost_of_id IS NOT NULL,
         {sql_seconds_of(_LAST_ENGAGEMENT)},
         coalesce(a.posts / $growth, 0), coalesce(a.received / $growth, 0),
-        coalesce(a.given / $growth, 0)
+        coalesce(a.given / $growth, 0), coalesce(a.given_at, 0)
     FROM unnest($ids) WITH ORDINALITY AS wanted(id, place)
     LEFT JOIN LATERAL (
         SELECT author_id, repost_of_id, media FROM posts_post WHERE id = wanted.id OFFSET 0

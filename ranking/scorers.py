@@ -16,18 +16,19 @@ from ranking.network import Network
 
 CHECK_SECONDS = 3.0
 DEFAULT_WEIGHTS = {
-    "age_hours": -0.7,
+    "age_hours": -1.2,
     "newer_posts": -0.2,
     "just_posted": 0.2,
-    "likes": 0.4,
+    "likes": 0.6,
     "replies": 0.3,
-    "reposts": 0.4,
+    "reposts": 0.6,
+    "quiet_minutes": -0.5,
     "has_image": 0.2,
     "has_video": 0.3,
     "is_repost": -0.2,
-    "predicted_engagement": 0.1,
-    "affinity": 0.8,
-    "reverse_affinity": 0.2,
+    "predicted_engagement": 0.05,
+    "affinity": 0.6,
+    "reverse_affinity": 0.1,
     "author_hides": -1.0,
     "just_followed": 0.7,
 }

@@ -7,16 +7,18 @@ else. Times are Unix seconds, and 0 means never.
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.ids import SEQUENCE_BITS
+from core.sql import exists
 
 HALF_LIFE = timedelta(days=90)
 """Of every total between accounts. A post's own counts do not fade."""
 JUST_FOLLOWED = timedelta(hours=24)
+LONGEST_DELAY_MINUTES = 7 * 24 * 60
 
 Records = NDArray[np.void]
 
@@ -41,6 +43,7 @@ POST = np.dtype(
         ("author_posts", "f4"),
         ("author_received", "f4"),
         ("author_given", "f4"),
+        ("author_given_at", "f8"),
     ],
     align=True,
 )
@@ -56,6 +59,15 @@ TIE = np.dtype(
 )
 
 
+class Habits(NamedTuple):
+    """A viewer's engagements with anyone."""
+
+    given: float = 0
+    given_at: float = 0
+    delays: float = 0
+    """The total of `delay_of` over them."""
+
+
 @dataclass(slots=True)
 class Signals:
     """Each array has a row per candidate, newest first."""
@@ -64,8 +76,7 @@ class Signals:
     posted_at: NDArray[np.float64]
     posts: Records
     ties: Records
-    viewer_given: float
-    viewer_given_at: float
+    habits: Habits
 
 
 def growth(seconds: Any) -> Any:
@@ -75,6 +86,11 @@ def growth(seconds: Any) -> Any:
     Dividing it by the growth at some moment gives its worth then.
     """
     return 2 ** (seconds / HALF_LIFE.total_seconds())
+
+
+def delay_of(seconds: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return a post's age when it was engaged with, on a scale where a mean is typical."""
+    return np.log2(1 + np.clip(seconds / 60, 0, LONGEST_DELAY_MINUTES))
 
 
 def seconds_of(ids: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -89,7 +105,12 @@ def sql_growth_at(id_: str) -> str:
     return f"power(2, {sql_seconds_of(id_)} / {HALF_LIFE.total_seconds()})"
 
 
+def sql_delay_of(seconds: str) -> str:
+    return f"(ln(1 + least(greatest(({seconds}) / 60, 0), {LONGEST_DELAY_MINUTES})) / ln(2))"
+
+
 def sql_has_media(post: str, kind: str) -> str:
     """Return SQL for whether the post has an `image` or a `video`."""
-    path = f'strict $[*] ? (@.content_type starts with "{kind}/")'.replace("$", "$$")
-    return f"coalesce({post}.media @? '{path}', false)"
+    is_of_kind = f"starts_with(file ->> 'content_type', '{kind}/')"
+    found = exists(f"jsonb_array_elements({post}.media) file WHERE {is_of_kind}")
+    return f"({post}.media IS NOT NULL AND {found})"

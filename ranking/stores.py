@@ -17,7 +17,7 @@ def gather(
     now, posted_at = time.time(), seconds_of(ids)
     posts = post_store.read(ids, posted_at=posted_at, now=now)
     ties = viewer_store.read(viewer, graph_version=graph_version, now=now)
-    return describe(Signals(now, posted_at, posts, ties.to(authors), ties.given, ties.given_at))
+    return describe(Signals(now, posted_at, posts, ties.to(authors), ties.habits))
 
 
 def forget() -> None:

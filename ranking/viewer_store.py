@@ -9,14 +9,14 @@ import numpy as np
 from django.conf import settings
 from numpy.typing import NDArray
 
-from core.redis import Outage, store_at
+from core.redis import Command, Outage, store_at
 from core.sql import Statement
-from ranking.signals import JUST_FOLLOWED, TIE, Records, growth, sql_seconds_of
+from ranking.signals import JUST_FOLLOWED, TIE, Habits, Records, growth, sql_seconds_of
 
 LIFETIME_SECONDS = 3_600
 
-# The graph version, the viewer's totals and the number of ties. Their authors and records follow.
-_HEADER = struct.Struct("<qddq")
+# The graph version, the viewer's habits and the number of ties. Their authors and records follow.
+_HEADER = struct.Struct("<qdddq")
 _AUTHOR = np.dtype("<i4")
 _STRANGER = np.iinfo(_AUTHOR).max
 """Ends the authors, with a blank record, so that every search lands on one."""
@@ -44,8 +44,11 @@ _LOAD = Statement(
     growth="float8",
     recently="float8",
 )
-_TOTALS = Statement(
-    "SELECT given / $growth, given_at FROM ranking_activity WHERE account_id = $viewer",
+_HABITS = Statement(
+    """
+    SELECT given / $growth, given_at, delays / $growth
+    FROM ranking_activity WHERE account_id = $viewer
+    """,
     viewer="int",
     growth="float8",
 )
@@ -54,8 +57,7 @@ _TOTALS = Statement(
 @dataclass(slots=True)
 class Ties:
     graph_version: int
-    given: float
-    given_at: float
+    habits: Habits
     authors: NDArray[np.int32]
     records: Records
 
@@ -65,10 +67,14 @@ class Ties:
         return self.records.take(np.where(self.authors.take(places) == authors, places, -1))
 
 
+def command(viewer: int) -> Command:
+    return b"GET", _key(viewer)
+
+
 def read(viewer: int, *, graph_version: int, now: float) -> Ties:
     store = store_at(settings.FEEDSITE_CACHE_URL)
     with suppress(Outage):
-        packed = store.call(b"GET", _key(viewer))
+        packed = store.call(*command(viewer))
         if packed and (ties := _unpack(packed)).graph_version == graph_version:
             return ties
     ties = _load(viewer, graph_version=graph_version, now=now)
@@ -84,26 +90,26 @@ def drop(viewers: Iterable[int]) -> None:
 
 
 def _key(viewer: int) -> bytes:
-    return b"ties:%d" % viewer
+    return b"affinity:%d" % viewer
 
 
 def _load(viewer: int, *, graph_version: int, now: float) -> Ties:
     recently = now - JUST_FOLLOWED.total_seconds()
     rows = _LOAD.rows(viewer=viewer, growth=growth(now), recently=recently)
-    [(given, given_at)] = _TOTALS.rows(viewer=viewer, growth=growth(now)) or [(0.0, 0.0)]
+    [habits] = _HABITS.rows(viewer=viewer, growth=growth(now)) or [()]
     authors = np.array([*(row[0] for row in rows), _STRANGER], dtype=_AUTHOR)
     records = np.zeros(len(authors), dtype=TIE)
     records[:-1] = [row[1:] for row in rows]
-    return Ties(graph_version, given, given_at, authors, records)
+    return Ties(graph_version, Habits(*habits), authors, records)
 
 
 def _pack(ties: Ties) -> bytes:
-    header = _HEADER.pack(ties.graph_version, ties.given, ties.given_at, len(ties.authors))
+    header = _HEADER.pack(ties.graph_version, *ties.habits, len(ties.authors))
     return header + ties.authors.tobytes() + ties.records.tobytes()
 
 
 def _unpack(packed: bytes) -> Ties:
-    graph_version, given, given_at, count = _HEADER.unpack_from(packed)
+    graph_version, *habits, count = _HEADER.unpack_from(packed)
     authors = np.frombuffer(packed, _AUTHOR, count, _HEADER.size)
     records = np.frombuffer(packed, TIE, count, _HEADER.size + authors.nbytes)
-    return Ties(graph_version, given, given_at, authors, records)
+    return Ties(graph_version, Habits(*habits), authors, records)

@@ -33,6 +33,8 @@ def check(arguments: Sequence[str]) -> None:
         _require_scorer()
     if command not in get_commands().keys() - NEED_NO_STORES or {"-h", "--help"} & {*arguments}:
         return
+    if [*arguments[:2]] == ["ranker", "evaluate"]:  # It reads nothing but its file.
+        return
     _require_settings()
     connection.ensure_connection()
     if command not in NEED_NO_TABLES:

@@ -96,9 +96,13 @@ def post_id(text: str, field: str) -> str:
     return check_text(identifier(text, field), field=field, max_length=MAX_EXTERNAL_ID_LENGTH)
 
 
+def past_moment(text: str, field: str) -> datetime:
+    time = moment(text, field)
+    if time > datetime.now(UTC) + _CLOCK_SKEW:
+        raise invalid(field, text, "which is in the future.")
+    return time
+
+
 def slot(created_at: str) -> int:
     """Return the first id that an imported row of that millisecond can have."""
-    time = moment(created_at, "created_at")
-    if time > datetime.now(UTC) + _CLOCK_SKEW:
-        raise invalid("created_at", created_at, "which is in the future.")
-    return ids.first_at(time) | ids.BACKDATED_BIT
+    return ids.first_at(past_moment(created_at, "created_at")) | ids.BACKDATED_BIT

@@ -5,6 +5,8 @@ import numpy as np
 from accounts.models import Account
 from posts.models import Post
 from ranking import stores
+from ranking.features import describe
+from ranking.signals import POST, TIE, Habits, Signals
 
 
 def request_for(viewer, posts):
@@ -21,3 +23,12 @@ def gathered(viewer, posts):
 
 def column(viewer, posts, name):
     return [round(value, 2) for value in gathered(viewer, posts)[name].tolist()]
+
+
+def invented(ages_in_minutes, **signals):
+    """Describe posts of these ages. Each keyword gives the last post a value of a signal."""
+    now, count = 1_700_000_000, len(ages_in_minutes)
+    posts, ties = np.zeros(count, dtype=POST), np.zeros(count, dtype=TIE)
+    for name, value in signals.items():
+        (posts if name in POST.names else ties)[name][-1] = value
+    return describe(Signals(now, now - 60.0 * np.array(ages_in_minutes), posts, ties, Habits()))

@@ -1,17 +1,14 @@
-import io
-import json
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
 from core.models import Job
-from feedsite.transfer.importer import Importer
-from feedsite.transfer.kinds import KINDS
 from ranking import affinity, stores
 from ranking.signals import HALF_LIFE
 from tests.app import at_once
 from tests.ranking.helpers import column, gathered
+from tests.ranking.histories import import_rows
 
 
 @pytest.fixture(autouse=True)
@@ -22,12 +19,6 @@ def tiny_slices(monkeypatch):
 def run_chore(app):
     affinity.schedule()
     app.catch_up()
-
-
-def import_rows(kind, *rows):
-    importer = Importer(KINDS[kind]())
-    importer.run(io.BufferedReader(io.BytesIO("\n".join(map(json.dumps, rows)).encode())))
-    assert importer.tally.added == len(rows)
 
 
 def test_each_kind_of_engagement_counts_in_its_own_direction(pair):

@@ -1,0 +1,82 @@
+"""An engagement log as a history that can be replayed."""
+
+import io
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.errors import Problem
+from feedsite.transfer import cells
+from feedsite.transfer.formats import Columns, read_records
+from feedsite.transfer.source import UnreadableFile, read_lines
+from ranking.learning.history import EVENT, PUBLISHED, History
+from ranking.signals import Act
+
+COLUMNS = Columns(("viewer", "author", "post", "post_time", "engagement_time", "kind"))
+ACTS = {
+    **dict.fromkeys(["like", "favourite", "favorite", "upvote"], Act.LIKE),
+    **dict.fromkeys(["reply", "comment", "answer"], Act.REPLY),
+    **dict.fromkeys(["repost", "share", "retweet", "reblog", "boost"], Act.REPOST),
+    **dict.fromkeys(["hide", "dislike", "downvote"], Act.HIDE),
+}
+
+
+class EngagementLog:
+    """A bad row stops the reading, because figures for part of a log would mislead."""
+
+    def __init__(self, file: io.BufferedReader) -> None:
+        self.unknown_kinds: Counter[str] = Counter()
+        """These count as likes."""
+        self.early_rows = 0
+        """Those dated before their post, which are left out."""
+        self._posts: dict[str, tuple[float, str]] = {}
+        self._events: list[tuple[float, str, str, Act]] = []
+        for line, record in read_records(read_lines(file), COLUMNS):
+            try:
+                if isinstance(record, Problem):
+                    raise record
+                self._add(record)
+            except Problem as problem:
+                raise UnreadableFile(f"Line {line}: {problem.detail}") from None
+
+    def history(self) -> History:
+        # Ids and the order of rows may tell which of two posts was engaged with first, so posts
+        # of one moment are put in an order that tells nothing.
+        names = sorted(self._posts, key=lambda p: (self._posts[p][0], zlib.crc32(p.encode()), p))
+        rows = {name: row for row, name in enumerate(names)}
+        handles = {author for _, author in self._posts.values()} | {e[1] for e in self._events}
+        accounts = {handle: number for number, handle in enumerate(sorted(handles))}
+
+        posts = np.zeros(len(names), dtype=PUBLISHED)
+        posts["at"] = [self._posts[name][0] for name in names]
+        posts["author"] = [accounts[self._posts[name][1]] for name in names]
+        posts["subject"] = np.arange(len(names))
+        events = sorted((at, accounts[who], rows[post], act) for at, who, post, act in self._events)
+        return History(posts, np.array(events, dtype=EVENT), len(accounts))
+
+    def _add(self, record: Sequence[str]) -> None:
+        viewer, author, post = map(_required, record[:3], COLUMNS.required)
+        posted_at, at = map(_seconds, record[3:5], COLUMNS.required[3:])
+        if self._posts.setdefault(post, (posted_at, author)) != (posted_at, author):
+            raise cells.invalid(
+                "post", post, "which has another author or time on an earlier line."
+            )
+        if at < posted_at:
+            self.early_rows += 1
+            return
+        kind = record[5].strip().lower()
+        if kind not in ACTS:
+            self.unknown_kinds[kind] += 1
+        self._events.append((at, viewer, post, ACTS.get(kind, Act.LIKE)))
+
+
+def _required(text: str, field: str) -> str:
+    if name := cells.identifier(text, field):
+        return name
+    raise cells.invalid(field, text, "but every row needs one.")
+
+
+def _seconds(text: str, field: str) -> float:
+    return cells.past_moment(text, field).timestamp()

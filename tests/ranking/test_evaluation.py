@@ -1,0 +1,134 @@
+import io
+import json
+import os
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from django.core.management import CommandError, call_command
+
+from ranking.learning.metrics import Estimate, place_of
+from ranking.learning.replay import replay
+from ranking.signals import Act
+from tests.ranking.histories import START, as_csv, history_of, loyal_rows
+
+RANKERS = ["newest", "popular", "hot", "affinity", "default", "trained"]
+ROW = ("fan", "author", "post", START, START + 5, "like")
+
+
+@pytest.fixture
+def evaluate(tmp_path):
+    def run(text, *options):
+        file, output, notes = tmp_path / "log.csv", io.StringIO(), io.StringIO()
+        file.write_text(text)
+        call_command("ranker", "evaluate", str(file), *options, stdout=output, stderr=notes)
+        return output.getvalue(), notes.getvalue()
+
+    return run
+
+
+def places_by_the_plain_protocol(rows):
+    """Return where newest first and most engaged put each test event's post."""
+    rows = sorted(rows, key=lambda row: row[4])
+    cut = rows[int(len(rows) * 0.7)][4]
+    posts = sorted({(row[3], row[2], row[1]) for row in rows}, reverse=True)
+    for viewer, _, post, _, now, _ in (row for row in rows if row[4] >= cut):
+        past = [row for row in rows if row[4] < now]
+        done, engaged = {row[2] for row in past if row[0] == viewer}, [row[2] for row in past]
+        newest = [entry for entry in posts if entry[0] <= now][:300]
+        newest = [name for _, name, author in newest if author != viewer and name not in done]
+        if post in newest:
+            popular = sorted(newest, key=lambda name: -engaged.count(name))
+            yield newest.index(post) + 1, popular.index(post) + 1
+
+
+def test_the_figures_follow_the_protocol(evaluate):
+    chance, rows = random.Random(2), loyal_rows(400)
+    for row in chance.choices(rows, k=150):
+        viewer = chance.choice([row[0], row[1], "visitor"])
+        rows.append((viewer, *row[1:4], chance.randrange(row[3], START + 250_000), "comment"))
+    report = json.loads(evaluate(as_csv(rows), "--json")[0])
+
+    plain = np.array(list(places_by_the_plain_protocol(rows))).T
+    assert report["events"]["tested"] == plain.shape[1] == 165 - report["events"]["skipped"] < 165
+    for name, places in zip(RANKERS, plain, strict=False):
+        assert report["ndcg@20"][name] == pytest.approx(
+            np.mean((places <= 20) / np.log2(places + 1))
+        )
+        assert report["recall@20"][name] == pytest.approx(np.mean(places <= 20))
+        assert report["mrr"][name] == pytest.approx(np.mean(1 / places))
+
+
+def test_the_command_needs_no_database_and_the_model_learns_a_taste(tmp_path):
+    (tmp_path / "log.csv").write_text(as_csv(loyal_rows(400)))
+    command = [
+        sys.executable,
+        "-m",
+        "feedsite",
+        "ranker",
+        "evaluate",
+        tmp_path / "log.csv",
+        "--json",
+    ]
+    bare = os.environ | {"DATABASE_URL": "", "REDIS_URL": ""}
+    report = json.loads(subprocess.check_output(command, env=bare))
+
+    ndcg = report["ndcg@20"]
+    assert list(ndcg) == RANKERS
+    assert min(ndcg["trained"], ndcg["affinity"], ndcg["default"]) > 1.5 * ndcg["newest"]
+    low, high = report["intervals"]["ndcg@20"]["trained"]
+    assert low < ndcg["trained"] < high
+
+
+def test_the_table_comes_with_notes_on_odd_rows(evaluate):
+    odd = [(*ROW[:5], "Clap"), (*ROW[:4], START - 5, "like")]
+    table, notes = evaluate(as_csv(loyal_rows(100) + odd))
+    assert "NDCG@20" in table
+    assert "Trained model" in table
+    assert "count as likes: 1, 'clap'" in notes
+    assert "before their post are left out: 1" in notes
+
+
+def test_the_order_of_rows_and_the_spelling_of_times_do_not_matter():
+    rows = [ROW, ("other", "author", "twin", START, START + 9, "Comment")]
+    respelled = [(*row[:3], "2023-11-14T22:13:20Z", row[4] * 1000, row[5]) for row in rows[::-1]]
+    history = history_of(rows)
+    assert history.events.tolist() == history_of(respelled).events.tolist()
+    assert history.events["act"].tolist() == [Act.LIKE, Act.REPLY]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("viewer,post\n1,2\n", "Not found: author"),
+        (as_csv([]), "too little data"),
+        (as_csv([ROW]), "too little data"),
+        (as_csv([ROW, (*ROW[:4], "01/02/2024", "like")]), "Line 3: `engagement_time`.*ambiguous"),
+        (as_csv([("", *ROW[1:])]), "Line 2: `viewer`"),
+        (as_csv([ROW, ("fan", "impostor", *ROW[2:])]), "Line 3: .*another author"),
+    ],
+)
+def test_a_bad_log_is_refused_with_the_cause(evaluate, text, message):
+    with pytest.raises(CommandError, match=message):
+        evaluate(text)
+
+
+def test_a_post_that_is_no_longer_among_the_newest_is_skipped():
+    rows = [("fan", "author", n, START + n, START + 999, "like") for n in range(301)]
+    history = history_of(rows)
+    assert [choice.chosen for choice in replay(history, history.events, label="")] == [
+        *reversed(range(300))
+    ]
+
+
+def test_ties_go_to_the_newer_post():
+    assert [place_of(row, np.array([1.0, 2.0, 1.0, 2.0])) for row in range(4)] == [3, 1, 4, 2]
+
+
+def test_more_events_from_the_same_viewers_do_not_narrow_an_interval():
+    values, viewers = np.tile([0.0, 1.0], 50), np.arange(100)
+    once = Estimate.of(values, viewers)
+    assert once.high - once.mean == pytest.approx(1.96 * values.std(ddof=1) / 10, rel=1e-3)
+    assert Estimate.of(np.tile(values, 4), np.tile(viewers, 4)).high == pytest.approx(once.high)

@@ -1,0 +1,98 @@
+import random
+import time
+from datetime import timedelta
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import pytest
+
+from core import ids
+from posts.models import Like, Post
+from ranking import affinity, stores
+from ranking.features import NAMES
+from ranking.learning import ledger, site_history
+from ranking.learning.replay import replay
+from tests.ranking.helpers import gathered, invented
+from tests.ranking.histories import PEOPLE, START, history_of, import_rows, loyal_rows
+
+
+def choices_in(rows):
+    history = history_of(rows)
+    return list(replay(history, history.events, label=""))
+
+
+def test_changing_later_events_changes_no_earlier_feature():
+    rows, cut, chance = loyal_rows(200), START + 100 * 600, random.Random(0)
+    earlier = [row for row in rows if row[4] <= cut]
+    other_future = [
+        (chance.choice([*PEOPLE, "newcomer"]), *row[1:4], max(row[3], cut) + 1, kind)
+        for row in rows
+        for kind in ("reply", "repost", "hide")
+    ]
+    before = choices_in(rows)[: len(earlier)]
+    after = choices_in(earlier + other_future)[: len(earlier)]
+
+    assert len(before) == len(earlier) > 50
+    for one, other in zip(before, after, strict=True):
+        assert one.chosen == other.chosen
+        np.testing.assert_array_equal(one.features.values, other.features.values)
+
+
+def test_events_of_one_moment_do_not_see_each_other():
+    times = {"a": 60, "b": 60, "c": 61}
+    rows = [(who, "author", "post", START, START + at, "like") for who, at in times.items()]
+    assert [choice.features["likes"][0] for choice in choices_in(rows)] == [0, 0, 2]
+
+
+def test_a_replay_learns_of_affinity_on_the_hour_as_the_site_does():
+    hour = START - START % 3600
+    rows = [("fan", "author", at, hour, hour + at, "like") for at in (1, 3599, 3600)]
+    assert [round(choice.features["affinity"][0]) for choice in choices_in(rows)] == [0, 0, 2]
+
+
+def test_serving_and_replay_describe_the_same_state_alike(app, pair, monkeypatch):
+    reader, author = pair
+    friend, stranger = app.accounts("friend stranger")
+    reader.follow(friend)
+    days_ago = [time.time() - days * 86_400 for days in range(100)]
+    old = {"author": "author", "content": "Hello"}
+    import_rows(
+        "posts",
+        old | {"id": "liked", "created_at": days_ago[90]},
+        old | {"id": "photo", "created_at": days_ago[9], "media": ["https://example.com/a.png"]},
+        old | {"id": "clip", "created_at": days_ago[2], "media": ["https://example.com/a.mp4"]},
+    )
+    import_rows("likes", {"account": "reader", "post": "liked", "created_at": days_ago[88]})
+    photo, clip = (str(Post.objects.get(external_id=name).id) for name in ("photo", "clip"))
+    friend.add("likes", reader.publish())
+    reader.add("hidden", friend.publish())
+    stranger.add("likes", photo)
+    reader.add("likes", author.publish(reply_to=clip))
+    elsewhere = stranger.publish()
+    candidates = [friend.repost(elsewhere), clip, photo]
+    affinity.refresh()
+    time.sleep(0.005)
+    reader.add("likes", photo)
+
+    monkeypatch.setattr(ledger, "INTERVAL", timedelta(milliseconds=1))
+    history = site_history.load()
+    [choice] = replay(history, history.events[-1:], label="")
+    now = ids.time_of(Like.objects.latest("since").since).timestamp()
+    reader.remove("likes", photo)
+    with mock.patch.object(stores, "time", mock.Mock(time=lambda: now)):
+        served = gathered(reader, candidates)
+
+    assert choice.chosen == 2
+    assert served.values.any(axis=0).all()
+    for name in NAMES:
+        assert choice.features[name] == pytest.approx(served[name], rel=1e-4), name
+
+
+def test_a_post_dated_ahead_of_the_clock_has_no_negative_feature():
+    assert invented([-5, 1]).values.min() == 0
+
+
+def test_the_docs_describe_every_feature():
+    docs = (Path(__file__).parents[2] / "docs/ranking.md").read_text()
+    assert [name for name in NAMES if f"`{name}`" not in docs] == []
