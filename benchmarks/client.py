@@ -2,6 +2,7 @@
 
 import http.client
 import time
+from functools import cache
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -18,10 +19,15 @@ TOKEN_SECONDS = 24 * 3600
 
 
 def authorization(site: Site, account: str) -> str:
-    """Return an Authorization header with a user token, signed as an app's backend signs one."""
+    """Return an Authorization header with a user token, which a client keeps for its lifetime."""
+    return _sign(account, site.env["FEEDSITE_TOKEN_SECRET"])
+
+
+@cache
+def _sign(account: str, secret: str) -> str:
     now = int(time.time())
     claims = {"sub": account, "iat": now, "exp": now + TOKEN_SECONDS}
-    return f"Bearer {jwt.encode(claims, site.env['FEEDSITE_TOKEN_SECRET'], algorithm='HS256')}"
+    return f"Bearer {jwt.encode(claims, secret, algorithm='HS256')}"
 
 
 class Client:

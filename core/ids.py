@@ -4,11 +4,10 @@ The database draws them, each above the last even if its clock steps back. They 
 follows and likes, and serve as versions that no other site or restored backup can have used.
 """
 
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from django.db import OperationalError, transaction
-
-from core.sql import Statement
+from core.sql import Statement, impatiently
 
 SEQUENCE_BITS = 20
 MAX_ID = 2**63 - 1
@@ -25,8 +24,6 @@ _DRAW_SHARING_LOCK = Statement(
     f"SELECT draw_ids(1) FROM pg_advisory_xact_lock_shared({_HORIZON_LOCK})"
 )
 _DRAW_HOLDING_LOCK = Statement(f"SELECT draw_ids(1) FROM pg_advisory_xact_lock({_HORIZON_LOCK})")
-# Publishers queue behind a waiting lock, so the wait must be short.
-_WAIT_BRIEFLY = Statement("SET LOCAL lock_timeout = '50ms'")
 
 
 def draw(count: int = 1) -> int:
@@ -41,14 +38,10 @@ def draw_above_horizon() -> int:
 
 def draw_horizon() -> int | None:
     """Draw an id below which no transaction is still open, or None if one is slow to end."""
-    try:
-        with transaction.atomic():
-            _WAIT_BRIEFLY.run()
-            return int(_DRAW_HOLDING_LOCK.value())
-    except OperationalError as error:
-        if getattr(error.__cause__, "sqlstate", None) != "55P03":  # lock_not_available
-            raise
-        return None
+    # Publishers queue behind a waiting lock, so the wait must be short.
+    with suppress(TimeoutError), impatiently():
+        return int(_DRAW_HOLDING_LOCK.value())
+    return None
 
 
 def span(duration: timedelta) -> int:

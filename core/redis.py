@@ -4,7 +4,8 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from hashlib import sha1
 from pathlib import Path
@@ -55,6 +56,13 @@ class Script:
         self.digest = sha1(self.source, usedforsecurity=False).hexdigest().encode()
 
 
+class _ThreadState(threading.local):
+    def __init__(self) -> None:
+        self.connection: Any = None
+        self.riders: Sequence[Command] = ()
+        self.fetched: dict[Command, Any] = {}
+
+
 class Store:
     """One Redis server, through a bare connection per thread.
 
@@ -70,10 +78,24 @@ class Store:
             retry=Retry(NoBackoff(), 0),
         )
         self._breaker = Breaker("Redis")
-        self._local = threading.local()
+        self._local = _ThreadState()
 
     def call(self, *command: Argument) -> Any:
-        return self.pipeline([command])[0]
+        if self._local.fetched and command in self._local.fetched:
+            return self._local.fetched.pop(command)
+        riders, self._local.riders = self._local.riders, ()
+        *replies, reply = self.pipeline([*riders, command])
+        self._local.fetched.update(zip(riders, replies, strict=True))
+        return reply
+
+    @contextmanager
+    def expecting(self, *reads: Command) -> Iterator[None]:
+        """Send reads that the block is going to make along with its first, to save round trips."""
+        self._local.riders = reads
+        try:
+            yield
+        finally:
+            self._local.riders, self._local.fetched = (), {}
 
     def run(self, script: Script, keys: Sequence[bytes], *arguments: Argument) -> Any:
         try:
@@ -99,7 +121,7 @@ class Store:
             raise outage from error
 
     def _connection(self) -> Any:
-        connection = getattr(self._local, "connection", None)
+        connection = self._local.connection
         if connection is None or connection.pid != os.getpid():
             connection = self._pool.connection_class(**self._pool.connection_kwargs)
             self._local.connection = connection

@@ -1,13 +1,14 @@
 """Prepared statements, for the SQL that the ORM cannot say or would say too slowly."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import sha256
 from string import Template
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import msgspec
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections, transaction
 from psycopg import Connection, OperationalError, abc, errors, pq
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.pq.abc import PGconn, PGresult
@@ -68,6 +69,22 @@ def _checked(result: PGresult, libpq: PGconn) -> PGresult:
     if libpq.status == pq.ConnStatus.BAD:
         raise OperationalError(result.get_error_message())
     raise errors.error_from_result(result)
+
+
+_WAIT_BRIEFLY = Statement("SET LOCAL lock_timeout = '50ms'")
+
+
+@contextmanager
+def impatiently() -> Iterator[None]:
+    """Run a transaction that raises TimeoutError rather than wait long for a lock."""
+    try:
+        with transaction.atomic():
+            _WAIT_BRIEFLY.run()
+            yield
+    except DatabaseError as error:
+        if isinstance(error.__cause__, errors.LockNotAvailable):
+            raise TimeoutError(str(error)) from error
+        raise
 
 
 def int_array(numbers: Sequence[int]) -> str:

@@ -31,14 +31,22 @@ _NEAR = f"""
     WHERE repost_of_id = o.id AND deleted_at IS NULL AND {_is_just_older("r")}
 """
 _FOLLOWED = "ARRAY(SELECT followee_id FROM social_follow WHERE follower_id = $viewer) || $viewer"
-# Walk the original's reposts or the viewer's follows, whichever are fewer.
+_IS_VIRAL = "counts.reposts > viewer.following_count"
+# Walk the original's reposts or the viewer's follows, whichever are fewer. Before the follows come
+# the page's other candidates, which are fewer still, and the likeliest rivals.
 _RIVAL_REPOST = exists(
     f"""(
-        {_NEAR} AND counts.reposts <= viewer.following_count AND {_is_followed("r")}
+        {_NEAR} AND NOT {_IS_VIRAL} AND {_is_followed("r")}
+        UNION ALL
+        SELECT r.id FROM unnest($ids) AS offered(id), LATERAL (
+            SELECT * FROM posts_post WHERE id = offered.id OFFSET 0
+        ) r
+        WHERE {_IS_VIRAL} AND {_is_just_older("offered")}
+            AND r.repost_of_id = o.id AND {_is_followed("r")}
         UNION ALL
         SELECT theirs.id FROM unnest({_FOLLOWED}) AS followed,
             LATERAL ({_NEAR} AND author_id = followed OFFSET 0) theirs
-        WHERE counts.reposts > viewer.following_count
+        WHERE {_IS_VIRAL}
         OFFSET 0
     ) near,
     LATERAL (SELECT * FROM posts_post WHERE id = near.id OFFSET 0) rival,
@@ -51,8 +59,8 @@ _RIVAL_REPOST = exists(
 def feed_sighting(post_id: str, *, only_news: bool = False) -> str:
     """Return a lateral subquery that gives the post's `Sighting` if it belongs in the feed.
 
-    It needs the viewer's account as `viewer`. `only_news` leaves out history: imported posts, and
-    those from before the follow.
+    It needs the viewer's account as `viewer`, and the page's candidates as `$ids`. `only_news`
+    leaves out history: imported posts, and those from before the follow.
     """
     is_wanted = _is_followed("p")
     if only_news:

@@ -9,11 +9,11 @@ import numpy as np
 from django.conf import settings
 from numpy.typing import NDArray
 
-from core.redis import Script, store_at
+from core.redis import Command, Script, store_at
 from feeds.lists import ENTRY, Entries, keys_for
 
-MAX_SESSIONS = 5
-"""Per viewer. One more pushes out the oldest."""
+MAX_SESSIONS = 8
+"""Per viewer. One more pushes out the one that has gone unused for longest."""
 SESSION_SECONDS = int(timedelta(minutes=10).total_seconds())
 MAX_SEEN = 2_000
 SEEN_SECONDS = int(timedelta(days=3).total_seconds())
@@ -27,23 +27,28 @@ def new_name() -> int:
 
 
 def load(viewer: int, name: int) -> Entries | None:
-    order = store_at(settings.FEEDSITE_CACHE_URL).call(b"HGET", *keys_for(b"order", [viewer]), name)
+    order = store_at(settings.FEEDSITE_CACHE_URL).call(
+        b"HGET", *keys_for(b"orders", [viewer]), name
+    )
     return np.frombuffer(order, ENTRY) if order else None
 
 
+def seen_command(viewer: int) -> Command:
+    return b"LRANGE", *keys_for(b"seen", [viewer]), 0, -1
+
+
 def seen(viewer: int) -> NDArray[np.int64]:
-    store = store_at(settings.FEEDSITE_CACHE_URL)
-    return np.frombuffer(b"".join(store.call(b"LRANGE", *keys_for(b"seen", [viewer]), 0, -1)), _ID)
+    pages = store_at(settings.FEEDSITE_CACHE_URL).call(*seen_command(viewer))
+    return np.frombuffer(b"".join(pages), _ID)
 
 
 def remember(
-    viewer: int, *, served: Sequence[int], page_size: int, session: tuple[int, Entries] | None
+    viewer: int, *, seen: Sequence[int], page_size: int, session: int, order: Entries | None
 ) -> None:
-    """Note a page as seen, keep the viewer's sessions alive, and save a new one if given."""
+    """Note posts as seen and a session as used, and save its order if that is given."""
     store_at(settings.FEEDSITE_CACHE_URL).run(
         _REMEMBER,
-        keys_for(b"seen", [viewer]) + keys_for(b"order", [viewer]),
-        *(np.array(served, _ID).tobytes(), MAX_SEEN // page_size, SEEN_SECONDS),
-        *(MAX_SESSIONS, SESSION_SECONDS),
-        *((session[0], session[1].tobytes()) if session else ()),
+        [key for kind in (b"seen", b"orders", b"sessions") for key in keys_for(kind, [viewer])],
+        *(np.array(seen, _ID).tobytes(), MAX_SEEN // page_size, SEEN_SECONDS),
+        *(session, b"" if order is None else order.tobytes(), MAX_SESSIONS, SESSION_SECONDS),
     )

@@ -1,7 +1,7 @@
 """A window: a stretch of the feed in ranked order, and how much of it has been shown."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,7 @@ class Window:
     source: Candidates | None = None
     """Set, with the ranking, on a window that was ranked for this page and is not saved yet."""
     ranking: Ranking | None = None
+    turned_away: list[int] = field(default_factory=list)
 
     @classmethod
     def ranked(cls, viewer: Viewer, position: Position, source: Candidates) -> "Window":
@@ -87,8 +88,8 @@ class Window:
 
         size = gate.batch_size(room)
         places = plan(size)
-        is_clean = self._admit(viewer, places, passed, limit=room + 1)
-        while not is_clean and not passed.keys() >= set(places := plan(room + 1)):
+        self._admit(viewer, places, passed, limit=room + 1)
+        while self.turned_away and not passed.keys() >= set(places := plan(room + 1)):
             unknown = [place for place in plan(size) if place not in passed]
             self._admit(viewer, unknown, passed, limit=len(unknown))
             size = gate.next_batch_size(size)
@@ -97,19 +98,18 @@ class Window:
 
     def _admit(
         self, viewer: Viewer, places: list[int], passed: dict[int, Sighting], *, limit: int
-    ) -> bool:
-        """Gate the posts at these places until `limit` pass. Returns whether none failed."""
+    ) -> None:
+        """Gate the posts at these places until `limit` have passed."""
         ids = self.order["id"][places].tolist()
         kept = {seen.id: seen for seen in gate.admit(ids, viewer, source=self.source, limit=limit)}
-        is_clean, left = True, limit
         for place, post in zip(places, ids, strict=True):
-            if not left:
+            if not limit:
                 break
             if post in kept:
-                passed[place], left = kept[post], left - 1
+                passed[place], limit = kept[post], limit - 1
             else:
-                self.done[place], is_clean = True, False
-        return is_clean
+                self.done[place] = True
+                self.turned_away.append(post)
 
     def explain(self, viewer: Viewer, posts: Sequence[Sighting]) -> list[Explanation]:
         """Say why the posts have their places. A saved window is scored again, as of now."""

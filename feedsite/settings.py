@@ -49,7 +49,7 @@ FEEDSITE_CDN_URL = env.web_address(
 # Each web thread and worker process holds one of PostgreSQL's connections: 100, by default.
 _processes = min(os.cpu_count() or 1, 8)
 FEEDSITE_WEB_WORKERS = env.number("FEEDSITE_WEB_WORKERS", _processes, least=1, most=256)
-FEEDSITE_WEB_THREADS = env.number("FEEDSITE_WEB_THREADS", 3, least=1, most=256)
+FEEDSITE_WEB_THREADS = env.number("FEEDSITE_WEB_THREADS", 2, least=1, most=256)
 FEEDSITE_WORKER_CONCURRENCY = env.number(
     "FEEDSITE_WORKER_CONCURRENCY", _processes, least=1, most=256
 )

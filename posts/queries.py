@@ -11,6 +11,7 @@ from core.validation import check_text
 from posts.hydration import Item, hydrate
 from posts.models import Post
 from posts.sightings import Sighting, sight
+from posts.visibility import may_see_any_by
 from social.profiles import AccountList
 
 EXTERNAL_PREFIX = "ext:"
@@ -113,7 +114,9 @@ ON_TIMELINE = "reply_to_id IS NULL AND deleted_at IS NULL"
 """The posts that an author's timeline and followers' feeds draw on, and that one index holds."""
 
 _POSTS = "SELECT id AS key, id AS post FROM posts_post"
-TIMELINE = PostList(f"{_POSTS} WHERE author_id = $owner AND {ON_TIMELINE}")
+TIMELINE = PostList(
+    f"{_POSTS} WHERE author_id = $owner AND {ON_TIMELINE} AND {may_see_any_by('$owner')}"
+)
 REPLIES = PostList(f"{_POSTS} WHERE reply_to_id = $owner AND deleted_at IS NULL", oldest_first=True)
 LIKED = PostList("SELECT since AS key, post_id AS post FROM posts_like WHERE account_id = $owner")
 SAVED = PostList("SELECT since AS key, post_id AS post FROM posts_save WHERE account_id = $owner")

@@ -43,3 +43,14 @@ def hidden_reason(post: str, author: str, *, followed: bool = False) -> str:
             ])
         ) END
     )"""
+
+
+def may_see_any_by(author_id: str) -> str:
+    """Return SQL for whether the viewer could see even the most public post by an account."""
+    return f"""(
+        SELECT {own_reason("open_post", "author")} IS NULL
+        FROM accounts_account author, jsonb_populate_record(
+            NULL::posts_post, '{{"audience": "public"}}'
+        ) open_post
+        WHERE author.id = {author_id}
+    )"""

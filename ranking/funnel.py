@@ -15,7 +15,7 @@ from ranking.scorers import light_scores
 
 MAX_CANDIDATES = 2_000
 SHORTLIST = 300
-OWN_POST_LEADS_FOR = timedelta(hours=1)
+OWN_POST_LEADS_FOR = timedelta(minutes=10)
 
 # Tiers, in the order that they are shown. A score orders posts only within a tier.
 TIERS = ("own new post", "shortlisted", "not shortlisted", "seen, shortlisted", "seen")
@@ -38,6 +38,7 @@ class Ranking:
     features: Features
     tiers: NDArray[np.int8]
     scores: NDArray[np.float64]
+    scoring_seconds: float
 
     def order(self) -> NDArray[np.intp]:
         """Return the candidates' indices, best first. Own posts and ties go newest first."""
@@ -64,15 +65,23 @@ def rank(
     is_seen = _among(ids, seen)
     tiers = np.where(is_seen, _SEEN, _REST).astype(np.int8)
 
-    shortlist = np.sort(np.lexsort((-scores, is_seen))[:SHORTLIST])
+    shortlist = _best(scores - is_seen * (np.ptp(scores) + 1), count=SHORTLIST)
+    started = time.perf_counter()
     scores[shortlist] = deadline.score(batch.take(shortlist))
+    scoring_seconds = time.perf_counter() - started
     tiers[shortlist] -= 1
 
     new_above = post_ids.span(timedelta(seconds=time.time()) - OWN_POST_LEADS_FOR)
     own = np.flatnonzero(authors == viewer)
-    own = own[(ids[own] > new_above) & ~is_seen[own]]
+    own = own[ids[own] > new_above]
     tiers[own] = _OWN
-    return Ranking(ids, batch, tiers, scores)
+    return Ranking(ids, batch, tiers, scores, scoring_seconds)
+
+
+def _best(scores: NDArray[np.float64], *, count: int) -> NDArray[np.intp]:
+    """Return the indices of the highest scores, in their own order and without a sort."""
+    least = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
+    return np.flatnonzero(scores >= least)[:count]
 
 
 def _among(descending: NDArray[np.int64], wanted: NDArray[np.int64]) -> NDArray[np.bool_]:

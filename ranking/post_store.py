@@ -5,14 +5,14 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from core.sql import Statement, int_array
+from core.sql import Statement, impatiently, int_array
 from ranking.record_cache import RecordCache
 from ranking.signals import POST, Records, growth, sql_has_media, sql_seconds_of
 
 LEAST_FRESH_SECONDS = 2
 MOST_FRESH_SECONDS = 60
 FRESH_SHARE_OF_AGE = 1 / 60
-BUCKET_BITS = 15
+BUCKET_BITS = 16
 """Room for half a million posts in 32 MB."""
 
 _LAST_ENGAGEMENT = """greatest(
@@ -61,7 +61,8 @@ def read(ids: NDArray[np.int64], *, posted_at: NDArray[np.float64], now: float) 
     if (staleness > 1).any():
         # Those that would soon need a statement of their own share this one.
         due = staleness > 0.5
-        rows = _LOAD.rows(ids=int_array(ids[due].tolist()), growth=growth(now))
+        with impatiently():
+            rows = _LOAD.rows(ids=int_array(ids[due].tolist()), growth=growth(now))
         records[due] = loaded = np.array(rows, dtype=POST)
         _cache().put(ids[due], loaded, now=now)
     return records

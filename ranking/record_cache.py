@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ranking.signals import Records
 
-WAYS = 16
+WAYS = 8
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio.
 
 Ids = NDArray[np.int64]

@@ -78,7 +78,8 @@ class Sandbox:
             self._pause = min(2 * self._pause, MAX_PAUSE_SECONDS)
             if self._closed.wait(self._pause / 2):
                 return
-            child, within = _Child(self._scorer), START_SECONDS
+            with suppress(OSError):  # With no memory for a process now, try again later.
+                child, within = _Child(self._scorer), START_SECONDS
         self._idle.put(child)
 
 

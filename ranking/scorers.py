@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from core.sql import Statement
+from core.sql import Statement, impatiently
 from ranking.features import NAMES, Features
 from ranking.models import Ranker
 from ranking.network import Network
@@ -85,7 +85,8 @@ class ModelScorer:
 
     def score(self, features: Features) -> Scores:
         if time.monotonic() - self._checked_at >= CHECK_SECONDS:
-            self._check()
+            with impatiently():
+                self._check()
         return self._live[1].score(features)
 
     def _check(self) -> None:

@@ -10,7 +10,7 @@ from django.conf import settings
 from numpy.typing import NDArray
 
 from core.redis import Command, Outage, store_at
-from core.sql import Statement
+from core.sql import Statement, impatiently
 from ranking.signals import JUST_FOLLOWED, TIE, Habits, Records, growth, sql_seconds_of
 
 LIFETIME_SECONDS = 3_600
@@ -77,7 +77,8 @@ def read(viewer: int, *, graph_version: int, now: float) -> Ties:
         packed = store.call(*command(viewer))
         if packed and (ties := _unpack(packed)).graph_version == graph_version:
             return ties
-    ties = _load(viewer, graph_version=graph_version, now=now)
+    with impatiently():
+        ties = _load(viewer, graph_version=graph_version, now=now)
     with suppress(Outage):
         store.call(b"SETEX", _key(viewer), LIFETIME_SECONDS, _pack(ties))
     return ties

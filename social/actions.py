@@ -1,6 +1,6 @@
 """Changes to the graph. Each locks its accounts first, so changes to a pair run in turn."""
 
-from datetime import MAXYEAR, datetime
+from datetime import MAXYEAR, UTC, datetime
 
 from django.conf import settings
 from django.db import transaction
@@ -88,6 +88,7 @@ def mute(*, account: Account, target: Account, until: datetime | None = None) ->
     if until is not None and not (until > timezone.now() and until.year < MAXYEAR):
         detail = f"`until` must be in the future, and before the year {MAXYEAR}."
         raise Invalid("invalid_field", detail, field="until")
+    until = until and until.astimezone(UTC)  # PostgreSQL takes fewer offsets than RFC 3339.
     _begin(Limit.SHIELDS, actor=account, other=target)
     Mute.objects.filter(pk=(account.id, target.id), until__lte=timezone.now()).delete()
     if not Mute.objects.filter(pk=(account.id, target.id)).update(until=until):

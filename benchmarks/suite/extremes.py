@@ -1,6 +1,7 @@
 """Pages that could be slow, against ordinary ones on the same site."""
 
 from collections.abc import Iterator
+from statistics import median
 
 from benchmarks.client import FEED
 from benchmarks.communities import load_crowd
@@ -19,7 +20,7 @@ SHIELDS = 5_000
 LIKES = 100_000
 REPOSTS = 10_000
 FOLLOWED_REPOSTERS = 3
-SECONDS = 5
+ROUNDS = 7
 
 
 def measure(run: Run) -> Iterator[Figure]:
@@ -36,18 +37,26 @@ def measure(run: Run) -> Iterator[Figure]:
         _go_viral(driver, fans=fans, reposters=fans[: run.scaled(REPOSTS)], audience=audience)
         driver.stores.wait_until_idle()
 
-        def milliseconds(group: list[str]) -> float:
-            driver.read_feeds(group)
-            wrk = Wrk.getting(driver, f"{FEED}?order=latest", viewers=group)
-            wrk.run(seconds=1, connections=1)
-            return 1_000 / wrk.run(seconds=run.scaled(SECONDS), connections=1).per_second
+        usual, *others = _milliseconds(run, driver, [ordinary, guarded, audience])
 
-        usual = Rival("an ordinary page", milliseconds(ordinary))
-        for name, group in (
-            ("viewer with 5,000 blocks and 5,000 mutes, ms", guarded),
-            ("post with 100,000 likes and 10,000 reposts, ms", audience),
-        ):
-            yield Figure(name, milliseconds(group), usual, Target("at most", 1.5))
+    names = [
+        "viewer with 5,000 blocks and 5,000 mutes",
+        "post with 100,000 likes and 10,000 reposts",
+    ]
+    for name, value in zip(names, others, strict=True):
+        yield Figure(f"{name}, ms", value, Rival("an ordinary page", usual), Target("at most", 1.5))
+
+
+def _milliseconds(run: Run, driver: Driver, groups: list[list[str]]) -> list[float]:
+    """Time each group's pages in turn, round after round, so that drift touches all alike."""
+    for group in groups:
+        driver.read_feeds(group)
+    loads = [Wrk.getting(driver, f"{FEED}?order=latest", viewers=group) for group in groups]
+    rounds = [
+        [1_000 / wrk.run(seconds=1, connections=1).per_second for wrk in loads]
+        for _ in range(run.scaled(ROUNDS))
+    ]
+    return [median(times) for times in zip(*rounds, strict=True)]
 
 
 def _go_viral(

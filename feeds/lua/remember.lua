@@ -1,14 +1,19 @@
--- Notes the posts that a viewer was served, and keeps a ranked order if given one.
--- KEYS: the seen posts, the sessions.
--- ARGV: the ids, the pages to keep, their lifetime; the sessions to keep, their lifetime, and
--- optionally a new session's name and order.
-redis.call('LPUSH', KEYS[1], ARGV[1])
-redis.call('LTRIM', KEYS[1], '0', ARGV[2] - 1)
-redis.call('EXPIRE', KEYS[1], ARGV[3])
-if ARGV[6] then
-  local names = redis.call('HKEYS', KEYS[2])
-  table.sort(names)  -- They are times, in digits.
-  for n = 1, #names - ARGV[4] + 1 do redis.call('HDEL', KEYS[2], names[n]) end
-  redis.call('HSET', KEYS[2], ARGV[6], ARGV[7])
+-- Notes the posts that a viewer has seen and the session in use, and keeps a new session's order.
+-- KEYS: the seen posts, the orders by session, the sessions from last used.
+local seen, orders, sessions = unpack(KEYS)
+local ids, pages_kept, seen_seconds, session, order, sessions_kept, session_seconds = unpack(ARGV)
+
+if ids ~= '' then
+  redis.call('LPUSH', seen, ids)
+  redis.call('LTRIM', seen, '0', pages_kept - 1)
+  redis.call('EXPIRE', seen, seen_seconds)
 end
-redis.call('EXPIRE', KEYS[2], ARGV[5])
+if session == '0' then return end
+
+if order ~= '' then redis.call('HSET', orders, session, order) end
+redis.call('LREM', sessions, '1', session)
+if redis.call('LPUSH', sessions, session) > tonumber(sessions_kept) then
+  redis.call('HDEL', orders, redis.call('RPOP', sessions))
+end
+redis.call('EXPIRE', orders, session_seconds)
+redis.call('EXPIRE', sessions, session_seconds)

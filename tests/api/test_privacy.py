@@ -129,6 +129,19 @@ def test_a_mute_must_end_at_a_definite_future_time(pair, until):
     assert pair[0].refusal("PUT", "/v1/me/mutes/author", {"until": until}) == (422, "invalid_field")
 
 
+def test_a_mute_may_end_in_any_time_zone(pair):
+    pair[0].add("mutes", "author", {"until": "2999-01-01T00:00:00+23:00"})
+
+    assert Mute.objects.get().until.isoformat() == "2998-12-31T01:00:00+00:00"
+
+
+def test_a_timeline_that_is_closed_to_the_viewer_ends_at_once(app, monkeypatch):
+    monkeypatch.setattr("posts.queries.MAX_SCANNED", 2)
+    app.account("owner", private=True).publish_many(5)
+
+    assert app.account("outsider").get("/v1/accounts/owner/posts") == {"items": [], "next": None}
+
+
 def test_a_private_account_is_followed_by_request(app):
     owner, asker = app.account("owner", private=True), app.account("asker")
     post = owner.publish()

@@ -1,9 +1,12 @@
 """The ranked feed: its order, its sessions and its windows."""
 
 from itertools import groupby
+from unittest.mock import Mock
 
+import psycopg
 import pytest
 
+from core.redis import Outage
 from feeds import gate, sessions
 from ranking import deadline, funnel, stores
 from tests.app import Caller, costs, ids_of, redis_down
@@ -46,7 +49,7 @@ def test_an_own_new_post_comes_first_even_with_no_worker(app, crowd):
     own = reader.publish()
     make_popular(app, authors[0].publish())
 
-    assert ids_of(reader.get(FEED))[0] == own
+    assert [ids_of(reader.get(FEED))[0] for _ in range(2)] == [own, own]
 
 
 def test_served_posts_sink_on_a_refresh_and_never_vanish(crowd):
@@ -127,6 +130,34 @@ def test_a_lost_session_carries_on_with_no_skip(app, crowd, losses):
     assert all(ranked) is (losses == 1)
 
 
+def test_a_session_in_use_outlasts_any_number_of_refreshes(crowd):
+    reader, _, posts = crowd
+    shown = []
+    for page in reader.pages(FEED, limit=3):
+        shown += ids_of(page)
+        for _ in range(sessions.MAX_SESSIONS - 1):
+            reader.get(FEED, limit=1)
+
+    assert sorted(shown, reverse=True) == posts
+
+
+def test_an_order_that_cannot_be_saved_is_not_used(app, crowd, monkeypatch):
+    reader, _, posts = crowd
+    make_popular(app, posts[7])
+    monkeypatch.setattr(sessions, "remember", Mock(side_effect=Outage))
+
+    assert reader.feed(order="ranked", limit=7) == posts
+
+
+def test_a_locked_feature_store_gives_newest_first(crowd, settings):
+    reader, _, posts = crowd
+    with psycopg.connect(settings.DATABASE_URL) as other:
+        other.execute("LOCK TABLE ranking_affinity")
+        page = reader.get(FEED)
+
+    assert (page["ranked"], ids_of(page)) == (False, posts[:20])
+
+
 def test_with_redis_down_a_walk_goes_on_newest_first(crowd):
     reader, _, posts = crowd
     first = reader.get(FEED, limit=7)
@@ -190,7 +221,7 @@ def test_sessions_and_seen_posts_are_bounded_and_expire(app, crowd, monkeypatch)
     for _ in range(12):
         crowd[0].get(FEED, limit=5)
 
-    [orders], [seen] = app.redis.keys("order:*"), app.redis.keys("seen:*")
+    [orders], [seen] = app.redis.keys("orders:*"), app.redis.keys("seen:*")
     assert [len(order) for order in app.redis.hvals(orders)] == [30 * 12] * sessions.MAX_SESSIONS
     assert app.redis.llen(seen) == 2
     assert 0 < app.redis.ttl(orders) <= 600 < app.redis.ttl(seen)
@@ -205,7 +236,7 @@ def test_warm_ranked_pages_cost_one_statement(crowd):
     with costs() as second:
         reader.get(FEED, limit=5, cursor=cursor)
 
-    assert (first(), second()) == ((1, 4), (1, 2))
+    assert (first(), second()) == ((1, 2), (1, 2))
 
 
 def test_the_server_key_alone_can_ask_why(app, crowd):

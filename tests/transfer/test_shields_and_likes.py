@@ -2,6 +2,9 @@ import io
 
 import pytest
 from django.core.management import call_command
+from django.db.models.functions import Now
+
+from social.models import Mute
 
 pytestmark = pytest.mark.usefixtures("any_batch_size")
 
@@ -38,3 +41,12 @@ def test_likes_are_counted_once_and_listed_by_their_times(app, run_import):
     assert result.summary == "4 added, 1 already present, 0 skipped, 3 refused"
     assert author.all_ids(f"/v1/posts/{post}/likes", limit=1) == list("bdac")
     assert author.get(f"/v1/posts/{post}")["counts"]["likes"] == 4
+
+
+def test_a_mute_replaces_one_that_has_ended(pair, run_import):
+    reader, author = pair
+    reader.add("mutes", author)
+    Mute.objects.update(until=Now())
+
+    assert run_import("mutes", "account,target\nreader,author\n").summary.startswith("1 added")
+    assert reader.all_ids("/v1/me/mutes") == ["author"]

@@ -10,6 +10,7 @@ from feedsite.transfer.formats import Columns
 from feedsite.transfer.kinds.accounts import refuse_unusable
 from feedsite.transfer.kinds.base import Kind
 from social import edges
+from social.relations import MUTE_IS_RUNNING
 
 _RESOLVE = """
     SELECT staged.*, a.id AS account_id, a.erased AS account_erased,
@@ -18,6 +19,7 @@ _RESOLVE = """
     LEFT JOIN locked a ON a.handle = account
     LEFT JOIN locked b ON b.handle = target
 """
+_PAIR = "(batch.account_id, batch.target_id)"
 _BOTH_WAYS = (
     "(SELECT account_id, target_id FROM batch UNION SELECT target_id, account_id FROM batch)"
 )
@@ -27,6 +29,7 @@ class _Shields(Kind):
     columns = Columns(("account", "target"))
     staged = 'account text COLLATE "C", target text COLLATE "C"'
     table: str
+    is_over = "false"
 
     def parse(self, record: Sequence[str]) -> Row:
         account, target = record
@@ -39,7 +42,8 @@ class _Shields(Kind):
         refuse_unusable(batch, "account")
         refuse_unusable(batch, "target")
         batch.skip("account_id = target_id")
-        same_pair = "account_id = batch.account_id AND target_id = batch.target_id"
+        same_pair = f"({self.table}.account_id, {self.table}.target_id) = {_PAIR}"
+        execute(f"DELETE FROM {self.table} USING batch WHERE {self.is_over} AND {same_pair}")
         batch.count_as_present(exists(f"{self.table} WHERE {same_pair}"))
         batch.count_as_present(repeats("account_id, target_id"))
 
@@ -56,6 +60,7 @@ class _Shields(Kind):
 
 class Mutes(_Shields):
     table = "social_mute"
+    is_over = f"NOT {MUTE_IS_RUNNING}"
 
 
 class Blocks(_Shields):
