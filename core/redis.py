@@ -4,12 +4,12 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from hashlib import sha1
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import hiredis
 import redis
@@ -23,6 +23,8 @@ logger = logging.getLogger(__name__)
 
 Argument = bytes | str | int
 Command = tuple[Argument, ...]
+
+_pack = cast("Callable[[Command], bytes]", hiredis.pack_command)  # Its stub allows one argument.
 
 
 class Outage(Exception):
@@ -109,7 +111,7 @@ class Store:
             raise Outage("Redis is unavailable")
         connection = self._connection()
         try:
-            packed = b"".join(map(hiredis.pack_command, commands))
+            packed = b"".join(map(_pack, commands))
             connection.send_packed_command([packed], check_health=False)
             return [connection.read_response() for _ in commands]
         except redis.RedisError as error:
