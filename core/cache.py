@@ -1,6 +1,7 @@
 """A cache of values that never change, so that nothing is ever invalidated."""
 
 import threading
+import time
 from collections.abc import Callable, Collection, Hashable, Iterable
 from contextlib import suppress
 from datetime import timedelta
@@ -9,6 +10,7 @@ from typing import Generic, TypeVar
 import msgspec
 from django.conf import settings
 
+from core.metrics import HitRate
 from core.redis import Outage, store_at
 
 K = TypeVar("K", bound=Hashable)
@@ -16,6 +18,7 @@ V = TypeVar("V")
 
 # Python's own overhead for an entry, so that many small ones are bounded too.
 _BYTES_PER_ENTRY = 600
+_LOCAL_SECONDS = 3_600
 
 
 class Fragments(Generic[K, V]):
@@ -32,24 +35,36 @@ class Fragments(Generic[K, V]):
         load: Callable[[list[K]], dict[K, V]],
         lifetime: timedelta,
         local_bytes: int,
+        in_process: HitRate,
+        in_redis: HitRate,
     ) -> None:
         self._decode = msgspec.json.Decoder(shape).decode
         self._name = name
         self._load = load
         self._seconds = int(lifetime.total_seconds())
         self._capacity = local_bytes
+        self._in_process, self._in_redis = in_process, in_redis
         # A plain dict, emptied when full: a hit takes no lock and no bookkeeping, and what is
         # still hot comes straight back from Redis.
         self._local: dict[K, V] = {}
         self._size = 0
+        self._empty_at = time.monotonic() + _LOCAL_SECONDS
         self._lock = threading.Lock()
 
     def get_many(self, keys: Collection[K]) -> dict[K, V]:
+        if time.monotonic() > self._empty_at:
+            self._empty()
         local = self._local
         found = {key: local[key] for key in keys if key in local}
+        self._in_process.note(len(found), of=len(keys))
         if missing := [key for key in keys if key not in found]:
             found |= self._keep(self._fetch(missing).items())
         return found
+
+    def drop(self, keys: Collection[K]) -> None:
+        """Remove copies from Redis for privacy's sake. Those in processes go within the hour."""
+        if keys:
+            store_at(settings.FEEDSITE_CACHE_URL).call(b"DEL", *map(self._name, keys))
 
     def _fetch(self, keys: list[K]) -> dict[K, bytes]:
         store = store_at(settings.FEEDSITE_CACHE_URL)
@@ -57,6 +72,7 @@ class Fragments(Generic[K, V]):
         with suppress(Outage):
             replies = store.call(b"MGET", *map(self._name, keys))
             found = {key: reply for key, reply in zip(keys, replies, strict=True) if reply}
+        self._in_redis.note(len(found), of=len(keys))
         if missing := [key for key in keys if key not in found]:
             loaded = {key: msgspec.json.encode(value) for key, value in self._load(missing).items()}
             writes = [(b"SETEX", self._name(key), self._seconds, loaded[key]) for key in loaded]
@@ -70,7 +86,11 @@ class Fragments(Generic[K, V]):
         with self._lock:
             for key, encoded in fetched:
                 if self._size > self._capacity:
-                    self._local, self._size = {}, 0
+                    self._empty()
                 self._local[key] = values[key] = self._decode(encoded)
                 self._size += len(encoded) + _BYTES_PER_ENTRY
         return values
+
+    def _empty(self) -> None:
+        self._local, self._size = {}, 0
+        self._empty_at = time.monotonic() + _LOCAL_SECONDS

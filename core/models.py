@@ -42,3 +42,10 @@ class RateWindow(models.Model):
     kind = models.TextField()
     ends_at = models.DateTimeField()
     used = models.IntegerField()
+
+
+class Total(models.Model):
+    """All that every process has ever added to one measurement."""
+
+    key = models.TextField(primary_key=True)
+    value = models.FloatField()

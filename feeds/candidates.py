@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.redis import Outage
-from feeds import lists, queries, rebuild
+from feeds import lists, metrics, queries, rebuild
 from feeds.lists import CachedList
 
 
@@ -57,6 +57,7 @@ def rebuilt(viewer: int) -> Candidates | None:
 
 
 def from_database(viewer: int, *, after: int, before: int, count: int) -> Candidates:
+    metrics.page.used_sql = True
     return _merge([queries.feed(viewer, after=after, before=before, count=count)], built_at=None)
 
 
@@ -69,6 +70,7 @@ def _with_pulled(feed: CachedList, *, built_at: tuple[int, int] | None) -> Candi
                 parts.append(part)
             else:
                 missing.append(author)
+        metrics.AUTHOR_LISTS.note(len(found) - len(missing), of=len(found))
     if missing:
         built = rebuild.author_lists(missing)
         if built is None:

@@ -1,7 +1,10 @@
 """Fan-out: writing a post to the lists that should hold it."""
 
+import time
+
+from core import ids
 from core.sql import Statement
-from feeds import actions, lists
+from feeds import actions, lists, metrics
 from social.queries import follower_batch
 
 BATCHES_PER_SLICE = 10
@@ -9,7 +12,7 @@ BATCHES_PER_SLICE = 10
 
 _AUTHOR = Statement(
     """
-    SELECT a.id, a.follower_count, pulled.still_pushed
+    SELECT a.id, a.follower_count, pulled.still_pushed, clock_timestamp()
     FROM posts_post p JOIN accounts_account a ON a.id = p.author_id
     LEFT JOIN feeds_pulledauthor pulled ON pulled.account_id = a.id
     WHERE p.id = $post AND p.deleted_at IS NULL
@@ -23,11 +26,15 @@ def deliver(post: int, position: int) -> int | None:
     rows = _AUTHOR.rows(post=post)
     if not rows:
         return None
-    [(author, follower_count, still_pushed)] = rows
+    [(author, follower_count, still_pushed, now)] = rows
+    # The post's age is by the database's clock, which dated it. This machine's may differ.
+    posted = time.monotonic() - (now - ids.time_of(post)).total_seconds()
     if position == 0:
         own_lists = lists.author_keys([author]) + lists.feed_keys([author])
         lists.push(own_lists, post=post, author=author)
     resume_at = None if still_pushed is False else _push_slice(post, author, position)
+    if resume_at is None:
+        metrics.FANOUT_LAG.observe(max(time.monotonic() - posted, 0))
     # Only an author who posts costs anything to push, so this is the time to look.
     actions.rebalance(author, followers=follower_count, still_pushed=still_pushed)
     return resume_at

@@ -5,7 +5,7 @@ from typing import cast
 from msgspec import UNSET, Struct, UnsetType
 
 from core.sealing import seal, unseal
-from feeds import latest, ranked
+from feeds import latest, metrics, ranked
 from feeds.cursors import Bookmark, Checkpoint, Position
 from feeds.gate import Viewer
 from posts.hydration import Item, hydrate
@@ -33,18 +33,21 @@ def page(
     since: str | None = None,
     explain: bool = False,
 ) -> FeedPage:
+    metrics.page.begin()
     start = _start(viewer, rank=rank, cursor=cursor, since=since)
     if isinstance(start, Position):
         selection = latest.select(viewer, start, limit=limit)
     else:
         selection = ranked.select(viewer, start, limit=limit, explain=explain)
-    return FeedPage(
+    made = FeedPage(
         items=hydrate(selection.sightings),
         next=seal(selection.next, purpose=f"feed {viewer.id}") if selection.next else None,
         since=seal(selection.checkpoint, purpose=f"since {viewer.id}"),
         ranked=selection.ranked,
         explanations=selection.explanations if explain else UNSET,
     )
+    metrics.page.end(asked_ranked=not isinstance(start, Position), ranked=made.ranked)
+    return made
 
 
 def _start(

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 
 from django.conf import settings
 
-from feeds import lists, queries
+from core.metrics import Counter
+from feeds import lists, metrics, queries
 from feeds.lists import CachedList
 
 MAX_AT_ONCE = 2
@@ -18,6 +19,7 @@ def feed(viewer: int) -> CachedList | None:
     built = _rebuild(
         lists.feed_keys([viewer]),
         lambda: [queries.feed(viewer, count=settings.FEEDSITE_FEED_CAP, leave_pulled=True)],
+        metrics.FEED_REBUILDS,
     )
     return built[0] if built else None
 
@@ -26,10 +28,13 @@ def author_lists(authors: Sequence[int]) -> list[CachedList] | None:
     return _rebuild(
         lists.author_keys(authors),
         lambda: queries.author_lists(authors, count=settings.FEEDSITE_FEED_CAP),
+        metrics.AUTHOR_REBUILDS,
     )
 
 
-def _rebuild(keys: list[bytes], load: Callable[[], list[CachedList]]) -> list[CachedList] | None:
+def _rebuild(
+    keys: list[bytes], load: Callable[[], list[CachedList]], rebuilds: Counter
+) -> list[CachedList] | None:
     if not _slots.acquire(blocking=False):
         return None
     try:
@@ -40,6 +45,7 @@ def _rebuild(keys: list[bytes], load: Callable[[], list[CachedList]]) -> list[Ca
         built = load()
         for key, one in zip(keys, built, strict=True):
             lists.fill(key, one, claim=claim)
+        rebuilds.add(len(built))
         return built
     finally:
         _slots.release()

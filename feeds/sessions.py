@@ -10,6 +10,7 @@ from django.conf import settings
 from numpy.typing import NDArray
 
 from core.redis import Command, Script, store_at
+from feeds import metrics
 from feeds.lists import ENTRY, Entries, keys_for
 
 MAX_SESSIONS = 8
@@ -27,9 +28,11 @@ def new_name() -> int:
 
 
 def load(viewer: int, name: int) -> Entries | None:
-    order = store_at(settings.FEEDSITE_CACHE_URL).call(
-        b"HGET", *keys_for(b"orders", [viewer]), name
-    )
+    store, order = store_at(settings.FEEDSITE_CACHE_URL), None
+    try:
+        order = store.call(b"HGET", *keys_for(b"orders", [viewer]), name)
+    finally:
+        metrics.SESSIONS.note(bool(order))
     return np.frombuffer(order, ENTRY) if order else None
 
 
@@ -48,7 +51,15 @@ def remember(
     """Note posts as seen and a session as used, and save its order if that is given."""
     store_at(settings.FEEDSITE_CACHE_URL).run(
         _REMEMBER,
-        [key for kind in (b"seen", b"orders", b"sessions") for key in keys_for(kind, [viewer])],
+        _keys(viewer),
         *(np.array(seen, _ID).tobytes(), MAX_SEEN // page_size, SEEN_SECONDS),
         *(session, b"" if order is None else order.tobytes(), MAX_SESSIONS, SESSION_SECONDS),
     )
+
+
+def drop(viewer: int) -> None:
+    store_at(settings.FEEDSITE_CACHE_URL).call(b"DEL", *_keys(viewer))
+
+
+def _keys(viewer: int) -> list[bytes]:
+    return [key for kind in (b"seen", b"orders", b"sessions") for key in keys_for(kind, [viewer])]

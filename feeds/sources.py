@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from feeds import candidates as gather
-from feeds import gate
+from feeds import gate, metrics
 from feeds.candidates import Candidates
 from feeds.cursors import MAX_KNOWN, Position
 
@@ -21,11 +21,14 @@ def consume(viewer: int, position: Position, use: Callable[[Candidates], T], *, 
         if candidates is None or not _reaches(candidates, position):
             candidates = _from_database(viewer, position, count=count)
         try:
-            return use(candidates)
+            result = use(candidates)
         except gate.Outdated:
             candidates = gather.rebuilt(viewer)
         except gate.OwnPostMissing:
             candidates = None
+        else:
+            metrics.FEED_LISTS.note(candidates.built_at is not None)
+            return result
 
 
 def _reaches(candidates: Candidates, position: Position) -> bool:

@@ -63,6 +63,7 @@ CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _public.scheme == "https"
 ROOT_URLCONF = "feedsite.urls"
 INSTALLED_APPS = [
     "feedsite",
+    "feedsite.monitoring",
     "feeds",
     "ranking",
     "posts",
@@ -109,6 +110,10 @@ AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",
 ]
+# Not for operators: `feedsite up --demo` draws it for each run, and it turns the demo on.
+FEEDSITE_DEMO_PASSWORD = env.secret("FEEDSITE_DEMO_PASSWORD", least_bytes=16)
+if FEEDSITE_DEMO_PASSWORD:
+    AUTHENTICATION_BACKENDS.append("feedsite.demo.moderator.Backend")
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")

@@ -17,9 +17,11 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "feedsite.settings")
 _django = get_wsgi_application()
 _urls = get_resolver()
 
-from ranking import deadline  # noqa: E402 - it needs the apps loaded
+from core import totals  # noqa: E402 - these need the apps loaded
+from ranking import deadline  # noqa: E402
 
 deadline.start()
+totals.keep_saving()
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -12,6 +12,7 @@ from msgspec.json import decode
 from core import ids
 from core.cache import Fragments
 from core.sql import Statement, int_array
+from posts import metrics
 from posts.media.addresses import base_url, locate
 from posts.sightings import Sighting
 
@@ -85,7 +86,7 @@ _AUTHORS = Statement(
 )
 
 
-def _load_bodies(media_base: str, post_ids: list[int]) -> dict[int, Body]:
+def load_bodies(media_base: str, post_ids: list[int]) -> dict[int, Body]:
     rows = _BODIES.rows(ids=int_array(post_ids))
     return {
         post: Body(
@@ -114,9 +115,11 @@ def _bodies(media_base: str) -> Fragments[int, Body]:
     return Fragments(
         Body,
         name=lambda post: f"post:{post}:{version}",
-        load=partial(_load_bodies, media_base),
+        load=partial(load_bodies, media_base),
         lifetime=LIFETIME,
         local_bytes=64 * 2**20,
+        in_process=metrics.CONTENT_IN_PROCESS,
+        in_redis=metrics.CONTENT_IN_REDIS,
     )
 
 
@@ -126,7 +129,17 @@ _authors = Fragments(
     load=_load_authors,
     lifetime=LIFETIME,
     local_bytes=32 * 2**20,
+    in_process=metrics.AUTHORS_IN_PROCESS,
+    in_redis=metrics.AUTHORS_IN_REDIS,
 )
+
+
+def drop_bodies(post_ids: Sequence[int]) -> None:
+    _bodies(base_url()).drop(post_ids)
+
+
+def drop_author(account: int, *, version: int) -> None:
+    _authors.drop([(account, version)])
 
 
 def hydrate(sightings: Sequence[Sighting]) -> list[Item]:

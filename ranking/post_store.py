@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.sql import Statement, impatiently, int_array
+from ranking import metrics
 from ranking.record_cache import RecordCache
 from ranking.signals import POST, Records, growth, sql_has_media, sql_seconds_of
 
@@ -58,7 +59,9 @@ def read(ids: NDArray[np.int64], *, posted_at: NDArray[np.float64], now: float) 
     fresh_for = (now - posted_at) * FRESH_SHARE_OF_AGE
     fresh_for = np.minimum(np.maximum(fresh_for, LEAST_FRESH_SECONDS), MOST_FRESH_SECONDS)
     staleness = (now - stored_at) / fresh_for
-    if (staleness > 1).any():
+    stale = int(np.count_nonzero(staleness > 1))
+    metrics.POST_STORE.note(len(ids) - stale, of=len(ids))
+    if stale:
         # Those that would soon need a statement of their own share this one.
         due = staleness > 0.5
         with impatiently():

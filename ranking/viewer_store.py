@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from core.redis import Command, Outage, store_at
 from core.sql import Statement, impatiently
+from ranking import metrics
 from ranking.signals import JUST_FOLLOWED, TIE, Habits, Records, growth, sql_seconds_of
 
 LIFETIME_SECONDS = 3_600
@@ -76,7 +77,9 @@ def read(viewer: int, *, graph_version: int, now: float) -> Ties:
     with suppress(Outage):
         packed = store.call(*command(viewer))
         if packed and (ties := _unpack(packed)).graph_version == graph_version:
+            metrics.VIEWER_STORE.hits.add()
             return ties
+    metrics.VIEWER_STORE.misses.add()
     with impatiently():
         ties = _load(viewer, graph_version=graph_version, now=now)
     with suppress(Outage):

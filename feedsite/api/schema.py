@@ -55,6 +55,7 @@ def describe(
     *,
     body: type | None = None,
     returns: type | None = None,
+    media_type: str = "application/json",
     status: int | Sequence[int] | None = None,
     parameters: Sequence[OpenApiParameter] = (),
     description: str | None = None,
@@ -68,7 +69,7 @@ def describe(
         description=description,
         request=body,
         responses={
-            **dict.fromkeys(statuses, returns),
+            **{(code, media_type): returns for code in statuses},
             ("default", PROBLEM_TYPE): ProblemDetails,
         },
         parameters=[*parameters] if public else [*parameters, _ACTING_AS],

@@ -11,6 +11,7 @@ from core import rate_limits
 from core.redis import Outage
 from core.tasks import sweep_outbox
 from feeds.settling import settle
+from feedsite.monitoring.history import take_sample
 from posts import idempotency
 from posts.media import upkeep
 from ranking import affinity
@@ -19,6 +20,7 @@ TICK_SECONDS = 0.5
 CHORES: dict[Callable[[], None], float] = {
     settle: 0,
     sweep_outbox: 1,
+    take_sample: 2,
     affinity.schedule: 5,
     upkeep.sweep: 10,
     idempotency.prune: 60,

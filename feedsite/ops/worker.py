@@ -6,9 +6,11 @@ import warnings
 from typing import Any
 
 from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
+from celery.signals import worker_process_init, worker_process_shutdown
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 
+from core import totals
 from feedsite.celery import app
 
 logger = logging.getLogger(__name__)
@@ -32,6 +34,9 @@ def work(*, concurrency: int) -> None:
     warnings.simplefilter("ignore", SecurityWarning)
     warnings.simplefilter("ignore", CPendingDeprecationWarning)
     app.conf.worker_consumer = EagerConsumer
+    worker_process_init.connect(lambda **_: totals.keep_saving(), weak=False)
+    # Celery's children exit without waiting for their threads.
+    worker_process_shutdown.connect(lambda **_: totals.save(), weak=False)
     app.start(
         [
             "--quiet",

@@ -1,0 +1,1 @@
+"""What operators watch: `/metrics`, and the dashboard in the admin."""

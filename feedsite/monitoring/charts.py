@@ -1,0 +1,115 @@
+"""What the dashboard plots, most telling first."""
+
+from collections.abc import Callable, Iterable
+
+from core import backlog
+from core.metrics import Counter, Gauge, Histogram, HitRate
+from feeds import metrics as feeds
+from feedsite.monitoring.history import Period
+from feedsite.monitoring.plotting import COUNT, SECONDS, SHARE, Chart, Measure
+from posts import metrics as posts
+from ranking import metrics as ranking
+
+
+def _quantile(share: float, histogram: Histogram) -> Measure:
+    return lambda period: histogram.quantile(share, period.change)
+
+
+def _share(part: Counter, *whole: Counter) -> Measure:
+    def measure(period: Period) -> float | None:
+        total = sum(counter.value(period.change) for counter in whole)
+        return part.value(period.change) / total if total else None
+
+    return measure
+
+
+def _hits(cache: HitRate) -> Measure:
+    return _share(cache.hits, cache.hits, cache.misses)
+
+
+def _per_minute(counter: Counter) -> Measure:
+    return lambda period: counter.value(period.change) / period.minutes
+
+
+def _level(combine: Callable[[Iterable[float]], float], gauges: dict[str, Gauge]) -> Measure:
+    return lambda period: combine(gauge.value(period.end) for gauge in gauges.values())
+
+
+CHARTS = [
+    Chart(
+        "Fan-out lag",
+        "From a post to its last feed write",
+        SECONDS,
+        {"p99": _quantile(0.99, feeds.FANOUT_LAG), "Median": _quantile(0.5, feeds.FANOUT_LAG)},
+    ),
+    Chart(
+        "Read p99",
+        "Time to make a home feed page",
+        SECONDS,
+        {order.title(): _quantile(0.99, times) for order, times in feeds.READ_TIME.items()},
+    ),
+    Chart(
+        "Served unranked",
+        "Of the pages that were asked for ranked",
+        SHARE,
+        {"Unranked": _share(feeds.UNRANKED_PAGES, feeds.PAGES["ranked"])},
+    ),
+    Chart(
+        "Backlog age",
+        "How long the oldest job has been due",
+        SECONDS,
+        {"Now": _level(max, backlog.AGE)},
+    ),
+    Chart(
+        "Backlog size",
+        "Jobs that are not done",
+        COUNT,
+        {"Waiting now": _level(sum, backlog.SIZE), "Set aside": _level(sum, backlog.SET_ASIDE)},
+    ),
+    Chart(
+        "Served from SQL",
+        "Of all pages, those that Redis could not fill",
+        SHARE,
+        {"From SQL": _share(feeds.SQL_PAGES, *feeds.PAGES.values())},
+    ),
+    Chart(
+        "Pages",
+        "A minute, by the order asked for",
+        COUNT,
+        {order.title(): _per_minute(pages) for order, pages in feeds.PAGES.items()},
+    ),
+    Chart(
+        "Rebuilds",
+        "Lists a minute",
+        COUNT,
+        {"Feeds": _per_minute(feeds.FEED_REBUILDS), "Authors": _per_minute(feeds.AUTHOR_REBUILDS)},
+    ),
+    Chart(
+        "List hits",
+        "Home feeds, and pulled authors' posts",
+        SHARE,
+        {"Feeds": _hits(feeds.FEED_LISTS), "Authors": _hits(feeds.AUTHOR_LISTS)},
+    ),
+    Chart(
+        "Content hits",
+        "Redis is asked for what the process lacks",
+        SHARE,
+        {"Process": _hits(posts.CONTENT_IN_PROCESS), "Redis": _hits(posts.CONTENT_IN_REDIS)},
+    ),
+    Chart(
+        "Author hits",
+        "Redis is asked for what the process lacks",
+        SHARE,
+        {"Process": _hits(posts.AUTHORS_IN_PROCESS), "Redis": _hits(posts.AUTHORS_IN_REDIS)},
+    ),
+    Chart(
+        "Ranking hits",
+        "The ranker's stores, and saved orders",
+        SHARE,
+        {
+            "Posts": _hits(ranking.POST_STORE),
+            "Viewers": _hits(ranking.VIEWER_STORE),
+            "Sessions": _hits(feeds.SESSIONS),
+        },
+    ),
+]

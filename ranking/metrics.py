@@ -1,0 +1,6 @@
+"""The caches that the ranker's features come from."""
+
+from core.metrics import HitRate
+
+POST_STORE = HitRate("ranker_posts")
+VIEWER_STORE = HitRate("ranker_viewers")
