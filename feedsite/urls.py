@@ -4,6 +4,7 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from feedsite.api import accounts, engagement, feed, follows, media, posts, privacy, responses
+from feedsite.monitoring.prometheus import MetricsView
 from feedsite.ops import health
 
 # Paths are tried in order, so the busiest come first.
@@ -40,6 +41,7 @@ urlpatterns = [
     path("media/<str:name>", media.FileView.as_view()),
     path("healthz", health.LivenessView.as_view()),
     path("readyz", health.ReadinessView.as_view()),
+    path("metrics", MetricsView.as_view()),
     path("admin/", admin.site.urls),
     path("admin", RedirectView.as_view(url="/admin/")),
     path("openapi.json", SpectacularJSONAPIView.as_view()),
