@@ -9,11 +9,17 @@ from accounts.rules import ProfileChanges, check_handle
 from core import ids
 from core.sql import Statement, int_array
 
+# An erased account gives up its handle for one that no caller can name, and passes on the time
+# at which its tokens ended.
 _CREATE = Statement(
     """
-    INSERT INTO accounts_account (handle, version)
-    SELECT $handle, draw_ids(1)
-    WHERE NOT EXISTS (SELECT FROM accounts_account WHERE handle = $handle)
+    WITH predecessor AS (
+        UPDATE accounts_account SET handle = 'erased/' || id
+        WHERE handle = $handle AND erased_at IS NOT NULL RETURNING tokens_revoked_at
+    )
+    INSERT INTO accounts_account (handle, version, tokens_revoked_at)
+    SELECT $handle, draw_ids(1), (SELECT tokens_revoked_at FROM predecessor)
+    WHERE NOT EXISTS (SELECT FROM accounts_account WHERE handle = $handle AND erased_at IS NULL)
     ON CONFLICT DO NOTHING RETURNING id
     """,
     handle="text",
@@ -35,6 +41,8 @@ def save_profile(handle: str, changes: ProfileChanges) -> tuple[Account, bool]:
     fields = changes.checked()
     created = _CREATE.value(handle=check_handle(handle, field="id")) is not None
     [account] = queries.lock(queries.get(handle).id).values()
+    if account.erased_at:
+        raise queries.not_found(handle)
     changed = {name: value for name, value in fields.items() if getattr(account, name) != value}
     if changed.keys() & {"name", "avatar_url"}:
         changed["version"] = ids.draw()

@@ -4,7 +4,7 @@ from functools import lru_cache
 from accounts.models import Account
 from accounts.rules import is_handle
 from accounts.tokens import Credential
-from core.errors import NotFound
+from core.errors import Forbidden, NotFound
 from core.sql import Row, Statement, int_array
 
 BACKEND = 0
@@ -64,3 +64,12 @@ def presumed_id(handle: str) -> int:
 def lock(*ids: int) -> dict[int, Account]:
     """Lock accounts until commit and return them fresh. One order for all rules out deadlock."""
     return {account.id: account for account in map(_account, _LOCK.rows(ids=int_array(ids)))}
+
+
+def check_may_write(account: Account) -> Account:
+    """Refuse a suspended or erased account. Under its lock, no write can slip past either."""
+    if account.erased_at:
+        raise Credential(account.handle).unknown_account()
+    if account.suspended:
+        raise Forbidden("suspended", "This account is suspended.")
+    return account

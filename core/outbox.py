@@ -33,6 +33,8 @@ class Kind(StrEnum):
     DELIVER_POST = "deliver_post"
     START_PULLING = "start_pulling"
     REFRESH_AFFINITY = "refresh_affinity"
+    ERASE_ACCOUNT = "erase_account"
+    DROP_COPIES = "drop_copies"
     REVIEW_MEDIA = "review_media"
 
 
@@ -49,7 +51,11 @@ handlers: dict[str, Handler] = {}
 _broker = Breaker("The broker", pause_seconds=5)
 
 _RECORD = Statement(
-    "INSERT INTO core_job (kind, subject, priority) VALUES ($kind, $subject, $priority)",
+    """
+    INSERT INTO core_job (kind, subject, priority, not_before)
+    VALUES ($kind, $subject, $priority, now() + $delay)
+    """,
+    delay="interval",
     kind="text",
     subject="bigint",
     priority="int",
@@ -67,8 +73,10 @@ _FINISH = Statement("DELETE FROM core_job WHERE id = $job", job="bigint")
 _COMMIT_LAZILY = Statement("SET LOCAL synchronous_commit = off")
 
 
-def record(kind: Kind, subject: int, *, priority: int = BACKGROUND) -> None:
-    _RECORD.run(kind=kind.value, subject=subject, priority=priority)
+def record(
+    kind: Kind, subject: int, *, priority: int = BACKGROUND, delay: timedelta = timedelta(0)
+) -> None:
+    _RECORD.run(kind=kind.value, subject=subject, priority=priority, delay=delay)
     transaction.on_commit(prompt)
 
 

@@ -23,6 +23,7 @@ class Limit(Enum):
     REACTIONS = "changes to likes, saves and hidden posts", "FEEDSITE_ACTIONS_PER_MINUTE"
     FOLLOWS = "changes to follows", "FEEDSITE_ACTIONS_PER_MINUTE"
     SHIELDS = "changes to blocks and mutes", "FEEDSITE_ACTIONS_PER_MINUTE"
+    REPORTS = "reports", "FEEDSITE_REPORTS_PER_MINUTE"
 
 
 _COUNT = Statement(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sized
+from datetime import MAXYEAR, UTC, datetime
 from itertools import accumulate
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -78,6 +79,14 @@ def check_count(items: Sized, *, field: str, limit: int) -> None:
     if len(items) > limit:
         detail = f"`{field}` has {len(items):,} entries; the limit is {limit:,}."
         raise Invalid("too_many", detail, field=field)
+
+
+def check_until(until: datetime | None) -> datetime | None:
+    """Return the end of a mute or a suspension, if it has one."""
+    if until is not None and not (until > datetime.now(UTC) and until.year < MAXYEAR):
+        detail = f"`until` must be in the future, and before the year {MAXYEAR}."
+        raise Invalid("invalid_field", detail, field="until")
+    return until and until.astimezone(UTC)  # PostgreSQL takes fewer offsets than RFC 3339.
 
 
 def check_data(raw: bytes) -> str:

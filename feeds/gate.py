@@ -1,10 +1,12 @@
 """The gate: the one statement through which PostgreSQL has the last word on a page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-from accounts.queries import presumed_id
+from accounts.queries import find, presumed_id
 from accounts.tokens import Credential
+from core.errors import Malformed
 from core.ids import MAX_ID
 from core.sql import Statement, int_array
 from feeds.candidates import Candidates
@@ -15,6 +17,8 @@ from posts.sightings import Sighting
 MAX_SCANNED = 10_000
 """A page ends early rather than look through more hidden posts than this."""
 MAX_BATCH = 1_000
+
+T = TypeVar("T")
 
 
 class Outdated(Exception):
@@ -32,9 +36,22 @@ class Viewer:
     id: int
     credential: Credential
 
-    @classmethod
-    def of(cls, credential: Credential) -> "Viewer":
-        return cls(presumed_id(credential.handle), credential)
+
+class ViewerGone(Exception):
+    """The id that this process remembered for the viewer is no longer the account's."""
+
+
+def as_viewer(credential: Credential, read: Callable[[Viewer], T]) -> T:
+    """Call `read` without looking the account up, unless what is remembered proves wrong."""
+    presumed = presumed_id(credential.handle)
+    try:
+        return read(Viewer(presumed, credential))
+    except (ViewerGone, Malformed):  # A cursor does not open for the wrong viewer.
+        account = find(credential.handle or "")
+        if account and account.id == presumed:
+            raise
+    presumed_id.cache_clear()
+    return as_viewer(credential, read)
 
 
 _STANDING = f"""(
@@ -104,8 +121,7 @@ def admit(
         limit=limit,
     )
     if not rows:
-        presumed_id.cache_clear()
-        raise viewer.credential.unknown_account()
+        raise ViewerGone
     revoked_at, generation, graph_version, own_post_missing = rows[0][:4]
     viewer.credential.check_not_revoked(revoked_at)
     if built_at and built_at != (generation, graph_version):

@@ -28,6 +28,7 @@ FEEDSITE_MAX_FOLLOWING = env.number("FEEDSITE_MAX_FOLLOWING", 5_000, least=1)
 FEEDSITE_POSTS_PER_MINUTE = env.number("FEEDSITE_POSTS_PER_MINUTE", 30, least=0)
 FEEDSITE_UPLOADS_PER_MINUTE = env.number("FEEDSITE_UPLOADS_PER_MINUTE", 60, least=0)
 FEEDSITE_ACTIONS_PER_MINUTE = env.number("FEEDSITE_ACTIONS_PER_MINUTE", 300, least=0)
+FEEDSITE_REPORTS_PER_MINUTE = env.number("FEEDSITE_REPORTS_PER_MINUTE", 20, least=0)
 FEEDSITE_RATE_LIMITS = env.switch("FEEDSITE_RATE_LIMITS", True)
 FEEDSITE_SCORER = env.text("FEEDSITE_SCORER", "ranking.scorers.ModelScorer")
 
@@ -64,6 +65,7 @@ ROOT_URLCONF = "feedsite.urls"
 INSTALLED_APPS = [
     "feedsite",
     "feedsite.monitoring",
+    "moderation",
     "feeds",
     "ranking",
     "posts",

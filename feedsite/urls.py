@@ -1,9 +1,20 @@
+from django.conf import settings
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from feedsite.api import accounts, engagement, feed, follows, media, posts, privacy, responses
+from feedsite.api import (
+    accounts,
+    engagement,
+    feed,
+    follows,
+    media,
+    moderation,
+    posts,
+    privacy,
+    responses,
+)
 from feedsite.monitoring.prometheus import MetricsView
 from feedsite.ops import health
 
@@ -26,6 +37,7 @@ urlpatterns = [
     path("v1/me/blocks/<str:handle>", privacy.BlockView.as_view()),
     path("v1/me/mutes", privacy.MutesView.as_view()),
     path("v1/me/mutes/<str:handle>", privacy.MuteView.as_view()),
+    path("v1/me/export", accounts.ExportView.as_view()),
     path("v1/me/likes", engagement.LikedView.as_view()),
     path("v1/me/likes/<path:post>", engagement.LikeView.as_view()),
     path("v1/me/saves", engagement.SavedView.as_view()),
@@ -34,9 +46,15 @@ urlpatterns = [
     path("v1/me/reposts/<path:post>", engagement.RepostView.as_view()),
     path("v1/posts/<path:post>/replies", engagement.RepliesView.as_view()),
     path("v1/posts/<path:post>/likes", engagement.LikersView.as_view()),
+    path("v1/posts/<path:post>/takedown", moderation.TakedownView.as_view()),
     # An external id may hold slashes, so this must follow the calls under a post.
     path("v1/posts/<path:post>", posts.PostView.as_view()),
     path("v1/media", media.MediaView.as_view()),
+    path("v1/reports", moderation.ReportsView.as_view()),
+    path("v1/reports/<int:case>", moderation.CaseView.as_view()),
+    path("v1/accounts/<str:handle>/suspension", moderation.SuspensionView.as_view()),
+    path("v1/accounts/<str:handle>/blocks/<str:target>", moderation.ImposedBlockView.as_view()),
+    path("v1/audit-log", moderation.AuditLogView.as_view()),
     path("uploads/<str:token>", media.UploadView.as_view()),
     path("media/<str:name>", media.FileView.as_view()),
     path("healthz", health.LivenessView.as_view()),
@@ -46,6 +64,8 @@ urlpatterns = [
     path("admin", RedirectView.as_view(url="/admin/")),
     path("openapi.json", SpectacularJSONAPIView.as_view()),
 ]
+if settings.FEEDSITE_DEMO_PASSWORD:
+    urlpatterns.append(path("", include("feedsite.demo.urls")))
 
 handler400 = responses.bad_request
 handler404 = responses.no_such_call

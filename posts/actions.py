@@ -1,5 +1,7 @@
 """Publishing, reposting and deleting."""
 
+from collections.abc import Sequence
+
 from django.db import IntegrityError, transaction
 from django.db.models.functions import Now
 
@@ -39,7 +41,7 @@ def publish(author: Account, draft: Draft, *, idempotency_key: str | None = None
 def _publish(
     author: Account, draft: Draft, files: list[attaching.Prepared], idempotency_key: str | None
 ) -> int:
-    author = accounts.lock(author.id)[author.id]
+    author = accounts.check_may_write(accounts.lock(author.id)[author.id])
     if idempotency_key and (first := idempotency.recall(author.id, idempotency_key, draft)):
         return first
     spend(author.id, Limit.POSTS)
@@ -63,7 +65,7 @@ def _publish(
 @transaction.atomic
 def repost(account: Account, post_id: int) -> int:
     """Repost a post, or its original, and return the repost's id. A repeat returns the same."""
-    account = accounts.lock(account.id)[account.id]
+    account = accounts.check_may_write(accounts.lock(account.id)[account.id])
     original = queries.one_visible(post_id, viewer=account.id).subject
     if existing := _repost_by(account, original):
         return existing.id
@@ -94,12 +96,23 @@ def delete(post_id: int, *, by: int) -> None:
         queries.one_visible(post_id, viewer=by)
         raise Forbidden("not_author", "Only its author can delete a post.")
     accounts.lock(post.author_id, by)
-    if Post.objects.filter(id=post_id, deleted_at=None).update(deleted_at=Now()):
+    if tombstone([post_id]):
+        outbox.record(outbox.Kind.DROP_COPIES, post_id)
         if by != BACKEND:
             spend(by, Limit.DELETES)
+
+
+def tombstone(post_ids: Sequence[int]) -> int:
+    """Delete posts, with their text and files, and return how many. Lock their author first."""
+    live = Post.objects.filter(id__in=post_ids, deleted_at=None)
+    # In one order, so that two batches take their counters' locks in turn.
+    posts = list(live.defer("content", "data").order_by("reply_to_id", "repost_of_id"))
+    live.update(deleted_at=Now(), content="", data="{}", media=None, excluded=None)
+    for post in posts:
         _count(post, -1)
         if post.media:
-            upkeep.review_post(post_id)
+            upkeep.review_post(post.id)
+    return len(posts)
 
 
 def _repost_by(account: Account, original: int) -> Post | None:

@@ -50,3 +50,20 @@ class Toggle:
 LIKES = Toggle(Like)
 SAVES = Toggle(Save)
 HIDDEN = Toggle(Hide, goes_to_original=False)
+
+_REMOVE_LIKES = Statement(
+    """
+    DELETE FROM posts_like WHERE account_id = $account AND post_id = ANY(ARRAY(
+        SELECT post_id FROM posts_like WHERE account_id = $account LIMIT $count
+    )) RETURNING post_id
+    """,
+    account="int",
+    count="int",
+)
+
+
+def remove_likes_by(account: int, *, at_most: int) -> int:
+    removed = sorted(_REMOVE_LIKES.rows(account=account, count=at_most))
+    for (post,) in removed:
+        counters.add(post, likes=-1)
+    return len(removed)

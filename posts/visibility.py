@@ -7,10 +7,16 @@ from accounts.queries import BACKEND
 from social.relations import blocks, follows
 
 
-def own_reason(post: str, author: str, *, followed: bool = False) -> str:
+def own_reason(
+    post: str, author: str, *, followed: bool = False, despite_blocks: bool = False
+) -> str:
     """Return SQL for why the post itself is hidden, whatever it is attached to, or null.
 
     `followed` says that the caller keeps only the viewer's own posts and those of the followed.
+    """
+    blocked = f"""
+        WHEN {blocks("$viewer", f"{author}.id")} THEN 'blocking'
+        WHEN {blocks(f"{author}.id", "$viewer")} THEN 'blocked'
     """
     # A block ends the follows between its accounts, so a follower needs no look at blocks.
     return f"""CASE
@@ -21,19 +27,21 @@ def own_reason(post: str, author: str, *, followed: bool = False) -> str:
         WHEN $viewer IN ({BACKEND}, {author}.id) THEN NULL
         WHEN $viewer = ANY({post}.excluded) THEN 'excepted'
         WHEN {"true" if followed else follows("$viewer", f"{author}.id")} THEN NULL
-        WHEN {blocks("$viewer", f"{author}.id")} THEN 'blocking'
-        WHEN {blocks(f"{author}.id", "$viewer")} THEN 'blocked'
+        {"" if despite_blocks else blocked}
         WHEN {post}.audience <> 'public' OR {author}.private THEN 'followers_only'
     END"""
 
 
-def hidden_reason(post: str, author: str, *, followed: bool = False) -> str:
+def hidden_reason(
+    post: str, author: str, *, followed: bool = False, despite_blocks: bool = False
+) -> str:
     """Return SQL for why the viewer may not see the post, or null if the viewer may."""
+    of_parent = own_reason("parent", "parent_author", despite_blocks=despite_blocks)
     # A post stands on at most two others: a repost of a reply on the reply and its first post.
     return f"""coalesce(
-        {own_reason(post, author, followed=followed)},
+        {own_reason(post, author, followed=followed, despite_blocks=despite_blocks)},
         CASE WHEN coalesce({post}.repost_of_id, {post}.reply_to_id) IS NOT NULL THEN (
-            SELECT 'parent_' || min({own_reason("parent", "parent_author")})
+            SELECT 'parent_' || min({of_parent})
             FROM posts_post parent, LATERAL (
                 SELECT * FROM accounts_account WHERE id = parent.author_id OFFSET 0
             ) parent_author

@@ -1,6 +1,6 @@
 """Changes to the graph. Each locks its accounts first, so changes to a pair run in turn."""
 
-from datetime import MAXYEAR, UTC, datetime
+from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
@@ -13,6 +13,7 @@ from accounts.rules import ProfileChanges
 from core import ids
 from core.errors import Conflict, Invalid, NotFound
 from core.rate_limits import Limit, spend
+from core.validation import check_until
 from social import edges, queries
 from social.models import Block, FollowRequest, Mute
 
@@ -66,29 +67,37 @@ def reject_request(*, followee: Account, follower: Account) -> None:
 
 @transaction.atomic
 def block(*, account: Account, target: Account) -> None:
-    """Block an account, which ends follows and requests in both directions."""
-    _refuse_self(account, target, "block")
     _begin(Limit.SHIELDS, actor=account, other=target)
+    impose_block(account=account, target=target)
+
+
+@transaction.atomic
+def impose_block(*, account: Account, target: Account) -> bool:
+    """Add a block, which ends follows and requests in both directions. Returns if it is new."""
+    _refuse_self(account, target, "block")
+    accounts.lock(account.id, target.id)
     edges.remove(follower=account.id, followee=target.id)
     edges.remove(follower=target.id, followee=account.id)
-    row = Block(account=account, target=target, since=ids.draw())
-    Block.objects.bulk_create([row], ignore_conflicts=True)
+    defaults = {"since": ids.draw}
+    return Block.objects.get_or_create(account=account, target=target, defaults=defaults)[1]
 
 
 @transaction.atomic
 def unblock(*, account: Account, target: Account) -> None:
     spend(account.id, Limit.SHIELDS)
-    Block.objects.filter(pk=(account.id, target.id)).delete()
+    lift_block(account=account, target=target)
+
+
+def lift_block(*, account: Account, target: Account) -> bool:
+    """Remove a block, and return whether there was one."""
+    return bool(Block.objects.filter(pk=(account.id, target.id)).delete()[0])
 
 
 @transaction.atomic
 def mute(*, account: Account, target: Account, until: datetime | None = None) -> None:
     """Keep an account out of the home feed. Muting again replaces the end."""
     _refuse_self(account, target, "mute")
-    if until is not None and not (until > timezone.now() and until.year < MAXYEAR):
-        detail = f"`until` must be in the future, and before the year {MAXYEAR}."
-        raise Invalid("invalid_field", detail, field="until")
-    until = until and until.astimezone(UTC)  # PostgreSQL takes fewer offsets than RFC 3339.
+    until = check_until(until)
     _begin(Limit.SHIELDS, actor=account, other=target)
     Mute.objects.filter(pk=(account.id, target.id), until__lte=timezone.now()).delete()
     if not Mute.objects.filter(pk=(account.id, target.id)).update(until=until):
@@ -123,6 +132,7 @@ def save_profile(handle: str, changes: ProfileChanges) -> bool:
 def _begin(limit: Limit, *, actor: Account, other: Account) -> tuple[Account, Account]:
     """Lock both accounts, count the write against the actor, and return them fresh."""
     locked = accounts.lock(actor.id, other.id)
+    accounts.check_may_write(locked[actor.id])
     spend(actor.id, limit)
     return locked[actor.id], locked[other.id]
 

@@ -35,11 +35,17 @@ class FollowRequest(Stance):
 
 class Block(Stance):
     class Meta:
-        indexes = [models.Index(fields=["account", "since"], name="block_list")]
+        indexes = [
+            models.Index(fields=["account", "since"], name="block_list"),
+            models.Index(fields=["target", "account"], name="block_by_target"),
+        ]
 
 
 class Mute(Stance):
     until = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["account", "since"], name="mute_list")]
+        indexes = [
+            models.Index(fields=["account", "since"], name="mute_list"),
+            models.Index(fields=["target", "account"], name="mute_by_target"),
+        ]

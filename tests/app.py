@@ -16,6 +16,7 @@ from django.test import Client, override_settings
 from django.utils import timezone
 
 import feeds.tasks  # noqa: F401 - registers the outbox's handlers, as a worker's start does
+import feedsite.tasks  # noqa: F401
 import posts.tasks  # noqa: F401
 import ranking.tasks  # noqa: F401
 from accounts.models import Account

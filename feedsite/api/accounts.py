@@ -3,16 +3,18 @@
 from datetime import datetime, timedelta
 from typing import Annotated
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from msgspec import Meta, Struct
 
 from accounts import actions, queries, tokens
 from accounts.queries import BACKEND
 from accounts.rules import ProfileChanges
+from accounts.tokens import Scope
 from feedsite.api.base import ApiView, Page
 from feedsite.api.parsing import read_body
-from feedsite.api.responses import no_content, respond
+from feedsite.api.responses import no_content, respond, stream
 from feedsite.api.schema import IDS, describe
+from feedsite.transfer import erasure, personal_data
 from social import profiles
 from social.actions import save_profile
 from social.profiles import Profile
@@ -53,6 +55,21 @@ class AccountView(ApiView):
         self.require_server()
         created = save_profile(handle, read_body(request, ProfileChanges))
         return respond(profiles.get(handle, viewer=BACKEND), status=201 if created else 200)
+
+    @describe("erase_account")
+    def delete(self, request: HttpRequest, handle: str) -> HttpResponse:
+        """Hide an account and end its tokens at once, then erase its data. Server key only."""
+        self.require_server()
+        if account := queries.find(handle):
+            erasure.erase(account)
+        return no_content()
+
+
+class ExportView(ApiView):
+    @describe("export_own_data", returns=dict)
+    def get(self, request: HttpRequest) -> StreamingHttpResponse:
+        """Download all of the account's own data, even while it is suspended."""
+        return stream(personal_data.export(self.actor(Scope.READ)))
 
 
 class TokensView(ApiView):

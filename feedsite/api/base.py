@@ -106,9 +106,7 @@ class ApiView(OpenView):
     def actor(self, scope: Scope) -> Account:
         """Return the account that the call is made as."""
         account = accounts.authenticate(self.account_credential(scope))
-        if scope is not Scope.READ and account.suspended:
-            raise Forbidden("suspended", "This account is suspended.")
-        return account
+        return account if scope is Scope.READ else accounts.check_may_write(account)
 
     def viewer(self, scope: Scope = Scope.READ) -> int:
         """Return the id of the account that the call is made as, or `BACKEND`."""

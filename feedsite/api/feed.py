@@ -1,5 +1,7 @@
 """The home feed: reading it, polling it and publishing to it."""
 
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
 from drf_spectacular.utils import OpenApiParameter
 from msgspec import Struct
@@ -7,7 +9,7 @@ from msgspec import Struct
 from accounts.tokens import Scope
 from core.validation import check_text
 from feeds import home
-from feeds.gate import Viewer
+from feeds.gate import as_viewer
 from feedsite.api.base import ApiView
 from feedsite.api.parsing import read_body, read_header
 from feedsite.api.responses import respond
@@ -45,19 +47,19 @@ class FeedView(ApiView):
     )
     def get(self, request: HttpRequest) -> HttpResponse:
         """Get a page of the home feed."""
-        viewer, query = Viewer.of(self.account_credential(Scope.READ)), self.query
+        credential, query = self.account_credential(Scope.READ), self.query
         explain = query.choice("explain", ("false", "true")) == "true"
         if explain:
             self.require_server()
-        page = home.page(
-            viewer,
+        read = partial(
+            home.page,
             limit=query.limit(),
             rank=query.choice("order", ORDERS) == "ranked",
             cursor=query.get("cursor"),
             since=query.get("since"),
             explain=explain,
         )
-        return respond(page)
+        return respond(as_viewer(credential, read))
 
     @describe("publish", body=Draft, returns=Published, status=202, parameters=[_IDEMPOTENCY_KEY])
     def post(self, request: HttpRequest) -> HttpResponse:
@@ -79,5 +81,6 @@ class NewCountView(ApiView):
     )
     def get(self, request: HttpRequest) -> HttpResponse:
         """Count others' new posts, up to 100."""
-        viewer = Viewer.of(self.account_credential(Scope.READ))
-        return respond(NewCount(home.count_new(viewer, since=self.query.require("since"))))
+        credential = self.account_credential(Scope.READ)
+        count = partial(home.count_new, since=self.query.require("since"))
+        return respond(NewCount(as_viewer(credential, count)))

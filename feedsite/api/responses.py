@@ -1,16 +1,18 @@
 """Answers: JSON bodies, and RFC 9457 problem details."""
 
+from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
 
 import msgspec
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from msgspec import Struct
 
 from core.errors import Malformed, NotFound, Problem
 
 PROBLEM_TYPE = "application/problem+json"
 
+_PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 _encode = msgspec.json.Encoder().encode
 
 
@@ -29,11 +31,11 @@ class InternalError(Problem):
 
 def respond(body: object, *, status: int = 200, kind: str = "application/json") -> HttpResponse:
     content = _encode(body)
-    response = HttpResponse(content, kind, status)
-    response.headers["Content-Length"] = len(content)
-    response.headers["Cache-Control"] = "no-store"
-    response.headers["X-Content-Type-Options"] = "nosniff"
-    return response
+    return HttpResponse(content, kind, status, headers={"Content-Length": len(content), **_PRIVATE})
+
+
+def stream(json: Iterator[bytes]) -> StreamingHttpResponse:
+    return StreamingHttpResponse(json, content_type="application/json", headers=_PRIVATE)
 
 
 def no_content() -> HttpResponse:

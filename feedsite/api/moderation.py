@@ -1,0 +1,228 @@
+"""Reports, and the server key's powers of moderation."""
+
+from datetime import datetime
+from typing import Annotated
+
+from django.http import HttpRequest, HttpResponse
+from drf_spectacular.utils import OpenApiParameter
+from msgspec import Meta, Struct
+
+from accounts import queries as accounts
+from accounts.models import Account
+from accounts.queries import BACKEND
+from accounts.tokens import Scope
+from core.errors import Invalid
+from core.paging import Slice, Window
+from feedsite.api.base import ApiView, Page
+from feedsite.api.parsing import read_body
+from feedsite.api.responses import no_content, respond
+from feedsite.api.schema import PAGING, describe
+from moderation import actions, queries
+from moderation.models import AuditEntry, Case, Report, Verb
+from moderation.rules import Decision
+from posts import queries as posts
+
+REPORTS_PER_CASE = 10
+REASON = OpenApiParameter("reason", description="For the audit log. It may be in the body instead.")
+
+
+class Complaint(Struct, forbid_unknown_fields=True):
+    """Names either a post or an account."""
+
+    reason: str
+    post_id: str | None = None
+    account_id: str | None = None
+
+
+class Receipt(Struct):
+    report_id: str
+
+
+class Grounds(Struct, forbid_unknown_fields=True):
+    reason: str | None = None
+
+
+class SuspensionTerms(Grounds):
+    """With no `until`, it is for good."""
+
+    until: Annotated[datetime, Meta(tz=True)] | None = None
+
+
+class ReportItem(Struct):
+    reporter_id: str
+    reason: str
+    created_at: datetime
+
+    @classmethod
+    def of(cls, report: Report) -> "ReportItem":
+        return cls(report.reporter.handle, report.reason, report.created_at)
+
+
+class CaseItem(Struct):
+    """The open reports on an account, or on one of its posts. `reports` has the latest."""
+
+    id: str
+    account_id: str
+    post_id: str | None
+    reporter_count: int
+    opened_at: datetime
+    reports: list[ReportItem]
+
+    @classmethod
+    def of(cls, case: Case, reports: list[Report]) -> "CaseItem":
+        return cls(
+            id=str(case.id),
+            account_id=case.account.handle,
+            post_id=case.post_id and str(case.post_id),
+            reporter_count=case.reporter_count,
+            opened_at=case.opened_at,
+            reports=[ReportItem.of(report) for report in reports],
+        )
+
+
+class LogItem(Struct):
+    """`moderator` is null for the server key, and an account's id is null once it is erased."""
+
+    id: str
+    at: datetime
+    moderator: str | None
+    action: Verb
+    account_id: str | None
+    post_id: str | None
+    target_id: str | None
+    until: datetime | None
+    reason: str
+
+    @classmethod
+    def of(cls, entry: AuditEntry) -> "LogItem":
+        return cls(
+            id=str(entry.id),
+            at=entry.at,
+            moderator=entry.moderator,
+            action=Verb(entry.verb),
+            account_id=_handle(entry.account),
+            post_id=entry.post_id and str(entry.post_id),
+            target_id=_handle(entry.target),
+            until=entry.until,
+            reason=entry.reason,
+        )
+
+
+def _handle(account: Account | None) -> str | None:
+    return account.handle if account and not account.erased_at else None
+
+
+class CasePage(Page[CaseItem]):
+    pass
+
+
+class LogPage(Page[LogItem]):
+    pass
+
+
+class _Queue:
+    def page(self, owner: int, window: Window, *, viewer: int) -> Slice[CaseItem]:
+        found = queries.queue(window)
+        reports = queries.latest_reports(found.items, each=REPORTS_PER_CASE)
+        return Slice([CaseItem.of(case, reports[case.id]) for case in found.items], found.last_key)
+
+
+class _Log:
+    def page(self, owner: int, window: Window, *, viewer: int) -> Slice[LogItem]:
+        found = queries.page(window, queries.log())
+        return Slice([LogItem.of(entry) for entry in found.items], found.last_key)
+
+
+class ModeratingView(ApiView):
+    def decision(self, grounds: Grounds | None = None) -> Decision:
+        """Return the server key's decision. Some clients cannot send a body with a DELETE."""
+        self.require_server()
+        grounds = grounds or read_body(self.request, Grounds)
+        return Decision(moderator=None, reason=grounds.reason or self.query.get("reason") or "")
+
+
+class ReportsView(ApiView):
+    @describe("report", body=Complaint, returns=Receipt, status=201)
+    def post(self, request: HttpRequest) -> HttpResponse:
+        """Report a post or an account. A block does not stop it, and a repeat counts once."""
+        me = self.actor(Scope.ENGAGE)
+        match read_body(request, Complaint):
+            case Complaint(reason, post_id=str(reference), account_id=None):
+                post = posts.resolve(reference, field="post_id")
+                report = actions.report_post(post, reporter=me, reason=reason)
+            case Complaint(reason, post_id=None, account_id=str(handle)):
+                report = actions.report_account(accounts.get(handle), reporter=me, reason=reason)
+            case _:
+                detail = "Give exactly one of `post_id` and `account_id`."
+                raise Invalid("invalid_field", detail, field="post_id")
+        return respond(Receipt(str(report)), status=201)
+
+    @describe("list_reports", returns=CasePage, parameters=PAGING)
+    def get(self, request: HttpRequest) -> HttpResponse:
+        """List open reports by their subject, the most reported first. Server key only."""
+        self.require_server()
+        return self.paged(_Queue(), BACKEND, viewer=BACKEND)
+
+
+class CaseView(ModeratingView):
+    @describe("dismiss_reports", parameters=[REASON])
+    def delete(self, request: HttpRequest, case: int) -> HttpResponse:
+        """Dismiss an item of the list of reports. Server key only."""
+        decision = self.decision()
+        actions.dismiss(queries.get_case(case), decision)
+        return no_content()
+
+
+class TakedownView(ModeratingView):
+    @describe("take_down_post", body=Grounds)
+    def put(self, request: HttpRequest, post: str) -> HttpResponse:
+        """Hide a post and its media from everyone, and close its reports. Server key only."""
+        decision = self.decision()
+        actions.take_down(posts.resolve(post), decision)
+        return no_content()
+
+    @describe("restore_post", parameters=[REASON])
+    def delete(self, request: HttpRequest, post: str) -> HttpResponse:
+        """Undo a takedown. Server key only."""
+        decision = self.decision()
+        actions.restore_post(posts.resolve(post), decision)
+        return no_content()
+
+
+class SuspensionView(ModeratingView):
+    @describe("suspend_account", body=SuspensionTerms)
+    def put(self, request: HttpRequest, handle: str) -> HttpResponse:
+        """Hide an account, refuse its writes and close the reports on it. Server key only."""
+        self.require_server()
+        terms = read_body(request, SuspensionTerms)
+        actions.suspend(accounts.get(handle).id, self.decision(terms), until=terms.until)
+        return no_content()
+
+    @describe("restore_account", parameters=[REASON])
+    def delete(self, request: HttpRequest, handle: str) -> HttpResponse:
+        """End a suspension. Server key only."""
+        decision = self.decision()
+        actions.restore_account(accounts.get(handle).id, decision)
+        return no_content()
+
+
+class ImposedBlockView(ModeratingView):
+    @describe("add_block", body=Grounds)
+    def put(self, request: HttpRequest, handle: str, target: str) -> HttpResponse:
+        """Have an account block another, as a moderator. Server key only."""
+        actions.block(self.decision(), account=accounts.get(handle), target=accounts.get(target))
+        return no_content()
+
+    @describe("remove_block", parameters=[REASON])
+    def delete(self, request: HttpRequest, handle: str, target: str) -> HttpResponse:
+        """Remove an account's block of another, as a moderator. Server key only."""
+        actions.unblock(self.decision(), account=accounts.get(handle), target=accounts.get(target))
+        return no_content()
+
+
+class AuditLogView(ApiView):
+    @describe("list_audit_log", returns=LogPage, parameters=PAGING)
+    def get(self, request: HttpRequest) -> HttpResponse:
+        """List what moderators and the server key have done, latest first. Server key only."""
+        self.require_server()
+        return self.paged(_Log(), BACKEND, viewer=BACKEND)

@@ -1,0 +1,197 @@
+"""Reporting, and all that a moderator can do, through the console or with the server key.
+
+Each locks the accounts concerned, so decisions on one account and its posts run in turn. Each that
+changes something writes the audit log in the same transaction. A repeat changes and logs nothing.
+"""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import F
+from django.db.models.functions import Now
+
+from accounts import queries as accounts
+from accounts.models import Account
+from accounts.queries import BACKEND
+from core.errors import Invalid
+from core.rate_limits import Limit, spend
+from core.validation import check_until
+from moderation import queries
+from moderation.models import AuditEntry, Case, Report, Verb
+from moderation.rules import FOR_GOOD, Decision, check_complaint
+from posts import actions as post_actions
+from posts import queries as posts
+from posts.media import upkeep
+from posts.models import Post
+from social import actions as social_actions
+
+
+def report_post(post_id: int, *, reporter: Account, reason: str) -> int:
+    """Report a post, or a repost's original, and return the report's id."""
+    post = queries.reportable(post_id, reporter=reporter.id)
+    return _report(reporter=reporter.id, account=post.author_id, post=post.id, reason=reason)
+
+
+def report_account(account: Account, *, reporter: Account, reason: str) -> int:
+    return _report(reporter=reporter.id, account=account.id, post=None, reason=reason)
+
+
+@transaction.atomic
+def _report(*, reporter: int, account: int, post: int | None, reason: str) -> int:
+    if reporter == account:
+        raise Invalid("self_report", "An account cannot report itself or its own posts.")
+    check_complaint(reason)
+    locked = accounts.lock(reporter, account)
+    accounts.check_may_write(locked[reporter])
+    if locked[account].erased_at:
+        raise posts.not_found() if post else accounts.not_found(locked[account].handle)
+    spend(reporter, Limit.REPORTS)
+    case, _ = Case.objects.select_for_update().get_or_create(
+        account_id=account, post_id=post, outcome=None
+    )
+    report, is_new = Report.objects.get_or_create(
+        case=case, reporter_id=reporter, defaults={"reason": reason}
+    )
+    if is_new:
+        Case.objects.filter(id=case.id).update(reporter_count=F("reporter_count") + 1)
+    return report.id
+
+
+@transaction.atomic
+def dismiss(case: Case, decision: Decision) -> bool:
+    """Close a case and leave its subject alone."""
+    changed = _close(case, Verb.DISMISS)
+    return changed and _log(Verb.DISMISS, decision, account=case.account_id, post=case.post_id)
+
+
+@transaction.atomic
+def take_down(post_id: int, decision: Decision) -> bool:
+    """Hide a post from everyone and withhold its media, until it is restored."""
+    post = _lock_post(post_id)
+    _close_open(Verb.TAKE_DOWN, account=post.author_id, post=post.id)
+    if post.taken_down_at or post.deleted_at:
+        return False
+    Post.objects.filter(id=post.id).update(taken_down_at=Now())
+    upkeep.review_post(post.id)
+    return _log(Verb.TAKE_DOWN, decision, account=post.author_id, post=post.id)
+
+
+@transaction.atomic
+def restore_post(post_id: int, decision: Decision) -> bool:
+    post = _lock_post(post_id)
+    if not post.taken_down_at or post.deleted_at:
+        return False
+    Post.objects.filter(id=post.id).update(taken_down_at=None)
+    upkeep.review_post(post.id)
+    return _log(Verb.RESTORE_POST, decision, account=post.author_id, post=post.id)
+
+
+@transaction.atomic
+def delete_post(post_id: int, decision: Decision) -> bool:
+    post = _lock_post(post_id)
+    _close_open(Verb.DELETE_POST, account=post.author_id, post=post.id)
+    if post.deleted_at:
+        return False
+    post_actions.delete(post.id, by=BACKEND)
+    return _log(Verb.DELETE_POST, decision, account=post.author_id, post=post.id)
+
+
+@transaction.atomic
+def suspend(account_id: int, decision: Decision, *, until: datetime | None = None) -> bool:
+    """Hide an account and refuse its writes, by default for good. A new end replaces the old."""
+    until = check_until(until)
+    account = accounts.lock(account_id)[account_id]
+    _close_open(Verb.SUSPEND, account=account_id, post=None)
+    if account.suspended_until == (until or FOR_GOOD):
+        return False
+    Account.objects.filter(id=account_id).update(suspended_until=until or FOR_GOOD)
+    return _log(Verb.SUSPEND, decision, account=account_id, until=until)
+
+
+@transaction.atomic
+def suspend_over(case: Case, decision: Decision, *, until: datetime | None = None) -> bool:
+    """Answer a case by suspending its account. This never shortens a suspension."""
+    account = accounts.lock(case.account_id)[case.account_id]
+    closed = _close(case, Verb.SUSPEND)
+    if account.suspended_until and account.suspended_until >= (until or FOR_GOOD):
+        until = None if account.suspended_until == FOR_GOOD else account.suspended_until
+        return closed and _log(
+            Verb.SUSPEND, decision, account=account.id, post=case.post_id, until=until
+        )
+    return suspend(account.id, decision, until=until)
+
+
+@transaction.atomic
+def restore_account(account_id: int, decision: Decision) -> bool:
+    if not accounts.lock(account_id)[account_id].suspended:
+        return False
+    Account.objects.filter(id=account_id).update(suspended_until=None)
+    return _log(Verb.RESTORE_ACCOUNT, decision, account=account_id)
+
+
+@transaction.atomic
+def block(decision: Decision, *, account: Account, target: Account) -> bool:
+    """Have one account block another. It is the account's own block, which it may undo."""
+    changed = social_actions.impose_block(account=account, target=target)
+    return changed and _log(Verb.BLOCK, decision, account=account.id, target=target.id)
+
+
+@transaction.atomic
+def unblock(decision: Decision, *, account: Account, target: Account) -> bool:
+    changed = social_actions.lift_block(account=account, target=target)
+    return changed and _log(Verb.UNBLOCK, decision, account=account.id, target=target.id)
+
+
+@transaction.atomic
+def forget_account(account_id: int) -> None:
+    """Remove the reports that an erased account made, and those about it or its posts."""
+    made = Report.objects.filter(reporter_id=account_id)
+    about = Case.objects.filter(account_id=account_id)
+    # In one order, because two erasures may share cases.
+    concerned = Case.objects.filter(id__in=made.values("case").union(about.values("id")))
+    locked = list(concerned.select_for_update().order_by("id").values_list("id", flat=True))
+    Case.objects.filter(id__in=made.values("case")).update(reporter_count=F("reporter_count") - 1)
+    made.delete()
+    Report.objects.filter(case__in=about).delete()
+    about.delete()
+    Case.objects.filter(id__in=locked, reporter_count=0).delete()
+
+
+def _lock_post(post_id: int) -> Post:
+    """Return a post as it is once its author is locked."""
+    post = Post.objects.filter(id=post_id).first()
+    if post is None:
+        raise posts.not_found()
+    accounts.lock(post.author_id)
+    post.refresh_from_db()
+    return post
+
+
+def _close(case: Case, outcome: Verb) -> bool:
+    return bool(Case.objects.filter(id=case.id, outcome=None).update(outcome=outcome))
+
+
+def _close_open(outcome: Verb, *, account: int, post: int | None) -> None:
+    Case.objects.filter(account_id=account, post_id=post, outcome=None).update(outcome=outcome)
+
+
+def _log(
+    verb: Verb,
+    decision: Decision,
+    *,
+    account: int,
+    post: int | None = None,
+    target: int | None = None,
+    until: datetime | None = None,
+) -> bool:
+    """Record a change, and return True: what an action that made one returns."""
+    AuditEntry.objects.create(
+        moderator=decision.moderator,
+        reason=decision.reason,
+        verb=verb,
+        account_id=account,
+        post_id=post,
+        target_id=target,
+        until=until,
+    )
+    return True

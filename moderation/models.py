@@ -1,0 +1,130 @@
+from datetime import datetime
+
+from django.db import models
+from django.db.models import F, Q
+from django.db.models.functions import Now
+
+from accounts.models import Account
+from core import ids
+from core.models import reference
+from moderation.rules import FOR_GOOD
+from posts.models import Post
+
+
+class ModeratedAccount(Account):
+    """An account as the console shows it."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+        verbose_name = "account"
+
+    @property
+    def suspended_for_good(self) -> bool:
+        return self.suspended_until == FOR_GOOD
+
+
+class ModeratedPost(Post):
+    """A post as the console shows it."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+        verbose_name = "post"
+
+    @property
+    def created_at(self) -> datetime:
+        return ids.time_of(self.id)
+
+
+class Inspection(Post):
+    """Gives the feed inspector its place in the admin, which lists only models."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+        verbose_name_plural = "feed inspector"
+
+
+class Verb(models.TextChoices):
+    DISMISS = "dismiss", "Dismissed"
+    TAKE_DOWN = "take_down", "Taken down"
+    RESTORE_POST = "restore_post", "Post restored"
+    DELETE_POST = "delete_post", "Deleted"
+    SUSPEND = "suspend", "Suspended"
+    RESTORE_ACCOUNT = "restore_account", "Account restored"
+    BLOCK = "block", "Block added"
+    UNBLOCK = "unblock", "Block removed"
+
+
+class Case(models.Model):
+    """The reports on one post or account that one decision answers. Later ones open another."""
+
+    account = reference(ModeratedAccount, help_text="The reported account, or the post's author.")
+    post = reference(ModeratedPost, null=True)
+    reporter_count = models.IntegerField(db_default=0)
+    urgency = models.GeneratedField(
+        expression=F("reporter_count") * 2**40 - F("id"),
+        output_field=models.BigIntegerField(),
+        db_persist=True,
+        help_text="The queue's order: most reporters first, then the oldest.",
+    )
+    opened_at = models.DateTimeField(db_default=Now())
+    outcome = models.TextField(choices=Verb, null=True, help_text="Null while it is open.")
+
+    class Meta:
+        verbose_name_plural = "report queue"
+        default_permissions = ()
+        permissions = [
+            ("view_console", "Can see reports, posts, accounts and the audit log"),
+            ("moderate", "Can act on reports, posts and accounts"),
+        ]
+        indexes = [
+            models.Index(fields=["urgency"], condition=Q(outcome=None), name="case_queue"),
+            models.Index(fields=["id"], condition=Q(outcome__isnull=False), name="case_closed"),
+            models.Index(fields=["account", "id"], name="case_by_account"),
+            models.Index(fields=["post"], name="case_by_post"),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["account"], condition=Q(outcome=None, post=None), name="case_open_account"
+            ),
+            models.UniqueConstraint(
+                fields=["post"], condition=Q(outcome=None), name="case_open_post"
+            ),
+        ]
+
+
+class Report(models.Model):
+    case = reference(Case)
+    reporter = reference(ModeratedAccount)
+    reason = models.TextField()
+    created_at = models.DateTimeField(db_default=Now())
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["case", "id"], name="report_by_case")]
+        constraints = [models.UniqueConstraint(fields=["reporter", "case"], name="report_once")]
+
+
+class AuditEntry(models.Model):
+    """One thing that a moderator did. A trigger refuses to change or remove it."""
+
+    at = models.DateTimeField(db_default=Now())
+    moderator = models.TextField(null=True, help_text="A staff username. Null is the server key.")
+    verb = models.TextField(choices=Verb)
+    account = reference(ModeratedAccount, help_text="The account acted on, or the post's author.")
+    post = reference(ModeratedPost, null=True)
+    target = reference(ModeratedAccount, null=True, help_text="The other account of a block.")
+    until = models.DateTimeField(null=True, help_text="The end of a suspension that has one.")
+    reason = models.TextField()
+
+    class Meta:
+        verbose_name_plural = "audit log"
+        default_permissions = ()
+        indexes = [
+            models.Index(fields=["account", "id"], name="audit_by_account"),
+            models.Index(fields=["post"], name="audit_by_post"),
+            models.Index(fields=["target"], name="audit_by_target"),
+            models.Index(fields=["moderator", "id"], name="audit_by_moderator"),
+        ]

@@ -1,0 +1,99 @@
+"""Reading reports and the audit log. No list is counted, and each is paged by a key."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, TypeVar
+
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import Count, Model, OuterRef, Q, QuerySet
+
+from core.errors import NotFound
+from core.paging import Slice, Window, cut
+from core.sql import Statement
+from moderation.models import AuditEntry, Case, Report, Verb
+from posts import queries as posts
+from posts.models import Post
+from posts.visibility import hidden_reason
+from social.relations import blocks
+
+M = TypeVar("M", bound=Model)
+
+# A block ends follows, so the blocked account may have seen what is now for followers only. One
+# that does the blocking gets no such benefit, or it could block to learn which posts exist.
+_MAY_REPORT = Statement(
+    f"""
+    SELECT reason IS NULL OR (
+        reason IN ('followers_only', 'parent_followers_only') AND {blocks("a.id", "$viewer")}
+    )
+    FROM posts_post p JOIN accounts_account a ON a.id = p.author_id,
+        LATERAL (SELECT {hidden_reason("p", "a", despite_blocks=True)} AS reason) hidden
+    WHERE p.id = $post
+    """,
+    viewer="int",
+    post="bigint",
+)
+
+
+@dataclass(frozen=True)
+class Record:
+    """How often an account has been reported and acted on."""
+
+    open_cases: int
+    dismissed: int
+    removals: int
+    suspensions: int
+
+
+def reportable(post_id: int, *, reporter: int) -> Post:
+    """Return the post, or a repost's original, unless more than a block hides it."""
+    if not _MAY_REPORT.value(viewer=reporter, post=post_id):
+        raise posts.not_found()
+    return Post.objects.get(id=posts.subject_of(post_id))
+
+
+def page(window: Window, *sources: QuerySet[M], key: str = "id") -> Slice[M]:
+    """Merge the sources into one page, highest key first."""
+    beyond = Q(**{f"{key}__lt": window.past}) if window.past else Q()
+    found = (source.filter(beyond).order_by(f"-{key}")[: window.lookahead] for source in sources)
+    keyed = [(getattr(row, key), row) for row in chain(*found)]
+    return cut(sorted(keyed, key=lambda pair: -pair[0]), window)
+
+
+def cases() -> QuerySet[Case]:
+    return Case.objects.select_related("account", "post__author")
+
+
+def get_case(case_id: int) -> Case:
+    if case := cases().filter(id=case_id).first():
+        return case
+    raise NotFound("case_not_found", "There is no such case.")
+
+
+def queue(window: Window, among: Q | None = None) -> Slice[Case]:
+    """Return open cases: those with the most reporters first, then the oldest."""
+    return page(window, cases().filter(among or Q(), outcome=None), key="urgency")
+
+
+def latest_reports(of: Sequence[Case], *, each: int) -> dict[int, list[Report]]:
+    """Return the last few reports of each case, however many it has."""
+    latest = Report.objects.filter(case=OuterRef("id")).order_by("-id").values("id")[:each]
+    wanted = Case.objects.filter(id__in=[case.id for case in of])
+    chosen: dict[int, Any] = dict(wanted.values_list("id", ArraySubquery(latest)))
+    reports = Report.objects.select_related("reporter").in_bulk(list(chain(*chosen.values())))
+    return {case.id: [reports[n] for n in chosen.get(case.id, ()) if n in reports] for case in of}
+
+
+def log() -> QuerySet[AuditEntry]:
+    return AuditEntry.objects.select_related("account", "target")
+
+
+def record_of(account: int) -> Record:
+    done = AuditEntry.objects.filter(account_id=account).aggregate(
+        dismissed=Count("id", filter=Q(verb=Verb.DISMISS)),
+        removals=Count(
+            "post", filter=Q(verb__in=[Verb.TAKE_DOWN, Verb.DELETE_POST]), distinct=True
+        ),
+        suspensions=Count("id", filter=Q(verb=Verb.SUSPEND, post=None)),
+    )
+    return Record(Case.objects.filter(account_id=account, outcome=None).count(), **done)

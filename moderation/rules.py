@@ -1,0 +1,29 @@
+"""What a report and a decision may hold."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from core.errors import Invalid
+from core.validation import check_text
+
+MAX_REASON_LENGTH = 1_000
+FOR_GOOD = datetime(9999, 1, 1, tzinfo=UTC)
+"""The end of a suspension that has none."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision:
+    """Who acts, and why."""
+
+    moderator: str | None
+    """A staff username. None is the server key."""
+    reason: str = ""
+
+    def __post_init__(self) -> None:
+        check_text(self.reason, field="reason", max_length=MAX_REASON_LENGTH)
+
+
+def check_complaint(reason: str) -> str:
+    if not check_text(reason, field="reason", max_length=MAX_REASON_LENGTH).strip():
+        raise Invalid("invalid_field", "A report needs a `reason`.", field="reason")
+    return reason

@@ -1,0 +1,68 @@
+"""Finding posts, accounts, cases and log entries from what a moderator types."""
+
+from django.contrib.postgres.search import SearchQuery, SearchVector
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Now
+
+from accounts import queries as accounts
+from core.errors import Problem
+from core.paging import Slice, Window
+from moderation.models import ModeratedAccount, ModeratedPost
+from moderation.queries import page
+from posts import queries as posts
+
+# The index `post_words` is on this expression. `simple` stems nothing, so it suits any language.
+_WORDS = SearchVector("content", config="simple")
+
+
+def post_id(text: str) -> int:
+    """Read a post id or an `ext:` id. Anything else is 0, as no post is."""
+    try:
+        return posts.resolve(text)
+    except Problem:
+        return 0
+
+
+def account_id(text: str) -> int:
+    """Read an account's id, with or without an @ before it. An unknown one is 0."""
+    account = accounts.find(text) or accounts.find(text.removeprefix("@"))
+    return account.id if account else 0
+
+
+def about(text: str) -> Q:
+    """Match the cases or log entries of the account or the post that the text names."""
+    return Q(account=account_id(text)) | Q(post=post_id(text))
+
+
+def all_posts() -> QuerySet[ModeratedPost]:
+    return ModeratedPost.objects.select_related("author")
+
+
+def find_posts(text: str, window: Window, *, taken_down: bool = False) -> Slice[ModeratedPost]:
+    """Search by a post's id, or by whole words and an `@author`. Newest first."""
+    if (named := post_id(text)) and (found := list(all_posts().filter(id=named))):
+        return Slice(found)
+    matches = all_posts().filter(deleted_at=None)
+    if taken_down:
+        matches = matches.filter(taken_down_at__isnull=False)
+    terms = text.split()
+    author = terms.pop(0) if terms and terms[0].startswith("@") else None
+    if terms:
+        wanted = SearchQuery(" ".join(terms), config="simple")
+        matches = matches.alias(words=_WORDS).filter(words=wanted)
+    if author is None:
+        return page(window, matches)
+    # An author's posts and replies are in two indexes.
+    theirs = matches.filter(author=account_id(author))
+    return page(window, theirs.filter(reply_to=None), theirs.exclude(reply_to=None))
+
+
+def find_accounts(text: str, window: Window, *, suspended: bool) -> Slice[ModeratedAccount]:
+    """List the newest accounts, or the first page of those whose id starts with the text."""
+    matches = ModeratedAccount.objects.filter(erased_at=None)
+    if suspended:
+        matches = matches.filter(suspended_until__gt=Now())
+    if not text:
+        return page(window, matches)
+    matches = matches.filter(handle__startswith=text.removeprefix("@"))
+    return Slice(list(matches.order_by("handle")[: window.limit]))

@@ -1,0 +1,153 @@
+import io
+import json
+
+import pytest
+from django.apps import apps
+from django.core.management import call_command
+from django.db import connection
+from django.db.models.functions import Now
+
+from accounts.queries import get
+from core import outbox
+from core.models import Job
+from feedsite.transfer import erasure, personal_data
+from posts.models import Like
+from social.models import Block, Follow, FollowRequest, Mute
+from tests.app import Caller, ids_of
+
+SECRET = "something private"
+
+
+@pytest.fixture
+def leaver(app, pair, monkeypatch):
+    """The author, with something of every kind, and all of it in the reader's caches."""
+    monkeypatch.setattr(erasure, "BATCH_SIZE", 2)
+    monkeypatch.setattr(personal_data, "BATCH_SIZE", 2)
+    reader, leaver = pair
+    app.account("author", name=SECRET, data={"bio": SECRET})
+    enemy, bore, recluse = *app.accounts("enemy bore"), app.account("recluse", private=True)
+    leaver.follow(reader, recluse)
+    leaver.add("blocks", enemy)
+    leaver.add("mutes", bore)
+    bore.add("mutes", leaver)
+    for post in reader.publish_many(3):
+        for kind in ("likes", "saves", "hidden", "reposts"):
+            leaver.add(kind, post)
+        leaver.publish(SECRET, reply_to=post)
+        leaver.publish(SECRET, data={"note": SECRET}, **{"except": ["bore"]})
+    leaver.ok("POST", "/v1/reports", {"account_id": "enemy", "reason": SECRET})
+    app.catch_up()
+    for viewer in (reader, leaver):
+        viewer.feed(order="ranked", limit=2)
+    return leaver
+
+
+def stored_copies(app):
+    """Return the tables and Redis keys in which the secret stands."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            " UNION ".join(
+                f"SELECT '{table}' FROM {table} t WHERE t::text LIKE '%{SECRET}%'"
+                for table in (model._meta.db_table for model in apps.get_models())
+            )
+        )
+        tables = [table for (table,) in cursor.fetchall()]
+    values = {key: app.redis.get(key) for key in app.redis.scan_iter(_type="string")}
+    return tables + [key for key, value in values.items() if SECRET.encode() in value]
+
+
+def test_an_erased_account_is_gone_from_cached_feeds_at_once_with_no_worker(app, pair, leaver):
+    reader, with_token = pair[0], Caller(app.token("author"))
+    with_token.page()
+
+    for _ in range(2):
+        app.server.delete("/v1/accounts/author")
+
+    assert {item["author"]["id"] for item in reader.page()["items"]} == {"reader"}
+    assert reader.all_ids("/v1/accounts/reader/followers") == []
+    assert app.server.refusal("GET", "/v1/accounts/author") == (404, "account_not_found")
+    for method in ("GET", "POST"):
+        assert with_token.refusal(method, "/v1/me/feed") == (401, "account_unknown")
+
+
+def test_the_worker_removes_everything_and_corrects_others_counts(app, pair, leaver):
+    reader, number = pair[0], get("author").id
+    assert len(stored_copies(app)) > 3
+    app.server.delete("/v1/accounts/author")
+
+    outbox.run_next_slice()
+    Job.objects.update(position=0)  # As if its progress were lost.
+    app.catch_up()
+
+    assert stored_copies(app) == []
+    assert app.redis.keys(f"*}}:{number}") == []
+    assert not any(m.objects.exists() for m in (Follow, FollowRequest, Block, Mute, Like))
+    assert reader.get("/v1/accounts/reader")["counts"] == {
+        "followers": 0,
+        "following": 0,
+        "posts": 3,
+    }
+    assert [set(item["counts"].values()) for item in reader.page()["items"]] == [{0}] * 3
+    call_command("audit", stdout=io.StringIO())
+    Job.objects.update(not_before=Now())
+    app.catch_up()
+    assert not Job.objects.exists()
+
+
+@pytest.mark.parametrize("worker_was_first", [True, False])
+def test_the_same_id_starts_empty_and_refuses_old_tokens(app, pair, leaver, worker_was_first):
+    old = Caller(app.token("author"))
+    app.server.delete("/v1/accounts/author")
+    if worker_was_first:
+        app.catch_up()
+
+    reborn = app.account("author")
+    post = reborn.publish()
+    app.catch_up()
+
+    assert reborn.feed() == Caller(app.token("author")).feed() == [post]
+    assert reborn.get("/v1/accounts/author")["counts"] == {
+        "followers": 0,
+        "following": 0,
+        "posts": 1,
+    }
+    assert post not in pair[0].feed()
+    assert old.refusal("GET", "/v1/me/feed") == (401, "token_revoked")
+
+
+def test_only_the_server_key_erases(app, leaver):
+    refusal = Caller(app.token("author")).refusal("DELETE", "/v1/accounts/author")
+
+    assert refusal == (403, "server_key_required")
+
+
+def test_a_deleted_posts_text_is_purged(app, pair):
+    post = pair[1].publish(SECRET, data={"note": SECRET})
+    assert pair[0].sees(post)
+
+    pair[1].delete(f"/v1/posts/{post}")
+    app.catch_up()
+
+    assert stored_copies(app) == []
+
+
+def test_the_export_holds_all_of_an_accounts_own_data_even_while_suspended(app, pair, leaver):
+    timeline = ids_of(leaver.get("/v1/accounts/author/posts"))
+    app.take_down(timeline[0])
+    app.suspend("author")
+
+    response = Caller(app.token("author")).call("GET", "/v1/me/export")
+    data = json.loads(b"".join(response.streaming_content))
+
+    assert data.pop("account")["data"] == {"bio": SECRET}
+    assert {name: len(rows) for name, rows in data.items()} == {
+        **dict.fromkeys(["replies", "likes", "saves", "hidden"], 3),
+        **dict.fromkeys(["following", "followers", "requests_sent", "blocks", "mutes"], 1),
+        "posts": 6,
+        "requests_received": 0,
+        "reports": 1,
+    }
+    newest = data["posts"][-1]
+    assert (newest["id"], newest["content"], newest["except"]) == (timeline[0], SECRET, ["bore"])
+    assert newest["taken_down_at"]
+    assert data["blocks"][0]["id"] == "enemy"
