@@ -14,6 +14,7 @@ test: install
 
 test-slow: install
 	@scripts/install-system radosgw ceph-mon ceph-osd 2>/dev/null || echo "Ceph, the tests' S3 server, cannot be installed here."
+	@scripts/install-system chromium 2>/dev/null || echo "Chromium, the tests' browser, cannot be installed here."
 	$(BIN)/pytest -m slow -rfEs $(ARGS)
 
 check: install

@@ -1,1 +1,1 @@
-"""The generated community of `feedsite up --demo`."""
+"""What `feedsite up --demo` adds: a generated community, a web client and a moderator."""

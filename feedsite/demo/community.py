@@ -1,26 +1,31 @@
 """A small community, the same every time, as the rows of import files."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import product
 from random import Random
+from typing import Any
 
-from feedsite.demo import phrases
+from feedsite.demo import phrases, pictures
 
-Row = dict[str, str]
+Row = dict[str, Any]
 
 READER = "asha"
 STAR = "harbour_radio"
 MEMBER_COUNT = 200
-POST_COUNT = 2_000
+POST_COUNT = 2_500
 FAN_PATTERN = "^listener_[0-9]+$"
-POST_PREFIX = "demo-"
 
 _SEED = 1
 _HISTORY = timedelta(days=14)
-_REPLY_SHARE = 0.15
-_REPOST_SHARE = 0.07
+_REPLY_SHARE = 0.3
+_REPOST_SHARE = 0.1
+_PICTURE_SHARE = 0.18
 _RECENT_POSTS = 40
+_LIKE_CHANCE = 0.06
+_FAVOURITES_BOOST = 5
+_MINUTES_TO_LIKE = 45
 
 
 def members() -> dict[str, str]:
@@ -32,7 +37,9 @@ def members() -> dict[str, str]:
 
 
 def accounts() -> Iterator[Row]:
-    return ({"id": handle, "name": name} for handle, name in members().items())
+    random = Random(_SEED)
+    for handle, name in members().items():
+        yield {"id": handle, "name": name, "data": {"bio": _say(phrases.BIOS, random)}}
 
 
 def follows(*, fans: int) -> Iterator[Row]:
@@ -49,18 +56,20 @@ def follows(*, fans: int) -> Iterator[Row]:
         yield {"follower": f"listener_{number}", "followee": STAR}
 
 
-def posts(*, until: datetime) -> Iterator[Row]:
+def posts(*, until: datetime, site_url: str) -> Iterator[Row]:
     random = Random(_SEED)
     handles = list(members())
-    activity = [rank**-0.5 for rank in range(1, len(handles) + 1)]
-    times = sorted(until - _HISTORY * random.random() for _ in range(POST_COUNT))
+    activity = {handle: rank**-0.5 for rank, handle in enumerate(handles, 1)}
+    # Squaring crowds them into the last days, which is where a visitor looks.
+    times = sorted(until - _HISTORY * random.random() ** 2 for _ in range(POST_COUNT))
     originals: list[Row] = []
     reposted = set()
     for number, time in enumerate(times, 1):
-        author = random.choices(handles, activity)[0]
-        row = {"id": f"{POST_PREFIX}{number}", "author": author, "created_at": time.isoformat()}
-        others = [post["id"] for post in originals[-_RECENT_POSTS:] if post["author"] != author]
-        target = random.choice(others) if others else None
+        author = random.choices(handles, list(activity.values()))[0]
+        row = {"id": f"demo-{number}", "author": author, "created_at": time.isoformat()}
+        others = [post for post in originals[-_RECENT_POSTS:] if post["author"] != author]
+        appeal = [activity[post["author"]] for post in others]
+        target = random.choices(others, appeal)[0]["id"] if others else None
         roll = random.random()
         if target and roll < _REPLY_SHARE:
             row |= {"reply_to": target, "content": _say(phrases.REPLIES, random)}
@@ -68,9 +77,55 @@ def posts(*, until: datetime) -> Iterator[Row]:
             row["repost_of"] = target
             reposted.add((author, target))
         else:
-            row["content"] = _say(phrases.POSTS, random)
+            if random.random() < _PICTURE_SHARE:
+                row |= _picture(f"{site_url}/demo/pictures/{number}.svg", random)
+            else:
+                row["content"] = _say(phrases.POSTS, random)
             originals.append(row)
         yield row
+
+
+def likes(posts: Sequence[Row], *, until: datetime) -> Iterator[Row]:
+    """Some posts catch on and everyone has favourite authors, which is what ranking looks for."""
+    random = Random(_SEED)
+    chances: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    for edge in follows(fans=0):
+        boost = _FAVOURITES_BOOST if random.random() < 1 / _FAVOURITES_BOOST else 1
+        chances[edge["followee"]][edge["follower"]] = _LIKE_CHANCE * boost
+    for post in posts:
+        if "reply_to" in post or "repost_of" in post:
+            continue
+        appeal = random.lognormvariate(0, 0.8) * (2 if "media" in post else 1)
+        posted_at = datetime.fromisoformat(post["created_at"])
+        for follower, chance in chances[post["author"]].items():
+            time = posted_at + timedelta(minutes=random.expovariate(1 / _MINUTES_TO_LIKE))
+            if random.random() < chance * appeal and time < until:
+                yield {"account": follower, "post": post["id"], "created_at": time.isoformat()}
+
+
+def nuisances(*, until: datetime) -> Iterator[Row]:
+    """Posts for the moderator to judge, by members whom few follow."""
+    authors = list(members())[MEMBER_COUNT // 2 :]
+    for number, content in enumerate(phrases.NUISANCES):
+        time = until - timedelta(hours=number + 1)
+        row = {"id": f"nuisance-{number}", "author": authors[number], "content": content}
+        yield row | {"created_at": time.isoformat()}
+
+
+def reports() -> Iterator[tuple[str, str, str]]:
+    """Yield a nuisance's id, who reports it, and why."""
+    for number, reasons in enumerate(phrases.NUISANCES.values()):
+        for reporter, reason in zip(members(), reasons, strict=False):
+            yield f"nuisance-{number}", reporter, reason
+
+
+def _picture(url: str, random: Random) -> Row:
+    size = {"width": pictures.WIDTH, "height": pictures.HEIGHT}
+    return {
+        "content": _say(phrases.CAPTIONS, random),
+        "media": [{"url": url, "alt": "Lines of hills that fade into the distance", **size}],
+        "data": {"place": random.choice(phrases.VIEWPOINTS)},
+    }
 
 
 def _say(templates: tuple[str, ...], random: Random) -> str:

@@ -41,7 +41,7 @@ POSTS = (
     "Walked to {place} in the {weather} and had it all to myself.",
     "Attempt number {n} at {dish}. This one is actually edible.",
     "There is a {bird} at {place} that I now think of as a colleague.",
-    "My {plant} has {n} new leaves and I am telling everyone. 🌱",
+    "My {plant} has {n} new leaves and I am telling everyone.",
     "Week {n} of learning {craft}. Still terrible, still delighted.",
     "Repaired the {thing}. Only {n} screws left over.",
     "Spent {n} hours on a bug. It was {bug}.",
@@ -55,7 +55,7 @@ POSTS = (
     "Went out for milk, came home with a {plant} and a {thing}.",
     "Our reading group picked a {genre}. We discussed {dish} for {n} minutes instead.",
     "Release is on {day}. All that stands in the way is {bug}.",
-    "Waited {n} mornings to photograph a {bird}. Got an excellent picture of a branch. 📷",
+    "Waited {n} mornings to photograph a {bird}. Got an excellent picture of a branch.",
     "Found my grandmother's recipe for {dish}. It says “cook until done”.",
     "Clean-up at {place} this {day}. Gloves provided, gossip guaranteed.",
     "Does a {plant} come back from this, or should I say a few words?",
@@ -65,6 +65,34 @@ POSTS = (
     "Recommend me a {genre} for a {n}-hour train ride.",
     "Today's lesson, for the next person: check for {bug} first.",
 )
+CAPTIONS = (
+    "Caught this just before the {weather}.",
+    "Got up at five for this. Worth it, I am told.",
+    "Week {n} of painting the same hills. They keep moving.",
+    "{day} evening, looking inland.",
+    "Went looking for a {bird}. Found this instead.",
+    "{n} km uphill with a flask of tea. No complaints.",
+)
+VIEWPOINTS = ("Gull Point", "Cooper's Fell", "Saltmarsh Lane", "High Tarn", "The Beacon")
+BIOS = (
+    "Learning {craft}, slowly. Usually found near {place}.",
+    "Keeper of one {plant}. Will travel for {dish}.",
+    "I mend things. Currently losing to a {thing}.",
+    "Always halfway through a {genre}. Once saw a {bird}.",
+)
+# Each with the reasons that it is reported for.
+NUISANCES = {
+    "Double your savings by Friday! Just send me your bank details.": (
+        "This is a scam.",
+        "Asks for bank details.",
+        "Spam, and not for the first time.",
+    ),
+    "Whoever runs the bakery is a crook and a fool. Go round and tell them.": (
+        "Sets people on a neighbour.",
+        "Harassment.",
+    ),
+    "Cream first, then jam.": ("It is jam first.",),
+}
 REPLIES = (
     "This made my {day}.",
     "Same here, honestly.",

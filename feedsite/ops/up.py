@@ -30,11 +30,8 @@ class LocalSite:
     env: Mapping[str, str]
     supervisors: list[Supervisor]
 
-    def demo_request(self) -> str:
-        """Load the demo community, and give a shell line that shows a member's feed."""
-        account = _run("load_demo", env=self.env)
-        token = _run("token", account, env=self.env)
-        return f"curl -H 'Authorization: Bearer {token}' {self.url}/v1/me/feed"
+    def token(self, account: str) -> str:
+        return _run("token", account, env=self.env)
 
     def run_forever(self) -> None:
         while True:
@@ -44,8 +41,16 @@ class LocalSite:
 
 
 @contextmanager
-def start_site(folder: Path, *, port: int, with_worker: bool) -> Iterator[LocalSite]:
-    """Run the site from when it answers until the block ends. The roles stop before the stores."""
+def start_site(
+    folder: Path, *, port: int, with_worker: bool, demo_password: str = ""
+) -> Iterator[LocalSite]:
+    """Run the site from when it answers until the block ends. The roles stop before the stores.
+
+    Given a password for the demo's moderator, it runs as the demo.
+    """
+    url = f"http://{LOOPBACK}:{port}"
+    # Set even when empty, so that neither the environment nor the env file can turn the demo on.
+    own = {"FEEDSITE_DATA": str(folder), "FEEDSITE_DEMO_PASSWORD": demo_password}
     roles = [_role("web", f"--port={port}"), _role("scheduler")]
     if with_worker:
         roles.append(_role("worker"))
@@ -53,12 +58,15 @@ def start_site(folder: Path, *, port: int, with_worker: bool) -> Iterator[LocalS
         stop_leftovers(folder)  # They may hold the port.
         require_free(LOOPBACK, port)
         with open_stores(folder, os.environ) as stores:
-            env = with_project_path({**os.environ, **stores.env, "FEEDSITE_DATA": str(folder)})
+            env = with_project_path({**os.environ, **stores.env, **own})
             _run("migrate", "--no-input", "--skip-checks", env=env)
+            if demo_password:
+                # It refuses a real site's database, which the account picker must never serve.
+                _run("load_demo", env={**env, "FEEDSITE_PUBLIC_URL": url})
             with supervise("roles", roles, folder=folder, env=env) as supervisor:
                 supervisor.wait_until(lambda: _is_ready(port), what="The site")
                 supervisors = list(filter(None, [stores.supervisor, supervisor]))
-                yield LocalSite(f"http://{LOOPBACK}:{port}", env, supervisors)
+                yield LocalSite(url, env, supervisors)
 
 
 def _role(name: str, *arguments: str) -> Program:

@@ -8,8 +8,9 @@ from django.utils import timezone
 from accounts.models import Account
 from core import ids
 from feeds.models import PulledAuthor
-from feedsite.demo import community
-from posts.models import Post
+from feedsite.demo import community, phrases
+from moderation.models import Case
+from posts.models import Like, Post
 from social.models import Follow
 
 pytestmark = pytest.mark.django_db
@@ -37,27 +38,48 @@ def test_it_fills_two_weeks_with_posts_replies_and_reposts(settings):
 
     load_demo()
 
-    assert Post.objects.count() == community.POST_COUNT
+    assert Post.objects.count() == community.POST_COUNT + len(phrases.NUISANCES)
     assert Post.objects.exclude(reply_to=None).count() > 100
     assert Post.objects.exclude(repost_of=None).count() > 50
     assert ids.time_of(Post.objects.earliest("id").pk) > timezone.now() - timedelta(days=15)
+
+
+def test_it_has_likes_pictures_and_reports(settings):
+    settings.FEEDSITE_PULL_ABOVE = 300
+
+    load_demo()
+
+    assert Like.objects.filter(account__handle=community.READER).count() > 20
+    assert Like.objects.values("post").distinct().count() > 500
+    assert Post.objects.filter(media__0__content_type="image/svg+xml").count() > 100
+    assert sorted(Case.objects.values_list("reporter_count", flat=True)) == [1, 2, 3]
 
 
 def test_loading_again_changes_nothing(settings):
     settings.FEEDSITE_PULL_ABOVE = 300
     reader = load_demo()
     Follow.objects.filter(follower__handle=community.READER).delete()
-    Account.objects.create(handle="made-while-trying-it", version=1)
-    before = [model.objects.count() for model in (Account, Follow, Post)]
+    Account.objects.create(handle="made-then-erased", version=1, erased_at=timezone.now())
+    before = [model.objects.count() for model in (Account, Follow, Like, Post)]
 
     assert load_demo() == reader
-    assert [model.objects.count() for model in (Account, Follow, Post)] == before
+    assert [model.objects.count() for model in (Account, Follow, Like, Post)] == before
 
 
-def test_it_refuses_a_database_with_other_accounts():
-    Account.objects.create(handle="customer", version=1)
+@pytest.mark.parametrize("handle", ["customer", community.READER])
+def test_it_refuses_a_database_with_other_accounts(handle):
+    Account.objects.create(handle=handle, version=1)
 
     with pytest.raises(CommandError, match="not the demo's"):
         load_demo()
 
     assert Account.objects.count() == 1
+
+
+def test_it_refuses_a_demo_that_has_gained_other_accounts(settings):
+    settings.FEEDSITE_PULL_ABOVE = 300
+    load_demo()
+    Account.objects.create(handle="customer", version=1)
+
+    with pytest.raises(CommandError, match="not the demo's"):
+        load_demo()
