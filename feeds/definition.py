@@ -16,8 +16,12 @@ def _is_followed(post: str, also: str = "true") -> str:
     return f"({post}.author_id = $viewer OR {exists(f'{follow} AND {also}')})"
 
 
-def _is_unwanted(post: str) -> str:
-    return f"({mutes('$viewer', f'{post}.author_id')} OR {viewer_has('posts_hide', f'{post}.id')})"
+def _is_muted(post: str) -> str:
+    return mutes("$viewer", f"{post}.author_id")
+
+
+def _is_hidden(post: str) -> str:
+    return viewer_has("posts_hide", f"{post}.id")
 
 
 def _is_just_older(post: str) -> str:
@@ -52,24 +56,33 @@ _RIVAL_REPOST = exists(
     LATERAL (SELECT * FROM posts_post WHERE id = near.id OFFSET 0) rival,
     LATERAL (SELECT * FROM accounts_account WHERE id = rival.author_id OFFSET 0) reposter
     WHERE {own_reason("rival", "reposter", followed=True)} IS NULL
-        AND NOT {_is_unwanted("rival")}"""
+        AND NOT ({_is_muted("rival")} OR {_is_hidden("rival")})"""
 )
 
 
-def feed_sighting(post_id: str, *, only_news: bool = False) -> str:
-    """Return a lateral subquery that gives the post's `Sighting` if it belongs in the feed.
+def left_out_reason(*, only_news: bool = False) -> str:
+    """Return SQL for why a post is not in the feed even if the viewer may see it, or null.
 
-    It needs the viewer's account as `viewer`, and the page's candidates as `$ids`. `only_news`
-    leaves out history: imported posts, and those from before the follow.
+    It needs the post's `surroundings`, the viewer's account as `viewer`, and the page's candidates
+    as `$ids`. `only_news` leaves out history: imported posts, and those from before the follow.
     """
     is_wanted = _is_followed("p")
     if only_news:
         is_wanted = f"NOT p.imported AND {_is_followed('p', 'since < p.id')}"
-    belongs = f"""CASE
-        WHEN p.reply_to_id IS NOT NULL OR NOT ({is_wanted}) OR {_is_unwanted("p")} THEN false
-        WHEN o.id IS NULL THEN true
-        WHEN {_is_unwanted("o")} THEN false
-        WHEN {_is_just_older("o")} AND o.reply_to_id IS NULL AND {_is_followed("o")} THEN false
-        ELSE counts.reposts = 1 OR NOT {_RIVAL_REPOST}
+    return f"""CASE
+        WHEN p.reply_to_id IS NOT NULL THEN 'reply'
+        WHEN NOT ({is_wanted}) THEN 'not_followed'
+        WHEN {_is_muted("p")} THEN 'muted'
+        WHEN {_is_hidden("p")} THEN 'hidden'
+        WHEN o.id IS NULL THEN NULL
+        WHEN {_is_muted("o")} THEN 'original_muted'
+        WHEN {_is_hidden("o")} THEN 'original_hidden'
+        WHEN {_is_just_older("o")} AND o.reply_to_id IS NULL AND {_is_followed("o")}
+            THEN 'folded_into_original'
+        WHEN counts.reposts <> 1 AND {_RIVAL_REPOST} THEN 'folded_into_repost'
     END"""
-    return sight(post_id, where=belongs, followed=True)
+
+
+def feed_sighting(post_id: str, *, only_news: bool = False) -> str:
+    """Return a lateral subquery that gives the post's `Sighting` if it belongs in the feed."""
+    return sight(post_id, where=f"{left_out_reason(only_news=only_news)} IS NULL", followed=True)

@@ -48,7 +48,7 @@ urlpatterns = [
     path("v1/posts/<path:post>/likes", engagement.LikersView.as_view()),
     path("v1/posts/<path:post>/takedown", moderation.TakedownView.as_view()),
     # An external id may hold slashes, so this must follow the calls under a post.
-    path("v1/posts/<path:post>", posts.PostView.as_view()),
+    path("v1/posts/<path:post>", moderation.ModeratedPostView.as_view()),
     path("v1/media", media.MediaView.as_view()),
     path("v1/reports", moderation.ReportsView.as_view()),
     path("v1/reports/<int:case>", moderation.CaseView.as_view()),

@@ -68,11 +68,12 @@ def dismiss(case: Case, decision: Decision) -> bool:
 def take_down(post_id: int, decision: Decision) -> bool:
     """Hide a post from everyone and withhold its media, until it is restored."""
     post = _lock_post(post_id)
-    _close_open(Verb.TAKE_DOWN, account=post.author_id, post=post.id)
-    if post.taken_down_at or post.deleted_at:
+    closed = _close_open(Verb.TAKE_DOWN, account=post.author_id, post=post.id)
+    if not (post.taken_down_at or post.deleted_at):
+        Post.objects.filter(id=post.id).update(taken_down_at=Now())
+        upkeep.review_post(post.id)
+    elif not closed:
         return False
-    Post.objects.filter(id=post.id).update(taken_down_at=Now())
-    upkeep.review_post(post.id)
     return _log(Verb.TAKE_DOWN, decision, account=post.author_id, post=post.id)
 
 
@@ -89,8 +90,8 @@ def restore_post(post_id: int, decision: Decision) -> bool:
 @transaction.atomic
 def delete_post(post_id: int, decision: Decision) -> bool:
     post = _lock_post(post_id)
-    _close_open(Verb.DELETE_POST, account=post.author_id, post=post.id)
-    if post.deleted_at:
+    closed = _close_open(Verb.DELETE_POST, account=post.author_id, post=post.id)
+    if post.deleted_at and not closed:
         return False
     post_actions.delete(post.id, by=BACKEND)
     return _log(Verb.DELETE_POST, decision, account=post.author_id, post=post.id)
@@ -101,8 +102,8 @@ def suspend(account_id: int, decision: Decision, *, until: datetime | None = Non
     """Hide an account and refuse its writes, by default for good. A new end replaces the old."""
     until = check_until(until)
     account = accounts.lock(account_id)[account_id]
-    _close_open(Verb.SUSPEND, account=account_id, post=None)
-    if account.suspended_until == (until or FOR_GOOD):
+    closed = _close_open(Verb.SUSPEND, account=account_id, post=None)
+    if account.suspended_until == (until or FOR_GOOD) and not closed:
         return False
     Account.objects.filter(id=account_id).update(suspended_until=until or FOR_GOOD)
     return _log(Verb.SUSPEND, decision, account=account_id, until=until)
@@ -171,8 +172,9 @@ def _close(case: Case, outcome: Verb) -> bool:
     return bool(Case.objects.filter(id=case.id, outcome=None).update(outcome=outcome))
 
 
-def _close_open(outcome: Verb, *, account: int, post: int | None) -> None:
-    Case.objects.filter(account_id=account, post_id=post, outcome=None).update(outcome=outcome)
+def _close_open(outcome: Verb, *, account: int, post: int | None) -> bool:
+    still_open = Case.objects.filter(account_id=account, post_id=post, outcome=None)
+    return bool(still_open.update(outcome=outcome))
 
 
 def _log(

@@ -5,6 +5,8 @@ from msgspec import Struct
 from core.sql import exists
 from posts.visibility import hidden_reason
 
+_SUBJECT = "coalesce(p.repost_of_id, p.id)"
+
 
 class Sighting(Struct, gc=False):
     """A post that the viewer may see. For a repost, counts and viewer state are the original's."""
@@ -35,33 +37,11 @@ def viewer_has(table: str, post: str) -> str:
     return exists(f"{table} WHERE account_id = $viewer AND post_id = {post}")
 
 
-def sight(post_id: str, *, where: str = "true", followed: bool = False) -> str:
-    """Return a lateral subquery that gives the post's `Sighting`, or no row if it is hidden.
-
-    `where` is checked last. It may use the post `p`, its author `a`, its original `o` and `counts`.
-    `followed` says that it keeps only the viewer's own posts and those of the followed.
-    """
-    subject = "coalesce(p.repost_of_id, p.id)"
-    reposted = exists(
-        f"posts_post WHERE repost_of_id = {subject} AND author_id = $viewer AND deleted_at IS NULL"
-    )
+def surroundings(post_id: str) -> str:
+    """Return a FROM list: the post `p`, its author `a`, its original `o` and `counts`."""
     # Each OFFSET 0 pins a step to one index probe per post, whatever the statistics say.
-    return f"""LATERAL (
-        SELECT
-            p.id, a.id AS author, a.version,
-            coalesce(o.id, 0) AS original,
-            coalesce(o.author_id, 0) AS original_author,
-            coalesce(o.author_version, 0) AS original_author_version,
-            counts.*,
-            counts.likes > 0 AND {viewer_has("posts_like", subject)} AS liked,
-            {viewer_has("posts_save", subject)} AS saved,
-            counts.reposts > 0 AND {reposted} AS reposted,
-            CASE WHEN coalesce(o.author_id, p.author_id) = $viewer
-                AND coalesce(o.excluded, p.excluded) IS NOT NULL THEN ARRAY(
-                SELECT handle FROM accounts_account
-                WHERE id = ANY(coalesce(o.excluded, p.excluded)) AND erased_at IS NULL ORDER BY 1
-            ) END AS excluded
-        FROM (SELECT * FROM posts_post WHERE id = {post_id} OFFSET 0) p
+    return f"""
+        (SELECT * FROM posts_post WHERE id = {post_id} OFFSET 0) p
         CROSS JOIN LATERAL (SELECT * FROM accounts_account WHERE id = p.author_id OFFSET 0) a
         LEFT JOIN LATERAL (
             SELECT *, (SELECT version FROM accounts_account WHERE id = author_id) AS author_version
@@ -72,8 +52,36 @@ def sight(post_id: str, *, where: str = "true", followed: bool = False) -> str:
                 coalesce(sum(likes), 0) AS likes,
                 coalesce(sum(replies), 0) AS replies,
                 coalesce(sum(reposts), 0) AS reposts
-            FROM posts_counter WHERE post_id = {subject}
+            FROM posts_counter WHERE post_id = {_SUBJECT}
         ) counts
+    """
+
+
+def sight(post_id: str, *, where: str = "true", followed: bool = False) -> str:
+    """Return a lateral subquery that gives the post's `Sighting`, or no row if it is hidden.
+
+    `where` is checked last. It may use the post's `surroundings`.
+    `followed` says that it keeps only the viewer's own posts and those of the followed.
+    """
+    reposted = exists(
+        f"posts_post WHERE repost_of_id = {_SUBJECT} AND author_id = $viewer AND deleted_at IS NULL"
+    )
+    return f"""LATERAL (
+        SELECT
+            p.id, a.id AS author, a.version,
+            coalesce(o.id, 0) AS original,
+            coalesce(o.author_id, 0) AS original_author,
+            coalesce(o.author_version, 0) AS original_author_version,
+            counts.*,
+            counts.likes > 0 AND {viewer_has("posts_like", _SUBJECT)} AS liked,
+            {viewer_has("posts_save", _SUBJECT)} AS saved,
+            counts.reposts > 0 AND {reposted} AS reposted,
+            CASE WHEN coalesce(o.author_id, p.author_id) = $viewer
+                AND coalesce(o.excluded, p.excluded) IS NOT NULL THEN ARRAY(
+                SELECT handle FROM accounts_account
+                WHERE id = ANY(coalesce(o.excluded, p.excluded)) AND erased_at IS NULL ORDER BY 1
+            ) END AS excluded
+        FROM {surroundings(post_id)}
         WHERE CASE WHEN {hidden_reason("p", "a", followed=followed)} IS NULL THEN {where} END
         OFFSET 0
     )"""

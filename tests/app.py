@@ -3,7 +3,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from datetime import timedelta
 from threading import Barrier
 from unittest import mock
 
@@ -13,13 +12,11 @@ from django.apps import apps
 from django.conf import settings
 from django.db import connection, connections
 from django.test import Client, override_settings
-from django.utils import timezone
 
 import feeds.tasks  # noqa: F401 - registers the outbox's handlers, as a worker's start does
 import feedsite.tasks  # noqa: F401
 import posts.tasks  # noqa: F401
 import ranking.tasks  # noqa: F401
-from accounts.models import Account
 from accounts.queries import presumed_id
 from core import ids, outbox
 from core.redis import Store
@@ -27,7 +24,6 @@ from core.sql import Statement
 from feeds.models import Site
 from feeds.settling import settle
 from feedsite.ops.ports import free_port
-from posts.models import Post
 from ranking import stores
 
 _HANDLER = Client().handler  # Loading the middleware takes longer than most calls.
@@ -130,9 +126,12 @@ class App:
 
     def wipe(self):
         ours = (model for model in apps.get_models() if not model.__module__.startswith("django"))
-        tables = [model._meta.db_table for model in ours] + ["django_admin_log", "auth_user"]
+        staff = ["django_admin_log", "auth_user_groups", "auth_user_user_permissions", "auth_user"]
+        tables = [model._meta.db_table for model in ours if not model._meta.proxy] + staff
+        deletions = ";".join(f"DELETE FROM {table}" for table in tables)
+        guard = "ALTER TABLE moderation_auditentry {} TRIGGER append_only"
         with connection.cursor() as cursor:
-            cursor.execute(";".join(f"DELETE FROM {table}" for table in tables))
+            cursor.execute(f"{guard.format('DISABLE')}; {deletions}; {guard.format('ENABLE')}")
         Site.objects.create(generation=ids.draw(), horizon=ids.draw())
         self.redis.flushall()
         presumed_id.cache_clear()
@@ -150,11 +149,10 @@ class App:
         return self.server.ok("POST", f"/v1/accounts/{handle}/tokens", options)["token"]
 
     def suspend(self, handle, suspended=True):
-        until = timezone.now() + timedelta(days=1) if suspended else None
-        Account.objects.filter(handle=handle).update(suspended_until=until)
+        self.server.ok("PUT" if suspended else "DELETE", f"/v1/accounts/{handle}/suspension")
 
     def take_down(self, post, taken_down=True):
-        Post.objects.filter(id=post).update(taken_down_at=timezone.now() if taken_down else None)
+        self.server.ok("PUT" if taken_down else "DELETE", f"/v1/posts/{post}/takedown")
 
     def catch_up(self):
         """Do what the worker and the scheduler would, until nothing is left."""

@@ -15,6 +15,7 @@ from core.errors import Invalid
 from core.paging import Slice, Window
 from feedsite.api.base import ApiView, Page
 from feedsite.api.parsing import read_body
+from feedsite.api.posts import PostView
 from feedsite.api.responses import no_content, respond
 from feedsite.api.schema import PAGING, describe
 from moderation import actions, queries
@@ -73,7 +74,7 @@ class CaseItem(Struct):
         return cls(
             id=str(case.id),
             account_id=case.account.handle,
-            post_id=case.post_id and str(case.post_id),
+            post_id=str(case.post_id) if case.post_id else None,
             reporter_count=case.reporter_count,
             opened_at=case.opened_at,
             reports=[ReportItem.of(report) for report in reports],
@@ -101,7 +102,7 @@ class LogItem(Struct):
             moderator=entry.moderator,
             action=Verb(entry.verb),
             account_id=_handle(entry.account),
-            post_id=entry.post_id and str(entry.post_id),
+            post_id=str(entry.post_id) if entry.post_id else None,
             target_id=_handle(entry.target),
             until=entry.until,
             reason=entry.reason,
@@ -170,6 +171,19 @@ class CaseView(ModeratingView):
         """Dismiss an item of the list of reports. Server key only."""
         decision = self.decision()
         actions.dismiss(queries.get_case(case), decision)
+        return no_content()
+
+
+class ModeratedPostView(PostView, ModeratingView):
+    @describe("delete_post", parameters=[REASON])
+    def delete(self, request: HttpRequest, post: str) -> HttpResponse:
+        """Delete a post: as its author, the author of the post it is under, or the server key.
+
+        The server key on its own acts as a moderator: it closes the post's reports, and is logged.
+        """
+        if self.credential.handle is not None:
+            return super().delete(request, post)
+        actions.delete_post(posts.resolve(post), self.decision())
         return no_content()
 
 

@@ -1,0 +1,89 @@
+"""Why a post is or is not in someone's feed, from the rules that reads use. It changes nothing."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from core import outbox
+from core.models import Job
+from core.redis import Outage
+from core.sql import Statement
+from feeds import lists
+from feeds.definition import left_out_reason
+from feeds.lists import CachedList
+from posts.sightings import surroundings
+from posts.visibility import hidden_reason
+
+
+class Delivery(Enum):
+    DELIVERED = auto()
+    PULLED = auto()
+    BELOW_FLOOR = auto()
+    NOT_CACHED = auto()
+    STALE = auto()
+    REDIS_DOWN = auto()
+    WAITING = auto()
+    MISSING = auto()
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Exactly one field is set."""
+
+    hidden: str | None = None
+    """Why the viewer may not see the post at all."""
+    left_out: str | None = None
+    """Why a post that the viewer may see is not in the home feed."""
+    delivery: Delivery | None = None
+    """How a post that belongs in the feed gets there."""
+
+
+_RULES = Statement(
+    f"""
+    SELECT verdict.* FROM accounts_account viewer, feeds_site, LATERAL (
+        SELECT {hidden_reason("p", "a")}, {left_out_reason()},
+            p.author_id, generation, viewer.graph_version
+        FROM {surroundings("$post")}
+    ) verdict WHERE viewer.id = $viewer
+    """,
+    viewer="int",
+    post="bigint",
+    ids="bigint[]",
+)
+
+
+def inspect(*, viewer: int, post: int) -> Finding:
+    """Explain a post and a viewer that both exist."""
+    [(hidden, left_out, author, *versions)] = _RULES.rows(viewer=viewer, post=post, ids="{}")
+    if hidden:
+        return Finding(hidden=hidden)
+    if left_out:
+        return Finding(left_out=left_out)
+    try:
+        return Finding(delivery=_delivery(viewer, post, author, versions))
+    except Outage:
+        return Finding(delivery=Delivery.REDIS_DOWN)
+
+
+def _delivery(viewer: int, post: int, author: int, versions: list[int]) -> Delivery:
+    # Asked before Redis, so that a job that ends in between does not look like a lost one.
+    is_queued = Job.objects.filter(kind=outbox.Kind.DELIVER_POST, subject=post).exists()
+    [feed] = lists.read(lists.feed_keys([viewer]), renew=False)
+    if feed is None:
+        return Delivery.NOT_CACHED
+    if [feed.generation, feed.graph_version] != versions:
+        return Delivery.STALE
+    if _holds(feed, post):
+        return Delivery.DELIVERED
+    source = feed
+    if author in feed.pulled:
+        [own] = lists.read(lists.author_keys([author]), renew=False)
+        if own is None or own.generation < feed.generation or _holds(own, post):
+            return Delivery.PULLED
+        source = own
+    if post <= source.floor:
+        return Delivery.BELOW_FLOOR
+    return Delivery.WAITING if is_queued or post > source.mark else Delivery.MISSING
+
+
+def _holds(cached: CachedList, post: int) -> bool:
+    return post in cached.entries["id"]

@@ -1,0 +1,57 @@
+"""The report queue, and the screen on which one case is decided."""
+
+from django.contrib import admin
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import URLPattern
+
+from core.paging import Window
+from moderation import queries, search
+from moderation.admin import orders
+from moderation.admin.dossiers import account_dossier, post_dossier
+from moderation.admin.screen import EXCERPT, Listing, Screen
+from moderation.models import Case, Report
+
+REASONS_PER_ROW = 2
+
+
+@admin.register(Case)
+class QueueScreen(Screen):
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            *super().get_urls(),
+            self.route("<int:case_id>/", self.review, "review"),
+            self.route("act/", orders.act, "act"),
+        ]
+
+    def index(self, request: HttpRequest) -> HttpResponse:
+        text, tab, window = Listing.read(request)
+        among = search.about(text) if text else Q()
+        if tab == "closed":
+            page = queries.page(window, queries.cases().filter(among, outcome__isnull=False))
+        else:
+            page = queries.queue(window, among)
+        reports = queries.latest_reports(page.items, each=REASONS_PER_ROW)
+        rows = [(case, reports[case.id]) for case in page.items]
+        return self.render(request, "queue", page=page, rows=rows)
+
+    def review(self, request: HttpRequest, case_id: int) -> HttpResponse:
+        case = get_object_or_404(queries.cases(), id=case_id)
+        *_, window = Listing.read(request)
+        reports = Report.objects.filter(case=case).select_related("reporter")
+        following = queries.queue(Window(1, case.urgency)).items
+        if case.post:
+            subject = post_dossier(case.post)
+        else:
+            subject = {"posts": search.find_posts(f"@{case.account.handle}", EXCERPT).items}
+        return self.render(
+            request,
+            "review",
+            title=f"Reported {'post' if case.post else 'account'}",
+            case=case,
+            page=queries.page(window, reports),
+            following=following[0] if following else None,
+            **subject,
+            **account_dossier(case.account),
+        )

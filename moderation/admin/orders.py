@@ -1,0 +1,143 @@
+"""The one form behind every button of the console: an action, its subjects and a reason."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import permission_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from accounts.models import Account
+from core.errors import Problem
+from moderation import actions, search
+from moderation.models import Case, Verb
+from moderation.rules import MAX_REASON_LENGTH, Decision
+from posts.models import Post
+
+DURATIONS = [("1", "for a day"), ("7", "for a week"), ("30", "for 30 days"), ("0", "for good")]
+
+
+class AccountField(forms.CharField):
+    """An account by its id, typed: there are far too many to offer."""
+
+    def clean(self, value: Any) -> Account | None:
+        if not (text := super().clean(value)):
+            return None
+        if account := Account.objects.filter(id=search.account_id(text)).first():
+            return account
+        raise forms.ValidationError(f"There is no account “{text}”.")
+
+
+class Order(forms.Form):
+    verb = forms.ChoiceField(choices=Verb.choices)
+    reason = forms.CharField(required=False, max_length=MAX_REASON_LENGTH)
+    days = forms.TypedChoiceField(choices=DURATIONS, coerce=int, required=False)
+    case = forms.ModelMultipleChoiceField(Case.objects.all(), required=False)
+    post = forms.ModelMultipleChoiceField(Post.objects.all(), required=False)
+    account = forms.ModelMultipleChoiceField(Account.objects.filter(erased_at=None), required=False)
+    target = AccountField(required=False)
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        given = self.cleaned_data
+        if not (given["case"] or given["post"] or given["account"]):
+            raise forms.ValidationError("Select something first.")
+        # Reports are grounds enough, which keeps the queue to one click.
+        if not (given["reason"] or given["case"]):
+            raise forms.ValidationError("Give a reason. It goes in the audit log.")
+        if given["verb"] in (Verb.BLOCK, Verb.UNBLOCK) and not given["target"]:
+            raise forms.ValidationError("Name the other account.")
+        if given["verb"] == Verb.BLOCK and given["target"] in given["account"]:
+            raise forms.ValidationError("An account cannot block itself.")
+        if given["verb"] == Verb.SUSPEND and given["days"] == "":
+            raise forms.ValidationError("Say how long the suspension lasts.")
+
+    def carry_out(self, moderator: str) -> tuple[int, int]:
+        """Return how many subjects were changed, and how many there were."""
+        given = self.cleaned_data
+        verb, days = Verb(given["verb"]), given["days"]
+        until = timezone.now() + timedelta(days=days) if days else None
+        decision = Decision(moderator=moderator, reason=given["reason"])
+        changed = [
+            *(_on_case(verb, case, decision, until) for case in given["case"]),
+            *(_on_post(verb, post.id, decision) for post in given["post"]),
+            *(_on_account(verb, who, decision, until, given["target"]) for who in given["account"]),
+        ]
+        return sum(changed), len(changed)
+
+
+_POST_ACTIONS: dict[Verb, Callable[[int, Decision], bool]] = {
+    Verb.TAKE_DOWN: actions.take_down,
+    Verb.RESTORE_POST: actions.restore_post,
+    Verb.DELETE_POST: actions.delete_post,
+}
+
+
+def _on_post(verb: Verb, post: int, decision: Decision) -> bool:
+    return verb in _POST_ACTIONS and _POST_ACTIONS[verb](post, decision)
+
+
+def _on_account(
+    verb: Verb, account: Account, decision: Decision, until: datetime | None, target: Account
+) -> bool:
+    match verb:
+        case Verb.SUSPEND:
+            return actions.suspend(account.id, decision, until=until)
+        case Verb.RESTORE_ACCOUNT:
+            return actions.restore_account(account.id, decision)
+        case Verb.BLOCK:
+            return actions.block(decision, account=account, target=target)
+        case Verb.UNBLOCK:
+            return actions.unblock(decision, account=account, target=target)
+    return False
+
+
+def _on_case(verb: Verb, case: Case, decision: Decision, until: datetime | None) -> bool:
+    if not decision.reason:
+        reason = f"Reported by {case.reporter_count:,} account{pluralize(case.reporter_count)}"
+        decision = Decision(moderator=decision.moderator, reason=reason)
+    match verb:
+        case Verb.DISMISS:
+            return actions.dismiss(case, decision)
+        case Verb.SUSPEND:
+            return actions.suspend_over(case, decision, until=until)
+    return case.post_id is not None and _on_post(verb, case.post_id, decision)
+
+
+@require_POST
+@permission_required("moderation.moderate", raise_exception=True)
+def act(request: HttpRequest) -> HttpResponse:
+    """Carry out an order and go to `next`, or say what is wrong with it and go `back`."""
+    order = Order(request.POST)
+    try:
+        if not order.is_valid():
+            return _refuse(request, [str(text) for each in order.errors.values() for text in each])
+        changed, chosen = order.carry_out(request.user.get_username())
+    except Problem as problem:
+        return _refuse(request, [problem.detail])
+    done = Verb(order.cleaned_data["verb"]).label
+    if changed == chosen:
+        messages.success(request, f"{done}: {changed}." if chosen > 1 else f"{done}.")
+    elif changed:
+        messages.warning(request, f"{done}: {changed} of {chosen}. The rest needed no change.")
+    else:
+        messages.warning(request, "Nothing changed: it was so already, or that does not apply.")
+    return _go(request.POST.get("next") or request.POST.get("back", ""))
+
+
+def _refuse(request: HttpRequest, errors: Sequence[str]) -> HttpResponse:
+    messages.error(request, " ".join(errors))
+    return _go(request.POST.get("back", ""))
+
+
+def _go(url: str) -> HttpResponse:
+    is_ours = url.startswith("/") and url_has_allowed_host_and_scheme(url, allowed_hosts=None)
+    return redirect(url if is_ours else "admin:moderation_case_changelist")

@@ -1,0 +1,213 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from accounts.models import Account
+from moderation import search
+from moderation.admin import screen
+from tests.app import Caller, costs
+from tests.media import samples
+from tests.media.places import OnDisk
+from tests.moderation.staff import CONSOLE, log, queue, report
+
+LISTS = ["case", "moderatedpost", "moderatedaccount", "auditentry"]
+MARKUP = '"><script>alert(1)</script>'
+
+
+def number_of(account):
+    return Account.objects.get(handle=account.id).id
+
+
+def test_one_screen_has_the_post_its_parent_the_reports_and_the_record(app, pair, moderator):
+    reader, author = pair
+    app.server.put(f"/v1/posts/{author.publish()}/takedown", {"reason": "An earlier offence"})
+    report(reader, author.publish("A rude answer", reply_to=reader.publish("A question")), "Rude!")
+
+    page = moderator.screen(f"case/{queue(app)[0]['id']}").text
+
+    for text in ("A rude answer", "A question", "Rude!", "An earlier offence"):
+        assert text in page
+
+
+@pytest.mark.parametrize("verb", ["dismiss", "take_down", "suspend"])
+def test_one_click_decides_cases(app, moderator, verb):
+    reader, *authors = app.accounts("reader a b")
+    posts = [author.publish() for author in authors]
+    for post in posts:
+        report(reader, post)
+
+    assert moderator.order(verb, case=[case["id"] for case in queue(app)], days=7).endswith(": 2.")
+
+    assert queue(app) == []
+    assert [reader.sees(post) for post in posts] == [verb == "dismiss"] * 2
+    assert log(app, "moderator", "action", "reason") == [("mo", verb, "Reported by 1 account")] * 2
+    assert len(moderator.listed("case", tab="closed")) == 2
+
+
+def test_deciding_a_case_never_shortens_a_suspension(app, pair, moderator):
+    reader, author = pair
+    report(reader, author.publish())
+    app.suspend("author")
+
+    moderator.order("suspend", case=queue(app)[0]["id"], days=1)
+
+    assert queue(app) == []
+    assert Account.objects.get(handle="author").suspended_until.year == 9999
+
+
+def test_posts_in_bulk(pair, moderator):
+    reader, author = pair
+    posts = author.publish_many(3)
+
+    moderator.order("take_down", post=posts[:2], reason="Spam")
+    assert moderator.listed("moderatedpost", tab="taken_down") == posts[:2]
+    assert "2 of 3" in moderator.order("restore_post", post=posts, reason="Appeal")
+    moderator.order("delete_post", post=posts[1:], reason="Illegal")
+
+    assert [reader.sees(post) for post in posts] == [True, False, False]
+
+
+def test_accounts_in_bulk(app, moderator):
+    victim, *others = app.accounts("victim a b")
+    post, chosen = victim.publish(), {"account": list(map(number_of, others)), "reason": "Abuse"}
+
+    moderator.order("suspend", days=7, **chosen)
+    assert len(moderator.listed("moderatedaccount", tab="suspended")) == 2
+    left = Account.objects.get(handle="a").suspended_until - timezone.now()
+    assert timedelta(days=6) < left <= timedelta(days=7)
+    moderator.order("restore_account", **chosen)
+    assert moderator.listed("moderatedaccount", tab="suspended") == []
+
+    for verb in ("block", "unblock"):
+        moderator.order(verb, target="victim", **chosen)
+        assert [other.sees(post) for other in others] == [verb == "unblock"] * 2
+
+
+def test_a_faulty_order_says_why_and_changes_nothing(app, pair, moderator):
+    both = {"account": list(map(number_of, pair)), "reason": "Why"}
+
+    assert "Select something" in moderator.order("take_down", reason="Why")
+    assert "Give a reason" in moderator.order("take_down", post=pair[0].publish())
+    assert "valid choice" in moderator.order("take_down", post=10**30, reason="Why")
+    assert "how long" in moderator.order("suspend", **both)
+    assert "other account" in moderator.order("block", **both)
+    assert "no account" in moderator.order("block", target="nobody", **both)
+    assert "itself" in moderator.order("block", target="author", **both)
+    assert log(app, "action") == []
+    away = moderator.post(f"{CONSOLE}/case/act/", {"back": "//elsewhere.example/"})
+    assert away.url == f"{CONSOLE}/case/"
+
+
+def test_only_moderators_get_the_media_of_a_post_that_is_down(
+    app, pair, moderator, settings, tmp_path
+):
+    settings.FEEDSITE_DATA = tmp_path
+    disk, picture = OnDisk(settings), samples.png()
+    post, url = disk.publish(pair[1], picture)
+    evidence = f"{CONSOLE}/moderatedpost/file/media/{url.rpartition('/')[2]}"
+
+    moderator.order("take_down", post=post, reason="Graphic")
+    for _ in ("before the worker has moved it", "after"):
+        assert disk.fetch(url).status == 404
+        assert moderator.get(evidence).getvalue() == picture
+        app.catch_up()
+    assert evidence in moderator.screen(f"moderatedpost/{post}").text
+    assert Caller().call("GET", evidence).status_code == 302
+
+    moderator.order("restore_post", post=post, reason="Appeal")
+    assert disk.fetch(url).body == picture
+    moderator.order("delete_post", post=post, reason="Illegal")
+    assert moderator.get(evidence).status_code == 404
+
+
+def test_search_by_account_post_id_and_text(app, moderator):
+    asha, ashok, _ = app.accounts("asha ashok bo")
+    hers = asha.publish("Cheap watches, today!", external_id="x/1")
+    his, other = ashok.publish("WATCHES", reply_to=hers), ashok.publish("Другие часы")
+    report(asha, his)
+    app.take_down(other)
+
+    for text, found in {
+        "watches": [his, hers],
+        "cheap watches": [hers],
+        "часы": [other],
+        "@ashok": [other, his],
+        "@ashok watches": [his],
+        "@nobody": [],
+        his: [his],
+        "ext:x/1": [hers],
+        "'); & !": [],
+        "9" * 30: [],
+    }.items():
+        assert moderator.listed("moderatedpost", q=text) == found, text
+    for path, text, count in [
+        ("moderatedaccount", "ash", 2),
+        ("moderatedaccount", "@bo", 1),
+        ("moderatedaccount", "%", 0),
+        ("case", "ashok", 1),
+        ("case", his, 1),
+        ("case", "asha", 0),
+        ("auditentry", "ashok", 1),
+        ("auditentry", other, 1),
+        ("auditentry", "mo", 0),
+    ]:
+        assert len(moderator.listed(path, q=text)) == count, (path, text)
+
+
+@pytest.mark.parametrize("author", ["", "@author "])
+def test_paging_a_search_finds_common_and_rare_words_once_each(
+    pair, moderator, monkeypatch, author
+):
+    monkeypatch.setattr(search, "GLANCE", 6)
+    monkeypatch.setattr(search, "ENOUGH", 2)
+    monkeypatch.setattr(screen, "PAGE_SIZE", 3)
+    root = pair[0].publish()
+    posts = [
+        pair[1].publish(
+            " ".join(f"by{step}" for step in (1, 3, 7) if n % step == 0),
+            reply_to=root if n % 4 == 0 else None,
+        )
+        for n in range(30)
+    ]
+
+    for step in (1, 3, 7):
+        assert moderator.listed("moderatedpost", q=f"{author}by{step}") == posts[::step][::-1]
+
+
+def test_markup_stays_text_on_every_screen(app, moderator):
+    data = {"data": {"note": MARKUP}}
+    author, reader = app.account("author", name=MARKUP, **data), app.account("reader", name=MARKUP)
+    post = author.publish(MARKUP, **data)
+    report(reader, post, MARKUP)
+    report(reader, author, MARKUP)
+    details = [f"case/{case['id']}" for case in queue(app)]
+    details += [f"moderatedpost/{post}", f"moderatedaccount/{number_of(author)}"]
+    moderator.order("take_down", post=post, reason=MARKUP)
+
+    pages = [moderator.screen(path) for path in LISTS + details]
+    pages += [moderator.screen(path, q=MARKUP) for path in LISTS]
+    pages += [moderator.screen("inspection", viewer=MARKUP, post=MARKUP)]
+
+    for page in pages:
+        assert "&lt;script&gt;alert" in page.text
+        assert "<script>alert" not in page.text
+
+
+def test_longer_lists_cost_no_more_queries(app, moderator):
+    def cost_with(handles):
+        for author in app.accounts(handles):
+            report(reporter, author.publish())
+            app.take_down(author.publish())
+        with costs() as spent:
+            for path in LISTS:
+                moderator.screen(path)
+            return spent()
+
+    reporter = app.account("reporter")
+    assert cost_with("a") == cost_with("b c d e")
+
+
+@pytest.mark.parametrize("query", [{"past": "x"}, {"past": 10**30}, {"q": "\0"}])
+def test_a_bad_query_string_is_refused(moderator, query):
+    assert {moderator.get(f"{CONSOLE}/{path}/", query).status_code for path in LISTS} == {400}
