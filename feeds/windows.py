@@ -123,7 +123,7 @@ class Window:
                 newest_first["author"].astype(np.int32),
             )
             ranking = _rank(viewer, ids, authors, Account.objects.get(id=viewer.id).graph_version)
-        return [ranking.explain(seen.id) for seen in posts]
+        return list(ranking.explain(seen.id for seen in posts))
 
 
 def _rank(

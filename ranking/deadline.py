@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ranking.features import Features
 from ranking.sandbox import Sandbox
-from ranking.scorers import Scorer
+from ranking.scorers import DefaultScorer, ModelScorer, Scorer
 
 LIMIT_SECONDS = 0.08
 LOG_EVERY_SECONDS = 10
@@ -36,6 +36,12 @@ def start() -> None:
 def stop() -> None:
     _running.close()
     _scorer.cache_clear()
+
+
+def has_model() -> bool:
+    """Say whether the scorer can give anything but the light scores."""
+    scorer = _scorer(settings.FEEDSITE_SCORER)
+    return type(scorer.live() if isinstance(scorer, ModelScorer) else scorer) is not DefaultScorer
 
 
 def score(features: Features) -> NDArray[np.float64]:

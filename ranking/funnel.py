@@ -1,25 +1,25 @@
 """Putting a window of candidates in order: a light pass, then the model on the best of them."""
 
 import time
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import timedelta
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from core import ids as post_ids
-from ranking import deadline, features, stores
-from ranking.features import Features
-from ranking.scorers import light_scores
+from ranking import deadline, stores
+from ranking.features import NAMES, describe
+from ranking.scorers import LIGHT_NAMES, light_scores
+from ranking.signals import Signals
 
 MAX_CANDIDATES = 2_000
 SHORTLIST = 300
-OWN_POST_LEADS_FOR = timedelta(minutes=10)
+OWN_POST_LEADS_SECONDS = 600
 
 # Tiers, in the order that they are shown. A score orders posts only within a tier.
 TIERS = ("own new post", "shortlisted", "not shortlisted", "seen, shortlisted", "seen")
-_OWN, _SHORTLISTED, _REST, _SEEN_SHORTLISTED, _SEEN = range(len(TIERS))
+_OWN, _SHORTLISTED, _SEEN_SHORTLISTED = 0, 1, 3
 
 
 class Explanation(Struct):
@@ -35,19 +35,22 @@ class Explanation(Struct):
 @dataclass(slots=True)
 class Ranking:
     ids: NDArray[np.int64]
-    features: Features
+    signals: Signals
     tiers: NDArray[np.int8]
     scores: NDArray[np.float64]
     scoring_seconds: float
 
     def order(self) -> NDArray[np.intp]:
         """Return the candidates' indices, best first. Own posts and ties go newest first."""
-        return np.lexsort((np.where(self.tiers == _OWN, 0, -self.scores), self.tiers))
+        return np.lexsort((-self.scores * (self.tiers != _OWN), self.tiers))
 
-    def explain(self, post: int) -> Explanation:
-        [index] = np.flatnonzero(self.ids == post)
-        values = dict(zip(features.NAMES, self.features.values[index].tolist(), strict=True))
-        return Explanation(str(post), TIERS[self.tiers[index]], float(self.scores[index]), values)
+    def explain(self, posts: Iterable[int]) -> Iterator[Explanation]:
+        rows = describe(self.signals).values
+        for post in posts:
+            [index] = np.flatnonzero(self.ids == post)
+            values = dict(zip(NAMES, rows[index].tolist(), strict=True))
+            tier, score = TIERS[self.tiers[index]], float(self.scores[index])
+            yield Explanation(str(post), tier, score, values)
 
 
 def rank(
@@ -60,22 +63,22 @@ def rank(
 ) -> Ranking:
     """Score candidates that are given newest first. Raises `ScoringFailed` if that fails."""
     with deadline.failing_softly():
-        batch = stores.gather(viewer, ids, authors, graph_version=graph_version)
-        scores = light_scores(batch).astype(np.float64)
-    is_seen = _among(ids, seen)
-    tiers = np.where(is_seen, _SEEN, _REST).astype(np.int8)
+        signals = stores.gather(viewer, ids, authors, graph_version=graph_version)
+        scores = light_scores(describe(signals, LIGHT_NAMES)).astype(np.float64)
+        has_model = deadline.has_model()
+    tiers = np.full(len(ids), _SHORTLISTED, np.int8)
+    tiers[_places_of(seen, among=ids)] = _SEEN_SHORTLISTED
 
-    shortlist = _best(scores - is_seen * (np.ptp(scores) + 1), count=SHORTLIST)
     started = time.perf_counter()
-    scores[shortlist] = deadline.score(batch.take(shortlist))
-    scoring_seconds = time.perf_counter() - started
-    tiers[shortlist] -= 1
+    if has_model:
+        is_seen = tiers == _SEEN_SHORTLISTED
+        shortlist = _best(scores - is_seen * (np.ptp(scores) + 1), count=SHORTLIST)
+        scores[shortlist] = deadline.score(describe(signals).take(shortlist))
+        tiers += 1
+        tiers[shortlist] -= 1
 
-    new_above = post_ids.span(timedelta(seconds=time.time()) - OWN_POST_LEADS_FOR)
-    own = np.flatnonzero(authors == viewer)
-    own = own[ids[own] > new_above]
-    tiers[own] = _OWN
-    return Ranking(ids, batch, tiers, scores, scoring_seconds)
+    tiers[(authors == viewer) & (signals.ages < OWN_POST_LEADS_SECONDS)] = _OWN
+    return Ranking(ids, signals, tiers, scores, time.perf_counter() - started)
 
 
 def _best(scores: NDArray[np.float64], *, count: int) -> NDArray[np.intp]:
@@ -84,10 +87,7 @@ def _best(scores: NDArray[np.float64], *, count: int) -> NDArray[np.intp]:
     return np.flatnonzero(scores >= least)[:count]
 
 
-def _among(descending: NDArray[np.int64], wanted: NDArray[np.int64]) -> NDArray[np.bool_]:
+def _places_of(wanted: NDArray[np.int64], *, among: NDArray[np.int64]) -> NDArray[np.intp]:
     """Do what `np.isin` does, several times faster for knowing that the ids are in order."""
-    ascending = descending[::-1]
-    places = ascending.searchsorted(wanted).clip(max=len(ascending) - 1)
-    found = np.zeros(len(ascending), np.bool_)
-    found[places[ascending[places] == wanted]] = True
-    return found[::-1]
+    places = len(among) - 1 - among[::-1].searchsorted(wanted)
+    return places.compress(among.take(places) == wanted)

@@ -11,8 +11,8 @@ from ranking.record_cache import RecordCache
 from ranking.signals import POST, Records, growth, sql_has_media, sql_seconds_of
 
 LEAST_FRESH_SECONDS = 2
-MOST_FRESH_SECONDS = 60
-FRESH_SHARE_OF_AGE = 1 / 60
+MOST_FRESH_SECONDS = 600
+FRESH_SHARE_OF_AGE = 1 / 20
 BUCKET_BITS = 16
 """Room for half a million posts in 32 MB."""
 
@@ -53,11 +53,11 @@ _LOAD = Statement(
 )
 
 
-def read(ids: NDArray[np.int64], *, posted_at: NDArray[np.float64], now: float) -> Records:
+def read(ids: NDArray[np.int64], *, ages: NDArray[np.float64], now: float) -> Records:
     """Return a `POST` record for each id, with one statement at most."""
     records, stored_at = _cache().get(ids)
-    fresh_for = (now - posted_at) * FRESH_SHARE_OF_AGE
-    fresh_for = np.minimum(np.maximum(fresh_for, LEAST_FRESH_SECONDS), MOST_FRESH_SECONDS)
+    fresh_for = np.maximum(ages * FRESH_SHARE_OF_AGE, LEAST_FRESH_SECONDS)
+    fresh_for = np.minimum(fresh_for, MOST_FRESH_SECONDS)
     staleness = (now - stored_at) / fresh_for
     stale = int(np.count_nonzero(staleness > 1))
     metrics.POST_STORE.note(len(ids) - stale, of=len(ids))

@@ -3,6 +3,7 @@
 import logging
 import math
 import time
+from functools import cache
 from typing import Any, Protocol
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from core.sql import Statement, impatiently
-from ranking.features import NAMES, Features
+from ranking.features import Features
 from ranking.models import Ranker
 from ranking.network import Network
 
@@ -33,12 +34,12 @@ DEFAULT_WEIGHTS = {
     "just_followed": 0.7,
 }
 """What a flag adds to the score, or each doubling of any other feature."""
+LIGHT_NAMES = tuple(DEFAULT_WEIGHTS)
 
 Scores = NDArray[np.floating[Any]]
 
 logger = logging.getLogger(__name__)
 
-_WEIGHTS = np.array([DEFAULT_WEIGHTS.get(name, 0) for name in NAMES], dtype=np.float32)
 _LIVE_ID = Statement("SELECT id FROM ranking_ranker WHERE is_live")
 
 # For matrices this small, waking BLAS's threads costs more than the product, and they then spin.
@@ -52,9 +53,14 @@ class Scorer(Protocol):
         """Return a number for each row. Higher comes first, and ties go to the newer post."""
 
 
+@cache
+def _weights(names: tuple[str, ...]) -> NDArray[np.float32]:
+    return np.array([DEFAULT_WEIGHTS.get(name, 0) for name in names], dtype=np.float32)
+
+
 def light_scores(features: Features) -> Scores:
     """Score with the default weights, which is cheap enough for every candidate."""
-    return features.doublings() @ _WEIGHTS
+    return features.doublings() @ _weights(features.names)
 
 
 class DefaultScorer:
@@ -73,7 +79,7 @@ class NetworkScorer:
         # site that had none, so the default weights judge the excess.
         inputs = features.doublings()
         familiar = np.minimum(np.maximum(inputs, self._network.low), self._network.high)
-        return self._network.predict(familiar) + (inputs - familiar) @ _WEIGHTS
+        return self._network.predict(familiar) + (inputs - familiar) @ _weights(features.names)
 
 
 class ModelScorer:
@@ -84,10 +90,13 @@ class ModelScorer:
         self._checked_at = -math.inf
 
     def score(self, features: Features) -> Scores:
+        return self.live().score(features)
+
+    def live(self) -> Scorer:
         if time.monotonic() - self._checked_at >= CHECK_SECONDS:
             with impatiently():
                 self._check()
-        return self._live[1].score(features)
+        return self._live[1]
 
     def _check(self) -> None:
         live = _LIVE_ID.value()

@@ -73,7 +73,7 @@ class Signals:
     """Each array has a row per candidate, newest first."""
 
     now: float
-    posted_at: NDArray[np.float64]
+    ages: NDArray[np.float64]
     posts: Records
     ties: Records
     habits: Habits

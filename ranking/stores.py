@@ -1,4 +1,4 @@
-"""The features of a live feed's candidates, from one batched read of each store."""
+"""The signals of a live feed's candidates, from one batched read of each store."""
 
 import time
 
@@ -6,18 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ranking import post_store, viewer_store
-from ranking.features import Features, describe
 from ranking.signals import Signals, seconds_of
 
 
 def gather(
     viewer: int, ids: NDArray[np.int64], authors: NDArray[np.int32], *, graph_version: int
-) -> Features:
-    """Describe the candidates, which come newest first. Warm, it costs one Redis round trip."""
-    now, posted_at = time.time(), seconds_of(ids)
-    posts = post_store.read(ids, posted_at=posted_at, now=now)
+) -> Signals:
+    """Look up candidates that come newest first. Warm, it costs one Redis round trip."""
+    now = time.time()
+    ages = now - seconds_of(ids)
+    posts = post_store.read(ids, ages=ages, now=now)
     ties = viewer_store.read(viewer, graph_version=graph_version, now=now)
-    return describe(Signals(now, posted_at, posts, ties.to(authors), ties.habits))
+    return Signals(now, ages, posts, ties.to(authors), ties.habits)
 
 
 def forget() -> None:

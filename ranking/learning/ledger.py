@@ -74,7 +74,7 @@ class Ledger:
 
         own = self._accounts[viewer]
         habits = Habits(own["given"] / scale, own["given_at"], own["delays"] / scale)
-        return Signals(self._now, published["at"], posts, ties, habits)
+        return Signals(self._now, self._now - published["at"], posts, ties, habits)
 
     def _count(self, events: Records) -> None:
         self._acted.values[self._acted.find(self._act(events["viewer"], events["post"]))] = True

@@ -110,6 +110,7 @@ def test_window_after_window_holds_exactly_the_latest_feed(
 
 def test_the_model_scores_only_the_shortlist_and_the_rest_follow(app, crowd, monkeypatch):
     monkeypatch.setattr(funnel, "SHORTLIST", 6)
+    monkeypatch.setattr(deadline, "has_model", lambda: True)
     monkeypatch.setattr(deadline, "score", lambda features: features["newer_posts"])
     reader, _, posts = crowd
 

@@ -94,7 +94,7 @@ def test_only_pages_that_were_asked_for_ranked_count_as_unranked(app, pair, monk
     reader, author = pair
     author.publish()
     app.catch_up()
-    monkeypatch.setattr(ModelScorer, "score", lambda *_: 1 / 0)
+    monkeypatch.setattr(ModelScorer, "live", lambda *_: 1 / 0)
 
     added = added_by(app, lambda: [reader.page(order=order) for order in ("ranked", "latest")])
 

@@ -18,7 +18,7 @@ def request_for(viewer, posts):
 
 
 def gathered(viewer, posts):
-    return request_for(viewer, posts)()
+    return describe(request_for(viewer, posts)())
 
 
 def column(viewer, posts, name):
@@ -31,4 +31,4 @@ def invented(ages_in_minutes, **signals):
     posts, ties = np.zeros(count, dtype=POST), np.zeros(count, dtype=TIE)
     for name, value in signals.items():
         (posts if name in POST.names else ties)[name][-1] = value
-    return describe(Signals(now, now - 60.0 * np.array(ages_in_minutes), posts, ties, Habits()))
+    return describe(Signals(now, 60.0 * np.array(ages_in_minutes), posts, ties, Habits()))

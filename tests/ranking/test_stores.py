@@ -46,7 +46,7 @@ def test_warm_features_cost_no_statement_and_one_round_trip(pair):
 
 
 @pytest.mark.parametrize(
-    ("age", "wait", "likes"), [(0, 0, 0), (0, 2.1, 1), (86_400, 50, 0), (86_400, 61, 1)]
+    ("age", "wait", "likes"), [(0, 0, 0), (0, 2.1, 1), (86_400, 590, 0), (86_400, 601, 1)]
 )
 def test_counts_are_kept_longer_for_older_posts(pair, age, wait, likes):
     reader, author = pair
@@ -84,7 +84,7 @@ def test_no_candidates_give_no_rows(pair):
 
 
 def test_an_id_that_postgresql_does_not_have_gets_blank_counts(app):
-    [record] = post_store.read(np.array([5]), posted_at=np.zeros(1), now=time.time())
+    [record] = post_store.read(np.array([5]), ages=np.zeros(1), now=time.time())
     assert not any(record.item())
 
 
