@@ -74,7 +74,7 @@ INSTALLED_APPS = [
     "core",
     "axes",
     "drf_spectacular",
-    "django.contrib.admin",
+    "feedsite.admin_site.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",

@@ -1,12 +1,12 @@
 """Finding posts, accounts, cases and log entries from what a moderator types."""
 
 from django.contrib.postgres.search import SearchQuery
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, Subquery
 from django.db.models.functions import Now
 
 from accounts import queries as accounts
 from core.errors import Problem
-from core.paging import Slice, Window
+from core.paging import Slice, Window, cut
 from moderation.models import ModeratedAccount, ModeratedPost
 from moderation.queries import beyond, page
 from posts import queries as posts
@@ -81,11 +81,15 @@ def _with_words(
 
 
 def find_accounts(text: str, window: Window, *, suspended: bool) -> Slice[ModeratedAccount]:
-    """List the newest accounts, or the first page of those whose id starts with the text."""
+    """List the newest accounts, or those whose id starts with the text, in order of that id."""
     matches = ModeratedAccount.objects.filter(erased_at=None)
     if suspended:
         matches = matches.filter(suspended_until__gt=Now())
     if not text:
         return page(window, matches)
     matches = matches.filter(handle__startswith=text.removeprefix("@"))
-    return Slice(list(matches.order_by("handle")[: window.limit]))
+    if window.past:
+        last = ModeratedAccount.objects.filter(id=window.past).values("handle")
+        matches = matches.filter(handle__gt=Subquery(last))
+    found = matches.order_by("handle")[: window.lookahead]
+    return cut([(account.id, account) for account in found], window)

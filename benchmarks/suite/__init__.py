@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from benchmarks.figures import Figure
 from benchmarks.run import Run
-from benchmarks.suite import extremes, fanout, graphs, likes, memory, read, stuck_scorer
+from benchmarks.suite import admin, extremes, fanout, graphs, likes, memory, read, stuck_scorer
 
 BENCHMARKS: dict[str, Callable[[Run], Iterable[Figure]]] = {
     "read": read.measure,
@@ -14,4 +14,5 @@ BENCHMARKS: dict[str, Callable[[Run], Iterable[Figure]]] = {
     "fanout": fanout.measure,
     "memory": memory.measure,
     "graphs": graphs.measure,
+    "admin": admin.measure,
 }

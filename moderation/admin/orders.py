@@ -10,7 +10,9 @@ from django.contrib.auth.decorators import permission_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
@@ -124,7 +126,11 @@ def act(request: HttpRequest) -> HttpResponse:
     except Problem as problem:
         return _refuse(request, [problem.detail])
     done = Verb(order.cleaned_data["verb"]).label
-    if changed == chosen:
+    if changed == chosen == 1 and (cases := order.cleaned_data["case"]):
+        # The case has left the screen, and may need a second action or an undo.
+        case = reverse("admin:moderation_case_review", args=[cases[0].id])
+        messages.success(request, format_html('{}. <a href="{}">See the case</a>', done, case))
+    elif changed == chosen:
         messages.success(request, f"{done}: {changed}." if chosen > 1 else f"{done}.")
     elif changed:
         messages.warning(request, f"{done}: {changed} of {chosen}. The rest needed no change.")

@@ -49,8 +49,9 @@ def test_deciding_a_case_never_shortens_a_suspension(app, pair, moderator):
     reader, author = pair
     report(reader, author.publish())
     app.suspend("author")
+    [case] = queue(app)
 
-    moderator.order("suspend", case=queue(app)[0]["id"], days=1)
+    assert f"{CONSOLE}/case/{case['id']}/" in moderator.order("suspend", case=case["id"], days=1)
 
     assert queue(app) == []
     assert Account.objects.get(handle="author").suspended_until.year == 9999
@@ -121,7 +122,8 @@ def test_only_moderators_get_the_media_of_a_post_that_is_down(
     assert moderator.get(evidence).status_code == 404
 
 
-def test_search_by_account_post_id_and_text(app, moderator):
+def test_search_by_account_post_id_and_text(app, moderator, monkeypatch):
+    monkeypatch.setattr(screen, "PAGE_SIZE", 1)
     asha, ashok, _ = app.accounts("asha ashok bo")
     hers = asha.publish("Cheap watches, today!", external_id="x/1")
     his, other = ashok.publish("WATCHES", reply_to=hers), ashok.publish("Другие часы")

@@ -1,0 +1,31 @@
+"""The admin's name, and the order of its menu."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin import apps
+from django.http import HttpRequest
+
+_APPS = ["moderation", "monitoring", "ranking"]
+_SCREENS = ["Case", "ModeratedPost", "ModeratedAccount", "Inspection"]
+
+
+def _place(name: str, first: list[str]) -> int:
+    return first.index(name) if name in first else len(first)
+
+
+class Site(admin.AdminSite):
+    site_header = site_title = "feedsite"
+    site_url = None
+    index_title = "Home"
+    index_template = "moderation/index.html"
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        menu = super().get_app_list(request, app_label)
+        for app in menu:
+            app["models"].sort(key=lambda model: _place(model["object_name"], _SCREENS))
+        return sorted(menu, key=lambda app: _place(app["app_label"], _APPS))
+
+
+class AdminConfig(apps.AdminConfig):
+    default_site = "feedsite.admin_site.Site"
