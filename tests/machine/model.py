@@ -56,6 +56,18 @@ class Model:
         self.requests.discard(follower, followee)
         self.follows.add(follower, followee)
 
+    def erase(self, account):
+        """Leave the handle free for a new account, which has nothing to do with the old one."""
+        self.private.discard(account)
+        self.suspended.discard(account)
+        for relation in (value for value in vars(self).values() if isinstance(value, Pairs)):
+            for pair in [pair for pair in relation if account in pair]:
+                relation.discard(*pair)
+        for post in self.posts:
+            post.excluded = tuple(other for other in post.excluded if other != account)
+            if post.author == account:
+                post.author, post.deleted = None, True
+
     def knows_of(self, viewer, account):
         return viewer == account or not (
             account in self.suspended or (account, viewer) in self.blocks

@@ -1,8 +1,11 @@
 """The rules for what users and moderators do. Each checks the answer and updates the model."""
 
+from django.db.models.functions import Now
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
+from core.models import Job
+from core.outbox import Kind, run_next_slice
 from tests.machine.model import Model, Post
 
 HANDLES = ["a", "b", "c", "d", "e"]
@@ -80,7 +83,7 @@ class People(RuleBasedStateMachine):
     @rule(pick=picks, by=st.none() | handles)
     def delete(self, pick, by):
         post = self.pick(pick)
-        by = by or post.author
+        by = by or post.author or HANDLES[0]
         may = by == post.author or (post.reply_to and by == post.reply_to.author)
         refusal = None if may else self.unless_visible(by, post) or 403
         if self.write(by, "DELETE", f"/v1/posts/{post.id}", refusal=refusal):
@@ -149,6 +152,19 @@ class People(RuleBasedStateMachine):
         account = next(iter(self.model.suspended), account)
         self.model.suspended ^= {account}
         self.app.suspend(account, account in self.model.suspended)
+
+    @rule(account=handles)
+    def erase_and_create_again(self, account):
+        self.app.server.delete(f"/v1/accounts/{account}")
+        self.app.account(account)
+        self.erased(account)
+        # Others' counts are right only once the erasure has run. No other job runs here.
+        erasure = Job.objects.filter(kind=Kind.ERASE_ACCOUNT, not_before__lte=Now())
+        while erasure.update(priority=-1):
+            run_next_slice()
+
+    def erased(self, account):
+        self.model.erase(account)
 
     @rule(pick=picks)
     def toggle_takedown(self, pick):

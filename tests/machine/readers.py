@@ -34,6 +34,10 @@ class Readers(People):
                 self.news[viewer].add(post.id)
                 self.owed[viewer].add(post.id)
 
+    def erased(self, account):
+        super().erased(account)
+        self.since[account] = self.users[account].page()["since"]
+
     @invariant()
     def only_posts_that_stay_in_a_feed_are_owed(self):
         for viewer in HANDLES:
@@ -58,7 +62,8 @@ class Readers(People):
         with redis_down() if down else nullcontext():
             pages = list(self.users[viewer].pages("/v1/me/feed", order=order, limit=limit))
         shown = [post for page in pages for post in ids_of(page)]
-        assert {page["ranked"] for page in pages} == {order == "ranked" and not down}
+        if shown or not down:  # With no candidates, there is no need of Redis to rank them.
+            assert {page["ranked"] for page in pages} == {order == "ranked" and not down}
         if pages[0]["ranked"]:
             shown.sort(key=int, reverse=True)
         expected = self.model.feed(viewer)
