@@ -24,7 +24,7 @@ def exists() -> bool:
 @transaction.atomic
 def create() -> None:
     user = User.objects.create_user(USERNAME, password=None, is_staff=True)
-    user.groups.add(Group.objects.get_or_create(name="Moderators")[0])
+    user.groups.add(Group.objects.get(name="Moderators"))
 
 
 class Backend(ModelBackend):
