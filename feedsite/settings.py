@@ -9,6 +9,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from feedsite import environment as env
+from feedsite.api import openapi
 
 FEEDSITE_DATA = env.load_data_folder()
 
@@ -74,6 +75,7 @@ INSTALLED_APPS = [
     "core",
     "axes",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "feedsite.admin_site.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -158,15 +160,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "UNAUTHENTICATED_USER": None,
 }
-SPECTACULAR_SETTINGS = {
-    "TITLE": "feedsite",
-    "VERSION": "1",
-    "OAS_VERSION": "3.1.0",
-    "SCHEMA_PATH_PREFIX": "/v1",
-    "POSTPROCESSING_HOOKS": [],
-    "SERVE_INCLUDE_SCHEMA": False,
-    "APPEND_COMPONENTS": {"securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}}},
-}
+SPECTACULAR_SETTINGS = openapi.SETTINGS
 
 # A message is only a prompt to look at the outbox, so losing one costs nothing, and a dead
 # broker must not hold up the request that sends it.
