@@ -14,7 +14,7 @@ from core.sql import Statement, int_array
 _CREATE = Statement(
     """
     WITH predecessor AS (
-        UPDATE accounts_account SET handle = 'erased/' || id
+        UPDATE accounts_account SET handle = id || '/' || handle
         WHERE handle = $handle AND erased_at IS NOT NULL RETURNING tokens_revoked_at
     )
     INSERT INTO accounts_account (handle, version, tokens_revoked_at)

@@ -21,6 +21,11 @@ def in_good_standing(account: str) -> str:
     return f"({account}.erased_at IS NULL AND ({account}.suspended_until > now()) IS NOT TRUE)"
 
 
+def own_handle(account: str) -> str:
+    """Return SQL for the app's id of an account, even one that gave it up when it was erased."""
+    return f"split_part({account}.handle, '/', -1)"
+
+
 def _account(row: Row) -> Account:
     return Account.from_db("default", _FIELDS, row)
 

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Now
@@ -49,3 +50,28 @@ class Total(models.Model):
 
     key = models.TextField(primary_key=True)
     value = models.FloatField()
+
+
+class Event(models.Model):
+    """Something that happened. The numbers are accounts' and posts' ids."""
+
+    id = models.BigIntegerField(primary_key=True, help_text="Drawn when it happened.")
+    place = models.BigIntegerField(null=True, help_text="In the log. Null until it is first read.")
+    post = models.BigIntegerField(null=True)
+    actor = models.IntegerField(null=True)
+    account = models.IntegerField(null=True, help_text="If null, the post's author.")
+    concerned = ArrayField(models.IntegerField(), help_text="Who might be notified.")
+    type = models.TextField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["id"], condition=Q(place=None), name="event_unread"),
+            models.Index(fields=["place"], condition=Q(place__isnull=False), name="event_place"),
+        ]
+
+
+class EventLog(models.Model):
+    """One row, whose lock lets readers give out places in turn."""
+
+    last = models.BigIntegerField(default=0)
+    pruned = models.BigIntegerField(default=0, help_text="The log starts after this place.")

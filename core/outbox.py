@@ -34,6 +34,7 @@ class Kind(StrEnum):
     START_PULLING = "start_pulling"
     REFRESH_AFFINITY = "refresh_affinity"
     ERASE_ACCOUNT = "erase_account"
+    SWEEP_ERASED = "sweep_erased"
     DROP_COPIES = "drop_copies"
     REVIEW_MEDIA = "review_media"
 

@@ -7,6 +7,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from feedsite.api import (
     accounts,
     engagement,
+    events,
     feed,
     follows,
     media,
@@ -50,6 +51,7 @@ urlpatterns = [
     # An external id may hold slashes, so this must follow the calls under a post.
     path("v1/posts/<path:post>", moderation.ModeratedPostView.as_view()),
     path("v1/media", media.MediaView.as_view()),
+    path("v1/events", events.EventsView.as_view()),
     path("v1/reports", moderation.ReportsView.as_view()),
     path("v1/reports/<int:case>", moderation.CaseView.as_view()),
     path("v1/accounts/<str:handle>/suspension", moderation.SuspensionView.as_view()),

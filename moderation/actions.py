@@ -13,6 +13,7 @@ from django.db.models.functions import Now
 from accounts import queries as accounts
 from accounts.models import Account
 from accounts.queries import BACKEND
+from core import events
 from core.errors import Invalid
 from core.rate_limits import Limit, spend
 from core.validation import check_until
@@ -54,6 +55,7 @@ def _report(*, reporter: int, account: int, post: int | None, reason: str) -> in
     )
     if is_new:
         Case.objects.filter(id=case.id).update(reporter_count=F("reporter_count") + 1)
+        events.record(events.Type.REPORT_CREATED, actor=reporter, account=account, post=post)
     return report.id
 
 
@@ -196,4 +198,5 @@ def _log(
         target_id=target,
         until=until,
     )
+    events.record(events.Type(f"moderation.{verb}"), account=account, post=post)
     return True

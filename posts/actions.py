@@ -8,8 +8,9 @@ from django.db.models.functions import Now
 from accounts import queries as accounts
 from accounts.models import Account
 from accounts.queries import BACKEND
-from core import ids, outbox
+from core import events, ids, outbox
 from core.errors import Conflict, Forbidden, Invalid, Problem
+from core.events import Type
 from core.rate_limits import Limit, spend
 from core.sql import Statement
 from core.validation import check_data
@@ -45,17 +46,21 @@ def _publish(
     if idempotency_key and (first := idempotency.recall(author.id, idempotency_key, draft)):
         return first
     spend(author.id, Limit.POSTS)
+    excluded = _excluded_ids(draft.excluded)
+    thread, answered = _thread_for(draft.reply_to, viewer=author.id)
     post = Post(
         author=author,
         content=draft.content,
         audience=draft.audience,
-        excluded=_excluded_ids(draft.excluded),
-        reply_to_id=_thread_for(draft.reply_to, viewer=author.id),
+        excluded=excluded,
+        reply_to_id=thread,
         media=[file.attachment for file in files] or None,
         data=check_data(bytes(draft.data)),
         external_id=draft.external_id,
     )
     _store(post)
+    event = Type.REPLY_CREATED if thread else Type.POST_CREATED
+    events.record(event, actor=author.id, post=post.id, concerned=answered)
     attaching.attach(files, post.id)
     if idempotency_key:
         idempotency.remember(author.id, idempotency_key, draft, post.id)
@@ -66,7 +71,8 @@ def _publish(
 def repost(account: Account, post_id: int) -> int:
     """Repost a post, or its original, and return the repost's id. A repeat returns the same."""
     account = accounts.check_may_write(accounts.lock(account.id)[account.id])
-    original = queries.one_visible(post_id, viewer=account.id).subject
+    seen = queries.one_visible(post_id, viewer=account.id)
+    original, author = seen.subject, seen.subject_author
     if existing := _repost_by(account, original):
         return existing.id
     if not Post.objects.filter(
@@ -76,6 +82,7 @@ def repost(account: Account, post_id: int) -> int:
     spend(account.id, Limit.POSTS)
     post = Post(author=account, repost_of_id=original)
     _store(post)
+    events.record(Type.REPOST_CREATED, actor=account.id, post=post.id, concerned=[author])
     return post.id
 
 
@@ -98,6 +105,7 @@ def delete(post_id: int, *, by: int) -> None:
     accounts.lock(post.author_id, by)
     if tombstone([post_id]):
         outbox.record(outbox.Kind.DROP_COPIES, post_id)
+        events.record(_deletion_of(post), actor=by, post=post_id)
         if by != BACKEND:
             spend(by, Limit.DELETES)
 
@@ -115,6 +123,12 @@ def tombstone(post_ids: Sequence[int]) -> int:
     return len(posts)
 
 
+def _deletion_of(post: Post) -> Type:
+    if post.repost_of_id:
+        return Type.REPOST_DELETED
+    return Type.REPLY_DELETED if post.reply_to_id else Type.POST_DELETED
+
+
 def _repost_by(account: Account, original: int) -> Post | None:
     return Post.objects.filter(repost_of_id=original, author=account, deleted_at=None).first()
 
@@ -129,14 +143,13 @@ def _excluded_ids(handles: list[str]) -> list[int] | None:
     return sorted(known.values())
 
 
-def _thread_for(reference: str | None, *, viewer: int) -> int | None:
-    """Return the first post of the thread that a reply to this post belongs in."""
+def _thread_for(reference: str | None, *, viewer: int) -> tuple[int | None, list[int]]:
+    """Return the first post of the thread that a reply to this post joins, and whom it answers."""
     if reference is None:
-        return None
-    target = queries.one_visible(
-        queries.resolve(reference, field="reply_to"), viewer=viewer
-    ).subject
-    return Post.objects.values_list("reply_to_id", flat=True).get(id=target) or target
+        return None, []
+    target = queries.one_visible(queries.resolve(reference, field="reply_to"), viewer=viewer)
+    first, host = Post.objects.values_list("reply_to", "reply_to__author").get(id=target.subject)
+    return first or target.subject, [target.subject_author, host or target.subject_author]
 
 
 def _store(post: Post) -> None:

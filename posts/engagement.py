@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from accounts.models import Account
+from core import events
 from core.rate_limits import Limit, spend
 from core.sql import Statement
 from posts import counters, queries
@@ -36,6 +37,8 @@ class Toggle:
         seen = queries.one_visible(post, viewer=account.id)
         post = seen.subject if self._goes_to_original else post
         if self._insert.value(account=account.id, post=post) and self._is_counted:
+            author = seen.subject_author
+            events.record(events.Type.LIKE_CREATED, actor=account.id, post=post, concerned=[author])
             counters.add(post, likes=+1)
 
     @transaction.atomic
@@ -44,6 +47,7 @@ class Toggle:
         spend(account.id, Limit.REACTIONS)
         post = queries.subject_of(post) if self._goes_to_original else post
         if self._delete.value(account=account.id, post=post) and self._is_counted:
+            events.record(events.Type.LIKE_DELETED, actor=account.id, post=post)
             counters.add(post, likes=-1)
 
 

@@ -32,6 +32,10 @@ class Sighting(Struct, gc=False):
         """The post that a like, save, reply or repost aimed at this one goes to."""
         return self.original or self.id
 
+    @property
+    def subject_author(self) -> int:
+        return self.original_author or self.author
+
 
 def viewer_has(table: str, post: str) -> str:
     return exists(f"{table} WHERE account_id = $viewer AND post_id = {post}")

@@ -10,8 +10,9 @@ from accounts import actions as account_actions
 from accounts import queries as accounts
 from accounts.models import Account
 from accounts.rules import ProfileChanges
-from core import ids
+from core import events, ids
 from core.errors import Conflict, Invalid, NotFound
+from core.events import Type
 from core.rate_limits import Limit, spend
 from core.validation import check_until
 from social import edges, queries
@@ -30,23 +31,27 @@ def follow(*, follower: Account, followee: Account) -> None:
         return
     _check_room_to_follow(follower)
     if followee.private:
-        request = FollowRequest(account=follower, target=followee, since=ids.draw())
-        FollowRequest.objects.bulk_create([request], ignore_conflicts=True)
+        _, is_new = FollowRequest.objects.get_or_create(
+            account=follower, target=followee, defaults={"since": ids.draw}
+        )
+        if is_new:
+            _announce(Type.REQUEST_CREATED, actor=follower.id, other=followee.id)
     else:
         edges.add(followers=[follower.id], followee=followee.id)
+        _announce(Type.FOLLOW_CREATED, actor=follower.id, other=followee.id)
 
 
 @transaction.atomic
 def unfollow(*, follower: Account, followee: Account) -> None:
     """End a follow, or withdraw the request for one."""
     _begin(Limit.FOLLOWS, actor=follower, other=followee)
-    edges.remove(follower=follower.id, followee=followee.id)
+    _leave(follower=follower.id, followee=followee.id)
 
 
 @transaction.atomic
 def remove_follower(*, followee: Account, follower: Account) -> None:
     _begin(Limit.FOLLOWS, actor=followee, other=follower)
-    edges.remove(follower=follower.id, followee=followee.id)
+    _turn_away(followee=followee.id, follower=follower.id)
 
 
 @transaction.atomic
@@ -54,7 +59,7 @@ def accept_request(*, followee: Account, follower: Account) -> None:
     followee, follower = _begin(Limit.FOLLOWS, actor=followee, other=follower)
     if FollowRequest.objects.filter(pk=(follower.id, followee.id)).exists():
         _check_room_to_follow(follower)
-        edges.add(followers=[follower.id], followee=followee.id)
+        _accept(followee=followee.id, followers=[follower.id])
     elif not queries.is_following(follower=follower.id, followee=followee.id):
         raise NotFound("request_not_found", f"`{follower.handle}` has not asked to follow.")
 
@@ -62,7 +67,8 @@ def accept_request(*, followee: Account, follower: Account) -> None:
 @transaction.atomic
 def reject_request(*, followee: Account, follower: Account) -> None:
     _begin(Limit.FOLLOWS, actor=followee, other=follower)
-    FollowRequest.objects.filter(pk=(follower.id, followee.id)).delete()
+    if FollowRequest.objects.filter(pk=(follower.id, followee.id)).exists():
+        _turn_away(followee=followee.id, follower=follower.id)
 
 
 @transaction.atomic
@@ -76,10 +82,14 @@ def impose_block(*, account: Account, target: Account) -> bool:
     """Add a block, which ends follows and requests in both directions. Returns if it is new."""
     _refuse_self(account, target, "block")
     accounts.lock(account.id, target.id)
-    edges.remove(follower=account.id, followee=target.id)
-    edges.remove(follower=target.id, followee=account.id)
-    defaults = {"since": ids.draw}
-    return Block.objects.get_or_create(account=account, target=target, defaults=defaults)[1]
+    _leave(follower=account.id, followee=target.id)
+    _turn_away(followee=account.id, follower=target.id)
+    _, is_new = Block.objects.get_or_create(
+        account=account, target=target, defaults={"since": ids.draw}
+    )
+    if is_new:
+        events.record(Type.BLOCK_CREATED, actor=account.id, account=target.id)
+    return is_new
 
 
 @transaction.atomic
@@ -88,9 +98,13 @@ def unblock(*, account: Account, target: Account) -> None:
     lift_block(account=account, target=target)
 
 
+@transaction.atomic
 def lift_block(*, account: Account, target: Account) -> bool:
     """Remove a block, and return whether there was one."""
-    return bool(Block.objects.filter(pk=(account.id, target.id)).delete()[0])
+    removed, _ = Block.objects.filter(pk=(account.id, target.id)).delete()
+    if removed:
+        events.record(Type.BLOCK_DELETED, actor=account.id, account=target.id)
+    return bool(removed)
 
 
 @transaction.atomic
@@ -124,8 +138,9 @@ def save_profile(handle: str, changes: ProfileChanges) -> bool:
     if not account.private and (waiting := queries.requesters(account.id)):
         locked = accounts.lock(*waiting)
         with_room = [follower for follower in waiting if _has_room_to_follow(locked[follower])]
-        edges.add(followers=with_room, followee=account.id)
-        FollowRequest.objects.filter(target=account).delete()
+        _accept(followee=account.id, followers=with_room)
+        for follower in queries.requesters(account.id):
+            _turn_away(followee=account.id, follower=follower)
     return created
 
 
@@ -135,6 +150,30 @@ def _begin(limit: Limit, *, actor: Account, other: Account) -> tuple[Account, Ac
     accounts.check_may_write(locked[actor.id])
     spend(actor.id, limit)
     return locked[actor.id], locked[other.id]
+
+
+def _accept(*, followee: int, followers: list[int]) -> None:
+    edges.add(followers=followers, followee=followee)
+    for follower in followers:
+        _announce(Type.REQUEST_ACCEPTED, actor=followee, other=follower)
+
+
+def _leave(*, follower: int, followee: int) -> None:
+    followed, requested = edges.remove(follower=follower, followee=followee)
+    if followed or requested:
+        event = Type.FOLLOW_DELETED if followed else Type.REQUEST_DELETED
+        events.record(event, actor=follower, account=followee)
+
+
+def _turn_away(*, followee: int, follower: int) -> None:
+    followed, requested = edges.remove(follower=follower, followee=followee)
+    if followed or requested:
+        event = Type.FOLLOWER_REMOVED if followed else Type.REQUEST_REJECTED
+        events.record(event, actor=followee, account=follower)
+
+
+def _announce(event: Type, *, actor: int, other: int) -> None:
+    events.record(event, actor=actor, account=other, concerned=[other])
 
 
 def _refuse_self(actor: Account, other: Account, verb: str) -> None:

@@ -14,7 +14,7 @@ def _change(pairs: str, follows: str, *, by: int) -> str:
     """Return SQL that makes a change to follows, counts it, and ends the pairs' requests."""
     return f"""
         WITH requests AS (
-            DELETE FROM social_followrequest WHERE (account_id, target_id) IN {pairs}
+            DELETE FROM social_followrequest WHERE (account_id, target_id) IN {pairs} RETURNING true
         ), changed AS (
             {follows} RETURNING follower_id, followee_id
         ), counted AS (
@@ -22,12 +22,16 @@ def _change(pairs: str, follows: str, *, by: int) -> str:
             FROM changed, LATERAL (VALUES (follower_id, {by}, 0), (followee_id, 0, {by}))
                 AS ends(account, following, followers)
             GROUP BY account
+        ), accounts AS (
+            UPDATE accounts_account SET
+                following_count = following_count + following,
+                follower_count = follower_count + followers,
+                graph_version = CASE following
+                    WHEN 0 THEN graph_version ELSE (SELECT draw_ids(1))
+                END
+            FROM counted WHERE id = account AND id = ANY(ARRAY(SELECT account FROM counted))
         )
-        UPDATE accounts_account SET
-            following_count = following_count + following,
-            follower_count = follower_count + followers,
-            graph_version = CASE following WHEN 0 THEN graph_version ELSE (SELECT draw_ids(1)) END
-        FROM counted WHERE id = account AND id = ANY(ARRAY(SELECT account FROM counted))
+        SELECT EXISTS (SELECT FROM changed), EXISTS (SELECT FROM requests)
     """
 
 
@@ -51,6 +55,7 @@ def add(*, followers: Sequence[int], followee: int) -> None:
     _ADD.run(followers=int_array(followers), followee=followee)
 
 
-def remove(*, follower: int, followee: int) -> None:
-    """End the follow or the request for it, if there is one."""
-    _REMOVE.run(follower=follower, followee=followee)
+def remove(*, follower: int, followee: int) -> tuple[bool, bool]:
+    """End the follow or the request for it. Returns whether there was each."""
+    [(followed, requested)] = _REMOVE.rows(follower=follower, followee=followee)
+    return followed, requested

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from django.db import InterfaceError, OperationalError, close_old_connections
 
-from core import rate_limits
+from core import events, rate_limits
 from core.redis import Outage
 from core.tasks import sweep_outbox
 from feeds.settling import settle
@@ -22,6 +22,7 @@ CHORES: dict[Callable[[], None], float] = {
     sweep_outbox: 1,
     take_sample: 2,
     affinity.schedule: 5,
+    events.prune: 5,
     upkeep.sweep: 10,
     idempotency.prune: 60,
     rate_limits.prune: 60,

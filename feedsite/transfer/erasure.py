@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts import queries as accounts
 from accounts.models import Account
-from core import outbox
+from core import events, outbox
 from core.sql import Statement
 from feeds import lists, sessions
 from feeds.models import PulledAuthor
@@ -44,10 +44,17 @@ def erase(account: Account) -> None:
     )
     upkeep.review_account(account.id)
     outbox.record(outbox.Kind.ERASE_ACCOUNT, account.id)
-    outbox.record(outbox.Kind.ERASE_ACCOUNT, account.id, delay=SECOND_PASS_AFTER)
+    outbox.record(outbox.Kind.SWEEP_ERASED, account.id, delay=SECOND_PASS_AFTER)
 
 
 def erase_next(account: int, step: int) -> int | None:
+    next_step = sweep_next(account, step)
+    if next_step is None:
+        events.record(events.Type.ACCOUNT_ERASED, account=account)
+    return next_step
+
+
+def sweep_next(account: int, step: int) -> int | None:
     """Remove one batch, staying at a step for as long as it finds any."""
     for number in range(step, len(_STEPS)):
         if _STEPS[number](account):

@@ -1,6 +1,5 @@
 """The rules for what users and moderators do. Each checks the answer and updates the model."""
 
-from django.db.models.functions import Now
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
@@ -159,7 +158,7 @@ class People(RuleBasedStateMachine):
         self.app.account(account)
         self.erased(account)
         # Others' counts are right only once the erasure has run. No other job runs here.
-        erasure = Job.objects.filter(kind=Kind.ERASE_ACCOUNT, not_before__lte=Now())
+        erasure = Job.objects.filter(kind=Kind.ERASE_ACCOUNT)
         while erasure.update(priority=-1):
             run_next_slice()
 

@@ -1,0 +1,127 @@
+"""The log of what happened, for the app's backend. It holds ids and no content.
+
+An event is written in the transaction that it tells of, and those commit in any order. So it gets
+its place in the log only once it has committed, from whoever next reads: a reader then never finds
+that something has slipped in behind it, and writers wait for nobody.
+"""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from enum import StrEnum
+
+from django.db import transaction
+from django.utils import timezone
+
+from core import ids
+from core.models import EventLog
+from core.sql import Statement, int_array
+
+LIFETIME = timedelta(days=7)
+PRUNED_AT_ONCE = 20_000
+
+
+class Type(StrEnum):
+    POST_CREATED = "post.created"
+    POST_DELETED = "post.deleted"
+    REPLY_CREATED = "reply.created"
+    REPLY_DELETED = "reply.deleted"
+    REPOST_CREATED = "repost.created"
+    REPOST_DELETED = "repost.deleted"
+    LIKE_CREATED = "like.created"
+    LIKE_DELETED = "like.deleted"
+    FOLLOW_CREATED = "follow.created"
+    FOLLOW_DELETED = "follow.deleted"
+    FOLLOWER_REMOVED = "follower.removed"
+    REQUEST_CREATED = "request.created"
+    REQUEST_DELETED = "request.deleted"
+    REQUEST_ACCEPTED = "request.accepted"
+    REQUEST_REJECTED = "request.rejected"
+    BLOCK_CREATED = "block.created"
+    BLOCK_DELETED = "block.deleted"
+    REPORT_CREATED = "report.created"
+    DISMISSED = "moderation.dismiss"
+    TAKEN_DOWN = "moderation.take_down"
+    POST_RESTORED = "moderation.restore_post"
+    POST_REMOVED = "moderation.delete_post"
+    SUSPENDED = "moderation.suspend"
+    ACCOUNT_RESTORED = "moderation.restore_account"
+    BLOCK_IMPOSED = "moderation.block"
+    BLOCK_LIFTED = "moderation.unblock"
+    ACCOUNT_ERASED = "account.erased"
+
+
+_RECORD = Statement(
+    """
+    INSERT INTO core_event (id, type, actor, account, post, concerned)
+    VALUES (draw_ids(1), $type, nullif($actor, 0), $account, $post, $concerned)
+    """,
+    type="text",
+    actor="int",
+    account="int",
+    post="bigint",
+    concerned="int[]",
+)
+_PLACE = Statement(
+    """
+    WITH waiting AS (
+        SELECT id, $last + row_number() OVER (ORDER BY id) AS place
+        FROM (SELECT id FROM core_event WHERE place IS NULL ORDER BY id LIMIT $count) oldest
+    ), placed AS (
+        UPDATE core_event SET place = (SELECT place FROM waiting WHERE id = core_event.id)
+        WHERE id = ANY(ARRAY(SELECT id FROM waiting))
+    )
+    SELECT count(*) FROM waiting
+    """,
+    last="bigint",
+    count="int",
+)
+_PRUNE = Statement(
+    """
+    WITH gone AS (
+        DELETE FROM core_event WHERE id = ANY(ARRAY(
+            SELECT id FROM core_event WHERE id < $before ORDER BY id LIMIT $count
+        )) RETURNING place
+    )
+    SELECT max(coalesce(place, $unread)) FROM gone
+    """,
+    before="bigint",
+    count="int",
+    unread="bigint",
+)
+
+
+def record(
+    type_: Type,
+    *,
+    actor: int = 0,
+    account: int | None = None,
+    post: int | None = None,
+    concerned: Sequence[int] = (),
+) -> None:
+    """Log a change while holding its lock. Actor 0 is the server key or a moderator."""
+    _RECORD.run(
+        type=type_.value, actor=actor, account=account, post=post, concerned=int_array(concerned)
+    )
+
+
+def place_up_to(count: int, *, past: int | None) -> EventLog:
+    """Lock the log until commit, and give places until it runs that far past a place."""
+    log = _lock()
+    wanted = count - (log.last - (log.pruned if past is None else past))
+    if wanted > 0 and (placed := _PLACE.value(last=log.last, count=min(wanted, count))):
+        log.last += placed
+        log.save()
+    return log
+
+
+@transaction.atomic
+def prune() -> None:
+    log, before = _lock(), ids.first_at(timezone.now() - LIFETIME)
+    # Events that nobody read take one place between them, so that every cursor knows of its loss.
+    if gone := _PRUNE.value(before=before, count=PRUNED_AT_ONCE, unread=log.last + 1):
+        log.last, log.pruned = max(log.last, gone), max(log.pruned, gone)
+        log.save()
+
+
+def _lock() -> EventLog:
+    return EventLog.objects.select_for_update().get_or_create(id=1)[0]

@@ -1,0 +1,235 @@
+from datetime import timedelta
+from threading import Event, Thread
+from unittest import mock
+
+import pytest
+from django.db import connections, transaction
+
+from accounts.models import Account
+from core import events
+from posts.engagement import LIKES
+from tests.app import Caller, at_once
+from tests.ranking.histories import import_rows
+
+EVENTS = "/v1/events"
+
+
+class Reader:
+    def __init__(self, app):
+        self.server, self.cursor = app.server, None
+
+    def read(self, limit=3):
+        found = []
+        while True:
+            page = self.server.get(EVENTS, cursor=self.cursor, limit=limit)
+            found, self.cursor = found + page["items"], page["next"]
+            if not page["items"]:
+                return found
+
+    def news(self):
+        return [(e["type"], e["actor_id"], e["account_id"], *e["recipients"]) for e in self.read()]
+
+
+@pytest.fixture
+def log(app):
+    return Reader(app)
+
+
+def prune_after(days):
+    with mock.patch.object(events, "LIFETIME", events.LIFETIME - timedelta(days=days, seconds=1)):
+        events.prune()
+
+
+def test_posts_and_engagement_are_told_once_with_no_content(app, log):
+    a, b, c = app.accounts("a b c")
+    post = a.publish("A secret")
+    reply = b.publish(reply_to=post)
+    answer = c.publish(reply_to=reply)
+    for _ in range(2):
+        repost = b.repost(post)
+        c.add("likes", repost)
+        c.add("saves", post)
+
+    found = log.read()
+    assert [(e["type"], e["post_id"], e["parent_id"], e["recipients"]) for e in found] == [
+        ("post.created", post, None, []),
+        ("reply.created", reply, post, ["a"]),
+        ("reply.created", answer, post, ["a", "b"]),
+        ("repost.created", repost, post, ["a"]),
+        ("like.created", post, None, ["a"]),
+    ]
+    assert [e["time"] for e in found] == sorted(e["time"] for e in found)
+    assert "secret" not in str(found)
+
+    for _ in range(2):
+        c.remove("likes", post)
+        b.remove("reposts", post)
+        a.delete(f"/v1/posts/{reply}")
+        a.delete(f"/v1/posts/{post}")
+    assert log.news() == [
+        ("like.deleted", "c", "a"),
+        ("repost.deleted", "b", "b"),
+        ("reply.deleted", "a", "b"),
+        ("post.deleted", "a", "a"),
+    ]
+
+
+def test_every_change_to_the_graph_is_told(app, log):
+    a, b, c = app.accounts("a b c")
+    app.account("a", private=True)
+    for _ in range(2):
+        b.follow(a)
+    b.unfollow(a)
+    b.follow(a)
+    a.remove("follow-requests", b)
+    b.follow(a)
+    a.add("follow-requests", b)
+    a.remove("follow-requests", b)
+    c.follow(a)
+    app.account("a", private=False)
+    a.follow(b)
+    assert log.news() == [
+        ("request.created", "b", "a", "a"),
+        ("request.deleted", "b", "a"),
+        ("request.created", "b", "a", "a"),
+        ("request.rejected", "a", "b"),
+        ("request.created", "b", "a", "a"),
+        ("request.accepted", "a", "b", "b"),
+        ("request.created", "c", "a", "a"),
+        ("request.accepted", "a", "c", "c"),
+        ("follow.created", "a", "b", "b"),
+    ]
+
+    for change in (a.add, a.add, a.remove, a.remove):
+        change("blocks", b)
+    assert log.news() == [
+        ("follow.deleted", "a", "b"),
+        ("follower.removed", "a", "b"),
+        ("block.created", "a", "b"),
+        ("block.deleted", "a", "b"),
+    ]
+
+
+def test_reports_moderation_and_finished_erasures_are_told(app, log):
+    a, b = app.accounts("a b")
+    post = a.publish()
+    b.ok("POST", "/v1/reports", {"post_id": post, "reason": "Spam"})
+    app.take_down(post)
+    app.suspend("a")
+    app.server.delete("/v1/accounts/a")
+    assert log.news()[1:] == [
+        ("report.created", "b", "a"),
+        ("moderation.take_down", None, "a"),
+        ("moderation.suspend", None, "a"),
+    ]
+    app.account("a")
+    app.catch_up()
+    assert log.news() == [("account.erased", None, "a")]
+
+
+@pytest.mark.parametrize(
+    "estrange",
+    [
+        lambda app, a, b: a.add("mutes", b),
+        lambda app, a, b: a.add("blocks", b),
+        lambda app, a, b: b.add("blocks", a),
+        lambda app, a, b: app.suspend("b"),
+        lambda app, a, b: app.server.delete("/v1/accounts/a"),
+    ],
+)
+def test_no_recipient_is_named_who_would_not_see_the_actor(app, log, estrange):
+    a, b = app.accounts("a b")
+    post = a.publish()
+    b.follow(a)
+    b.add("likes", post)
+    b.publish(reply_to=post)
+    assert [e["recipients"] for e in Reader(app).read()] == [[], ["a"], ["a"], ["a"]]
+    estrange(app, a, b)
+    assert not any(e["recipients"] for e in log.read())
+
+
+def test_no_recipient_is_named_who_may_not_see_the_reply_or_made_it(app, log):
+    a, b = app.accounts("a b")
+    post = a.publish()
+    a.publish(reply_to=post)
+    b.publish(reply_to=post, audience="followers")
+    b.publish(reply_to=post, **{"except": ["a"]})
+    assert [e["recipients"] for e in log.read()] == [[]] * 4
+
+
+def test_a_reader_misses_nothing_that_commits_late(app, log):
+    a, b = app.accounts("a b")
+    post = a.publish()
+    recorded, may_commit = Event(), Event()
+
+    def like_slowly():
+        with transaction.atomic():
+            LIKES.add(Account.objects.get(handle="b"), int(post))
+            recorded.set()
+            may_commit.wait(10)
+        connections.close_all()
+
+    slow = Thread(target=like_slowly)
+    slow.start()
+    assert recorded.wait(10)
+    a.follow(b)
+    assert [event[0] for event in log.news()] == ["post.created", "follow.created"]
+    may_commit.set()
+    slow.join()
+    assert log.news() == [("like.created", "b", "a", "a")]
+
+
+def test_readers_beside_writers_all_get_the_same_whole_log(app):
+    authors, readers = app.accounts("a b c"), [Reader(app), Reader(app)]
+    polls = [lambda r=r: [e for _ in range(10) for e in r.read()] for r in readers]
+    *posts, first, second = at_once([lambda a=a: a.publish_many(15) for a in authors] + polls)
+
+    assert first + readers[0].read() == second + readers[1].read() == (whole := Reader(app).read())
+    assert sorted(e["post_id"] for e in whole) == sorted(p for some in posts for p in some)
+
+
+@pytest.mark.parametrize("read_by_another", [False, True])
+def test_a_cursor_is_refused_once_events_after_it_are_gone(app, log, read_by_another):
+    a = app.account("a")
+    a.publish()
+    log.read()
+    a.publish()
+    if read_by_another:
+        Reader(app).read()
+    prune_after(days=7)
+    kept = a.publish()
+
+    assert app.server.refusal("GET", EVENTS, cursor=log.cursor) == (410, "cursor_expired")
+    assert [e["post_id"] for e in Reader(app).read()] == [kept]
+
+
+def test_events_are_kept_for_a_week(app, log):
+    app.account("a").publish()
+    prune_after(days=6.99)
+    assert len(log.read()) == 1
+
+
+def test_a_quiet_week_costs_a_reader_nothing(app, log):
+    a = app.account("a")
+    a.publish()
+    log.read()
+    prune_after(days=7)
+    a.publish()
+    assert log.news() == [("post.created", "a", "a")]
+
+
+def test_imports_and_refused_writes_make_no_events(app, log):
+    a, _ = app.accounts("a b")
+    import_rows("follows", {"follower": "a", "followee": "b"})
+    import_rows("posts", {"id": "1", "author": "a", "content": "Hi", "created_at": 1_700_000_000})
+    import_rows("likes", {"account": "b", "post": "1"})
+    import_rows("blocks", {"account": "a", "target": "b"})
+    assert a.refusal("PUT", "/v1/me/following/b") == (409, "blocking")
+    assert log.read() == []
+
+
+def test_only_the_server_key_reads_them_and_only_with_its_own_cursors(app):
+    app.account("a")
+    assert Caller(app.token("a")).refusal("GET", EVENTS) == (403, "server_key_required")
+    for cursor in ("x", "-1", "5", "9" * 30):
+        assert app.server.refusal("GET", EVENTS, cursor=cursor) == (400, "cursor_invalid")
