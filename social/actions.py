@@ -32,7 +32,7 @@ def follow(*, follower: Account, followee: Account) -> None:
     _check_room_to_follow(follower)
     if followee.private:
         _, is_new = FollowRequest.objects.get_or_create(
-            account=follower, target=followee, defaults={"since": ids.draw}
+            account=follower, target=followee, defaults={"since": ids.draw()}
         )
         if is_new:
             _announce(Type.REQUEST_CREATED, actor=follower.id, other=followee.id)
@@ -85,7 +85,7 @@ def impose_block(*, account: Account, target: Account) -> bool:
     _leave(follower=account.id, followee=target.id)
     _turn_away(followee=account.id, follower=target.id)
     _, is_new = Block.objects.get_or_create(
-        account=account, target=target, defaults={"since": ids.draw}
+        account=account, target=target, defaults={"since": ids.draw()}
     )
     if is_new:
         events.record(Type.BLOCK_CREATED, actor=account.id, account=target.id)
