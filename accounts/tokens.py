@@ -2,10 +2,12 @@
 
 import hmac
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from functools import lru_cache
+from typing import Any
 
 import jwt
 from django.conf import settings
@@ -46,29 +48,28 @@ class Credential:
 
 
 def is_server_key(secret: str) -> bool:
-    key = settings.FEEDSITE_SERVER_KEY
-    return bool(key) and hmac.compare_digest(secret.encode(), key.encode())
+    given = secret.encode()
+    for key in (settings.FEEDSITE_SERVER_KEY, *settings.FEEDSITE_SERVER_KEY_FALLBACKS):
+        if key and hmac.compare_digest(given, key.encode()):
+            return True
+    return False
 
 
 def verify(token: str) -> Credential:
     if len(token) > MAX_TOKEN_LENGTH:
         raise _invalid(f"it is longer than {MAX_TOKEN_LENGTH:,} characters")
-    credential = _read(token, settings.FEEDSITE_TOKEN_SECRET)
+    credential = _read(
+        token, settings.FEEDSITE_TOKEN_SECRET, *settings.FEEDSITE_TOKEN_SECRET_FALLBACKS
+    )
     if credential.expires_at <= time.time():
         raise Unauthorized("token_expired", "This token has expired.")
     return credential
 
 
 @lru_cache(maxsize=50_000)
-def _read(token: str, secret: str) -> Credential:
+def _read(token: str, *secrets: str) -> Credential:
     try:
-        claims = jwt.decode(
-            token,
-            secret,
-            algorithms=["HS256"],
-            leeway=CLOCK_SKEW,
-            options={"require": ["sub", "iat", "exp"], "verify_exp": False},
-        )
+        claims = _claims(token, secrets)
         issued_at, expires_at = _seconds(claims["iat"]), _seconds(claims["exp"])
     except (jwt.InvalidTokenError, OverflowError, TypeError, RecursionError) as error:
         raise _invalid(str(error)) from None
@@ -76,6 +77,19 @@ def _read(token: str, secret: str) -> Credential:
         raise _invalid("`sub` is not an account id")
     scopes = _scopes(claims.get("scope", list(Scope)))
     return Credential(claims["sub"], scopes=scopes, issued_at=issued_at, expires_at=expires_at)
+
+
+def _claims(token: str, secrets: tuple[str, ...]) -> dict[str, Any]:
+    for secret in secrets:
+        with suppress(jwt.InvalidSignatureError):
+            return jwt.decode(
+                token,
+                secret,
+                algorithms=["HS256"],
+                leeway=CLOCK_SKEW,
+                options={"require": ["sub", "iat", "exp"], "verify_exp": False},
+            )
+    raise _invalid("it is not signed with this site's token secret")
 
 
 def _seconds(claim: object) -> float:

@@ -11,6 +11,7 @@ from typing import TypeVar
 import msgspec
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESSIV
+from django.conf import settings
 from django.utils.crypto import salted_hmac
 
 from core.errors import Malformed
@@ -19,19 +20,22 @@ T = TypeVar("T")
 
 
 @cache
-def _cipher() -> AESSIV:
-    return AESSIV(salted_hmac(__name__, "key", algorithm="sha256").digest())
+def _cipher(secret: str | bytes) -> AESSIV:
+    return AESSIV(salted_hmac(__name__, "key", secret, algorithm="sha256").digest())
 
 
 def seal(value: object, *, purpose: str) -> str:
-    sealed = _cipher().encrypt(msgspec.msgpack.encode(value), [purpose.encode()])
+    sealed = _cipher(settings.SECRET_KEY).encrypt(msgspec.msgpack.encode(value), [purpose.encode()])
     return urlsafe_b64encode(sealed).rstrip(b"=").decode()
 
 
 def unseal(token: str, shape: type[T], *, purpose: str, field: str) -> T:
-    try:
-        sealed = b64decode(token + "=" * (-len(token) % 4), altchars=b"-_", validate=True)
-        return msgspec.msgpack.decode(_cipher().decrypt(sealed, [purpose.encode()]), type=shape)
-    except (InvalidTag, ValueError):
-        detail = f"`{field}` is not one that this call gave to this caller."
-        raise Malformed(f"{field}_invalid", detail, field=field) from None
+    for secret in (settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS):
+        try:
+            sealed = b64decode(token + "=" * (-len(token) % 4), altchars=b"-_", validate=True)
+            packed = _cipher(secret).decrypt(sealed, [purpose.encode()])
+            return msgspec.msgpack.decode(packed, type=shape)
+        except (InvalidTag, ValueError):
+            continue
+    detail = f"`{field}` is not one that this call gave to this caller."
+    raise Malformed(f"{field}_invalid", detail, field=field)

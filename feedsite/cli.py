@@ -3,19 +3,26 @@
 import os
 import signal
 import sys
+from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
-from feedsite.ops import preflight
+from feedsite.ops import preflight, usage
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "feedsite.settings"
     try:
         preflight.check(sys.argv[1:])
-        execute_from_command_line(["feedsite", *sys.argv[1:]])
+        match sys.argv[1:]:
+            case [] | ["help" | "--help" | "-h"]:
+                print(usage.overview())
+            case ["version" | "--version"]:
+                print(version("feedsite"))
+            case arguments:
+                execute_from_command_line(["feedsite", *arguments])
     except ImproperlyConfigured as error:
         sys.exit(f"feedsite: {error}")
     except OperationalError as error:

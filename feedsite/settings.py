@@ -1,6 +1,6 @@
 """Django's settings, all drawn from the environment. docs/settings.md describes each."""
 
-import hashlib
+import hmac
 import os
 from datetime import timedelta
 from urllib.parse import urlsplit
@@ -9,6 +9,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from feedsite import environment as env
+from feedsite import logs
 from feedsite.api import openapi
 
 FEEDSITE_DATA = env.load_data_folder()
@@ -18,7 +19,10 @@ REDIS_URL = env.url("REDIS_URL", env.REDIS)
 FEEDSITE_CACHE_URL = env.url("FEEDSITE_CACHE_URL", env.REDIS, REDIS_URL)
 FEEDSITE_BROKER_URL = env.url("FEEDSITE_BROKER_URL", env.REDIS, REDIS_URL)
 FEEDSITE_SERVER_KEY = env.secret("FEEDSITE_SERVER_KEY", least_bytes=16)
+FEEDSITE_SERVER_KEY_FALLBACKS = env.secrets("FEEDSITE_SERVER_KEY_FALLBACKS", least_bytes=16)
 FEEDSITE_TOKEN_SECRET = env.secret("FEEDSITE_TOKEN_SECRET", least_bytes=32)
+FEEDSITE_TOKEN_SECRET_FALLBACKS = env.secrets("FEEDSITE_TOKEN_SECRET_FALLBACKS", least_bytes=32)
+FEEDSITE_CORS_ORIGINS = env.origins("FEEDSITE_CORS_ORIGINS")
 
 FEEDSITE_FEED_CAP = env.number("FEEDSITE_FEED_CAP", 400, least=1, most=100_000)
 FEEDSITE_PULL_ABOVE = env.number("FEEDSITE_PULL_ABOVE", 50_000, least=0)
@@ -56,12 +60,22 @@ FEEDSITE_WORKER_CONCURRENCY = env.number(
     "FEEDSITE_WORKER_CONCURRENCY", _processes, least=1, most=256
 )
 
-SECRET_KEY = hashlib.sha256(f"{FEEDSITE_SERVER_KEY} {FEEDSITE_TOKEN_SECRET}".encode()).hexdigest()
+# One for each token secret, so that all that Django signs, and all that is sealed, rotates with it.
+SECRET_KEY, *SECRET_KEY_FALLBACKS = (
+    hmac.new(secret.encode(), b"SECRET_KEY", "sha256").hexdigest()
+    for secret in (FEEDSITE_TOKEN_SECRET, *FEEDSITE_TOKEN_SECRET_FALLBACKS)
+)
 DEBUG = False
 _public = urlsplit(FEEDSITE_PUBLIC_URL)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", _public.hostname]
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
-CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _public.scheme == "https"
+if _public.scheme == "https":
+    CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = _public.netloc
+    # Probes and backends call from inside the network. Only the admin has cookies to protect.
+    SECURE_REDIRECT_EXEMPT = [r"^(?!admin)"]
+    SECURE_HSTS_SECONDS = int(timedelta(days=365).total_seconds())
 ROOT_URLCONF = "feedsite.urls"
 INSTALLED_APPS = [
     "feedsite",
@@ -128,7 +142,12 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-SILENCED_SYSTEM_CHECKS = ["axes.W006"]
+SILENCED_SYSTEM_CHECKS = [
+    "axes.W006",
+    # HSTS for subdomains, and preloading, bind hosts that are not this site's.
+    "security.W005",
+    "security.W021",
+]
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 USE_I18N = False
@@ -176,17 +195,10 @@ CELERY_TASK_DEFAULT_QUEUE = "feedsite"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_DB_REUSE_MAX = 100_000
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {
-        "django": {"handlers": [], "level": "WARNING"},
-        "django.request": {"level": "ERROR"},
-    },
-}
+FEEDSITE_LOG_FORMAT = env.choice("FEEDSITE_LOG_FORMAT", "json", among=logs.FORMATS)
+FEEDSITE_ACCESS_LOG = env.switch("FEEDSITE_ACCESS_LOG", False)
+LOGGING = logs.configuration(FEEDSITE_LOG_FORMAT)
+
+env.refuse_misspellings(known=dir())

@@ -1,16 +1,24 @@
 """The WSGI application."""
 
+import logging
 import os
+import re
+import time
 from collections.abc import Iterable
-from typing import cast
+from random import getrandbits
+from typing import Any, cast
 from wsgiref.types import StartResponse, WSGIEnvironment
 
+from django.conf import settings
 from django.core.handlers.exception import convert_exception_to_response
 from django.core.handlers.wsgi import WSGIRequest
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
 from django.http import HttpRequest, HttpResponse
 from django.urls import get_resolver
+from django.utils.encoding import escape_uri_path
+
+from feedsite import cors, logs
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "feedsite.settings")
 
@@ -23,13 +31,39 @@ from ranking import deadline  # noqa: E402
 deadline.start()
 totals.keep_saving()
 
+_SANE_ID = re.compile(r"[A-Za-z0-9._:=+/-]{1,128}")
+_access = logging.getLogger("feedsite.access")
+
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    began = time.perf_counter()
+    request_id = environ.get("HTTP_X_REQUEST_ID")
+    if not (request_id and _SANE_ID.fullmatch(request_id)):
+        request_id = f"{getrandbits(96):024x}"
+    # It stays set until the thread's next request, as a streamed body is made after this returns.
+    logs.request_id.set(request_id)
+    added, is_preflight = cors.headers_for(environ)
+    added.append(("X-Request-Id", request_id))
+
+    def start(status: str, headers: cors.Headers, *error: Any) -> Any:
+        if settings.FEEDSITE_ACCESS_LOG:
+            _log_access(environ, status=int(status[:3]), seconds=time.perf_counter() - began)
+        return start_response(status, headers + added, *error)
+
+    if is_preflight:
+        start("204 No Content", [])
+        return []
     # Django crashes on some parameters before it can answer 400, and no call here takes any.
     if "CONTENT_TYPE" in environ:
         environ["CONTENT_TYPE"] = environ["CONTENT_TYPE"].partition(";")[0]
     handler = _api if environ["PATH_INFO"].startswith("/v1/") else _django
-    return handler(environ, start_response)
+    return handler(environ, start)
+
+
+def _log_access(environ: WSGIEnvironment, *, status: int, seconds: float) -> None:
+    fields = {"status": status, "ms": round(seconds * 1000, 1)}
+    path = escape_uri_path(environ["PATH_INFO"][:200])
+    _access.info("%s %s", environ["REQUEST_METHOD"], path, extra={"fields": fields})
 
 
 def _api(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -10,6 +10,9 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils.module_loading import import_string
 
+from feedsite import logs
+
+ROLES = {"web", "worker", "scheduler"}
 REQUIRED_SETTINGS = ["DATABASE_URL", "REDIS_URL", "FEEDSITE_SERVER_KEY", "FEEDSITE_TOKEN_SECRET"]
 NEED_NO_STORES = {
     "check",
@@ -26,7 +29,7 @@ NEED_NO_TABLES = {"dbshell", "migrate", "showmigrations", "sqlmigrate"}
 
 
 def check(arguments: Sequence[str]) -> None:
-    """Redis is not tried: every command is meant to ride out its absence."""
+    """Redis is not required: every command is meant to ride out its absence."""
     django.setup()
     command = arguments[0] if arguments else "help"
     if command in {"up", "web"}:
@@ -39,6 +42,11 @@ def check(arguments: Sequence[str]) -> None:
     connection.ensure_connection()
     if command not in NEED_NO_TABLES:
         _require_migrations()
+    if command in ROLES:
+        from feedsite.ops import restoring  # It needs the apps loaded.
+
+        logs.capture_strays()
+        restoring.discard_later_lists()
     # The parent of web or worker processes has no use for a connection, and must not share one.
     connection.close()
 

@@ -68,6 +68,9 @@ class PrivatePostgres(PrivateServer):
             # A socket's path is limited to about 100 bytes, which a deep folder exceeds.
             "unix_socket_directories": "",
             "max_connections": 200,
+            # Its log would otherwise quote the statement and the row of a failed write.
+            "log_min_error_statement": "panic",
+            "log_error_verbosity": "terse",
             "shared_buffers": f"{min(max(memory_mb // 8, 128), 1024)}MB",
             "effective_cache_size": f"{memory_mb // 2}MB",
             "work_mem": "16MB",

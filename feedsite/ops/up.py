@@ -11,6 +11,7 @@ from pathlib import Path
 
 from django.core.management import CommandError
 
+from feedsite import environment
 from feedsite.ops.data_folder import claim
 from feedsite.ops.ports import LOOPBACK, require_free
 from feedsite.ops.stores import open_stores
@@ -51,6 +52,7 @@ def start_site(
     url = f"http://{LOOPBACK}:{port}"
     # Set even when empty, so that neither the environment nor the env file can turn the demo on.
     own = {"FEEDSITE_DATA": str(folder), "FEEDSITE_DEMO_PASSWORD": demo_password}
+    own["FEEDSITE_LOG_FORMAT"] = environment.text("FEEDSITE_LOG_FORMAT", "text")
     roles = [_role("web", f"--port={port}"), _role("scheduler")]
     if with_worker:
         roles.append(_role("worker"))

@@ -3,6 +3,7 @@
 import os
 import resource
 from contextlib import suppress
+from copy import deepcopy
 
 from django.conf import settings
 from granian import Granian
@@ -32,6 +33,7 @@ def serve(*, host: str, port: int) -> None:
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.warning,
+        log_dictconfig=deepcopy(settings.LOGGING),
     ).serve()
 
 

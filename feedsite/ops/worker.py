@@ -2,11 +2,12 @@
 
 import logging
 import os
+import sys
 import warnings
 from typing import Any
 
 from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
-from celery.signals import worker_process_init, worker_process_shutdown
+from celery.signals import setup_logging, worker_process_init, worker_process_shutdown
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 
@@ -33,7 +34,10 @@ def work(*, concurrency: int) -> None:
     # These advise on Celery options that this command does not offer.
     warnings.simplefilter("ignore", SecurityWarning)
     warnings.simplefilter("ignore", CPendingDeprecationWarning)
+    # Celery says that it is stopping straight to this descriptor, in no log format.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     app.conf.worker_consumer = EagerConsumer
+    setup_logging.connect(lambda **_: None, weak=False)  # So Celery adds no handlers of its own.
     worker_process_init.connect(lambda **_: totals.keep_saving(), weak=False)
     # Celery's children exit without waiting for their threads.
     worker_process_shutdown.connect(lambda **_: totals.save(), weak=False)
