@@ -1,0 +1,82 @@
+"""A wheel in an environment of its own, which borrows this one's dependencies."""
+
+import re
+import subprocess
+import sys
+import sysconfig
+import venv
+import zipfile
+
+import httpx
+import pytest
+
+from benchmarks.site import site_env
+from feedsite.ops.ports import free_port
+from tests.deployment.compose import ROOT
+from tests.ops.helpers import SMALL, wait_for
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    build = [sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={folder}"]
+    subprocess.run(build, cwd=ROOT, check=True)
+    [wheel] = folder.iterdir()
+    return wheel
+
+
+@pytest.fixture(scope="module")
+def command(wheel, tmp_path_factory):
+    home = tmp_path_factory.mktemp("venv")
+    venv.create(home)
+    pip = [sys.executable, "-m", "pip", f"--python={home}/bin/python"]
+    subprocess.run([*pip, "install", "--no-index", "--no-deps", wheel], check=True)
+    # A folder named in a .pth file has its own ignored, so the checkout stays out of reach.
+    [packages] = home.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    return home / "bin/feedsite"
+
+
+@pytest.fixture
+def env(tmp_path):
+    env = site_env(tmp_path, SMALL | {"FEEDSITE_PULL_ABOVE": "300"})
+    return {name: env[name] for name in env.keys() - {"PYTHONPATH", "FEEDSITE_DATA"}}
+
+
+def test_it_holds_every_file_of_every_app(wheel):
+    apps = {models.parts[-2] for models in ROOT.glob("*/models.py")} | {"feedsite"}
+    files = {path for app in apps for path in (ROOT / app).rglob("*.*") if path.suffix != ".pyc"}
+
+    assert files <= {ROOT / name for name in zipfile.ZipFile(wheel).namelist()}
+
+
+def test_help_lists_the_products_commands_first(command, env):
+    usage = subprocess.check_output([command, "--help"], env=env, text=True)
+    own, _, borrowed = usage.partition("From Django")
+
+    assert re.findall(r"^  (\w+)  ", own, re.MULTILINE)[:4] == ["up", "web", "worker", "scheduler"]
+    assert "\n  import " in own
+    assert "dbshell" in borrowed
+
+
+def test_it_runs_the_demo_in_an_empty_folder(command, env, tmp_path, tmp_path_factory):
+    port, log = free_port(), tmp_path_factory.mktemp("log") / "up.log"
+    with log.open("w") as output:
+        up = [command, "up", "--demo", f"--port={port}"]
+        process = subprocess.Popen(up, cwd=tmp_path, env=env, stdout=output, stderr=output)
+    try:
+        wait_for(lambda: "Bearer" in log.read_text() or process.poll() is not None, seconds=180)
+        assert process.poll() is None, log.read_text()
+        [bearer] = re.findall(r"Bearer [^']+", log.read_text())
+        with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as site:
+            page = site.get("/v1/me/feed", headers={"Authorization": bearer}).json()
+            paths = ["/", "/admin/login/", "/static/moderation/console.css", "/openapi.json"]
+            statuses = {site.get(path).status_code for path in paths}
+    finally:
+        process.terminate()
+
+    assert process.wait(120) == 0
+    assert (len(page["items"]), page["ranked"], statuses) == (20, True, {200})
+    assert list(tmp_path.iterdir()) == [tmp_path / ".feedsite"]
