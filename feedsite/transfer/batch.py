@@ -1,9 +1,11 @@
 """One transaction's share of a file, sifted in temporary tables."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from django.db import connection
+from psycopg import Copy
 
 from core.sql import Row
 from feedsite.transfer.tally import Refusal, Tally
@@ -12,7 +14,7 @@ from feedsite.transfer.tally import Refusal, Tally
 def execute(sql: str, **values: int) -> int:
     """Run SQL with a plan made for this batch, and return how many rows it touched."""
     with connection.cursor() as cursor:
-        cursor.execute(sql, values)
+        cursor.execute(sql, values or None)
         return int(cursor.rowcount)
 
 
@@ -20,6 +22,12 @@ def fetch(sql: str) -> list[Row]:
     with connection.cursor() as cursor:
         cursor.execute(sql)
         return list(cursor.fetchall())
+
+
+@contextmanager
+def copying(sql: str) -> Iterator[Copy]:
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(sql) as copy:
+        yield copy
 
 
 class Batch:
@@ -35,11 +43,7 @@ class Batch:
 
     def stage(self, columns: str, csv: str) -> None:
         self._create("staged", f"(line bigint, {columns})")
-        with (
-            connection.cursor() as cursor,
-            connection.wrap_database_errors,
-            cursor.copy("COPY staged FROM STDIN (FORMAT csv)") as copy,
-        ):
+        with copying("COPY staged FROM STDIN (FORMAT csv)") as copy:
             copy.write(csv)
 
     def select(self, table: str, query: str) -> int:

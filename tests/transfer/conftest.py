@@ -20,12 +20,12 @@ class Result:
 def run_import(tmp_path):
     """Run `feedsite import` on a file with this text, or these bytes."""
 
-    def run(kind, content):
+    def run(kind, content, *flags):
         path = tmp_path / uuid4().hex
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         stdout, stderr, error = io.StringIO(), io.StringIO(), None
         try:
-            call_command("import", kind, str(path), stdout=stdout, stderr=stderr)
+            call_command("import", kind, str(path), *flags, stdout=stdout, stderr=stderr)
         except CommandError as failure:
             error = str(failure)
         summary = stdout.getvalue().removeprefix(f"{kind}: ").strip()

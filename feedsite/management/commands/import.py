@@ -1,29 +1,53 @@
 # ruff: noqa: N999 (Django names the command after the file)
-import io
 import os
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import OperationalError
 from tqdm import tqdm
 
+from feedsite.transfer.failures import explained
 from feedsite.transfer.importer import Importer
 from feedsite.transfer.kinds import KINDS
-from feedsite.transfer.source import UnreadableFile
-from feedsite.transfer.tally import Refusal
+from feedsite.transfer.rehearsal import rehearsal
+from feedsite.transfer.snapshot.restoring import Restorer
+from feedsite.transfer.snapshot.tables import TABLES
+from feedsite.transfer.tally import Refusal, Tally
+
+_KINDS = ", ".join(KINDS)
 
 
 class Command(BaseCommand):
-    help = "Imports one kind of data from a file. Safe to interrupt and to run again."
+    help = (
+        "Imports one kind of data from a file, or a whole export into an empty site. "
+        "Safe to interrupt and to run again."
+    )
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("kind", choices=KINDS)
-        parser.add_argument("file", type=Path, help="CSV, TSV or JSON Lines, gzipped or not")
+        add = parser.add_argument
+        add("what", metavar="KIND|DIR", help=f"one of {_KINDS}; or the folder of an export")
+        add("file", metavar="FILE", type=Path, nargs="?", help="CSV, TSV or JSON Lines, or gzip")
+        add("--dry-run", action="store_true", help="check, and write nothing")
 
-    def handle(self, *, kind: str, file: Path, **options: Any) -> None:
-        with _open(file) as source, _progress_bar(source, kind) as bar:
+    def handle(self, *, what: str, file: Path | None, dry_run: bool, **options: Any) -> None:
+        if file and what in KINDS:
+            with explained(file):
+                self._import_file(what, file, dry_run=dry_run)
+        elif not file and Path(what).is_dir():
+            with explained(Path(what)):
+                self._import_folder(Path(what), dry_run=dry_run)
+        else:
+            raise CommandError(f"Name the folder of an export, or a kind ({_KINDS}) and a file.")
+
+    def _import_file(self, name: str, file: Path, *, dry_run: bool) -> None:
+        kind = KINDS[name]()
+        with (
+            file.open("rb") as source,
+            rehearsal(kind.reads) if dry_run else nullcontext(),
+            _progress_bar(name, size=os.fstat(source.fileno()).st_size * source.seekable()) as bar,
+        ):
 
             def show(refusals: list[Refusal]) -> None:
                 if refusals:
@@ -32,31 +56,32 @@ class Command(BaseCommand):
                 if not bar.disable:
                     bar.update(source.tell() - bar.n)
 
-            importer = Importer(KINDS[kind](), on_batch=show)
+            importer = Importer(kind, on_batch=show)
             try:
                 importer.run(source)
-            except UnreadableFile as error:
-                raise CommandError(f"{file}: {error}") from None
-            except OperationalError as error:
-                raise CommandError(f"PostgreSQL: {error}\nIt is safe to run this again.") from None
-            except KeyboardInterrupt:
-                raise CommandError("Interrupted. Run it again to finish.", returncode=130) from None
             finally:
                 bar.close()
-                self.stdout.write(f"{kind}: {importer.tally}")
+                self._summarize(name, importer.tally, dry_run=dry_run)
         if importer.tally.refused:
-            raise CommandError("Some rows were refused. The rest are imported.")
+            rest = "Nothing was written." if dry_run else "The rest are imported."
+            raise CommandError(f"Some rows were refused. {rest}")
+
+    def _import_folder(self, folder: Path, *, dry_run: bool) -> None:
+        restorer = Restorer(folder)
+        if not restorer.is_done and not dry_run:
+            size = sum((folder / table.file).stat().st_size for table in TABLES)
+            with _progress_bar(folder.name, size=size) as bar:
+                restorer.run(on_file=lambda path: bar.update(path.stat().st_size))
+        for table in TABLES:
+            rows = restorer.entries[table.file].rows
+            tally = Tally(present=rows) if restorer.is_done else Tally(added=rows)
+            self._summarize(table.name, tally, dry_run=dry_run)
+
+    def _summarize(self, name: str, tally: Tally, *, dry_run: bool) -> None:
+        self.stdout.write(f"{name}: {tally}{' (dry run)' if dry_run else ''}")
 
 
-def _open(file: Path) -> io.BufferedReader:
-    try:
-        return file.open("rb")
-    except OSError as error:
-        raise CommandError(f"{file}: {error.strerror}.") from None
-
-
-def _progress_bar(source: io.BufferedReader, kind: str) -> "tqdm[Any]":
+def _progress_bar(name: str, *, size: int) -> "tqdm[Any]":
     """Return a bar that shows on a terminal, unless the source is a pipe and so has no size."""
-    size = os.fstat(source.fileno()).st_size
-    hidden = None if source.seekable() else True
-    return tqdm(desc=kind, total=size, unit="B", unit_scale=True, leave=False, disable=hidden)
+    hidden = None if size else True
+    return tqdm(desc=name, total=size, unit="B", unit_scale=True, leave=False, disable=hidden)

@@ -16,6 +16,7 @@ ERASED = "Account {!r} was erased."
 
 class Accounts(Kind):
     columns = Columns(("id",), ("name", "avatar_url", "private", "data"), structured=("data",))
+    reads = ("accounts_account",)
     staged = 'handle text COLLATE "C", name text, avatar_url text, private boolean, data text'
 
     def parse(self, record: Sequence[str]) -> Row:

@@ -16,6 +16,8 @@ class Kind(ABC):
     columns: ClassVar[Columns]
     staged: ClassVar[str]
     """The SQL columns of what `parse` returns. An empty string arrives as NULL."""
+    reads: ClassVar[tuple[str, ...]]
+    """The tables that its rules look at, which a dry run must copy."""
     holds_engagement: ClassVar[bool] = False
     """Whether its rows count towards affinities."""
 

@@ -67,6 +67,7 @@ _COUNT = """
 
 class Follows(Kind):
     columns = Columns(("follower", "followee"), edge_list=True)
+    reads = ("accounts_account", "social_follow", "social_block")
     staged = 'follower text COLLATE "C", followee text COLLATE "C"'
 
     def parse(self, record: Sequence[str]) -> Row:

@@ -42,6 +42,7 @@ _INSERT = """
 class Likes(Kind):
     holds_engagement = True
     columns = Columns(("account", "post"), ("created_at",))
+    reads = ("accounts_account", "posts_post", "posts_like")
     staged = 'account text COLLATE "C", post text COLLATE "C", slot bigint'
 
     def parse(self, record: Sequence[str]) -> Row:

@@ -60,11 +60,13 @@ class _Shields(Kind):
 
 class Mutes(_Shields):
     table = "social_mute"
+    reads = ("accounts_account", table)
     is_over = f"NOT {MUTE_IS_RUNNING}"
 
 
 class Blocks(_Shields):
     table = "social_block"
+    reads = ("accounts_account", table)
 
     def store(self, batch: Batch) -> None:
         super().store(batch)

@@ -72,6 +72,7 @@ _COUNT_FOR_TARGETS = """
 class Posts(Kind):
     holds_engagement = True
     columns = rows.COLUMNS
+    reads = ("accounts_account", "posts_post")
     staged = rows.STAGED
 
     def parse(self, record: Sequence[str]) -> Row:

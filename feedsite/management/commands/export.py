@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from feedsite.transfer.failures import explained
+from feedsite.transfer.snapshot.exporting import export
+from feedsite.transfer.snapshot.manifest import Entry
+from feedsite.transfer.snapshot.tables import Table
+
+
+class Command(BaseCommand):
+    help = "Writes the whole site, as it is at one moment, into a folder that `import` reads back."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+
+    def handle(self, *, folder: Path, **options: Any) -> None:
+        def show(table: Table, entry: Entry) -> None:
+            self.stdout.write(f"{table.name}: {entry.rows:,} exported")
+
+        with explained(folder):
+            export(folder, on_file=show)

@@ -1,0 +1,1 @@
+"""A whole site as a folder of JSON Lines, and back."""

@@ -1,0 +1,79 @@
+"""Writing the site as it was at one moment."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from django.db import transaction
+
+from feedsite.transfer.batch import copying, execute
+from feedsite.transfer.snapshot import manifest
+from feedsite.transfer.snapshot.manifest import Entry, Manifest, Refused
+from feedsite.transfer.snapshot.tables import ONE_OBJECT_A_LINE, TABLES, Table, create_names
+
+# The nth erased account to have given up the id `asha` is `n/asha`, whatever its number.
+_NAMES = """
+    SELECT id, handle FROM accounts_account WHERE handle NOT LIKE '%/%'
+    UNION ALL
+    SELECT id, row_number() OVER (PARTITION BY former ORDER BY id) || '/' || former
+    FROM accounts_account, split_part(handle, '/', 2) former WHERE handle LIKE '%/%'
+"""
+
+
+def export(folder: Path, *, on_file: Callable[[Table, Entry], None]) -> None:
+    _claim(folder)
+    entries: Manifest = {}
+    with _one_moment():
+        for table in TABLES:
+            with open(folder / table.file, "wb", opener=_open_private) as file:
+                entries[table.file] = _write(table, file)
+                file.flush()
+                os.fsync(file.fileno())
+            on_file(table, entries[table.file])
+    manifest.write(folder, entries)
+
+
+def site_matches(entries: Manifest) -> bool:
+    """Return whether exporting now would give those very files."""
+    with _one_moment(), Path(os.devnull).open("wb") as nowhere:
+        return all(_write(table, nowhere) == entries[table.file] for table in TABLES)
+
+
+def _claim(folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if any(folder.iterdir()) and not (folder / manifest.UNFINISHED).exists():
+        raise Refused(f"{folder} is not empty. Export into a new folder.")
+    (folder / manifest.UNFINISHED).touch()
+
+
+def _open_private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    with transaction.atomic():
+        execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        # Flushing a big file can take longer than a transaction may usually be idle.
+        execute("SET LOCAL idle_in_transaction_session_timeout = '10min'")
+        create_names(_NAMES)
+        yield
+
+
+def _write(table: Table, file: IO[bytes]) -> Entry:
+    values = ", ".join(f'{column.written} AS "{column.key}"' for column in table.columns)
+    # An import numbers accounts in the order of their file, so this order survives it.
+    order = ", ".join(f't."{field.column}"' for field in table.model._meta.pk_fields)
+    query = (
+        f"SELECT to_json(r) FROM {table.sql_name} t, LATERAL (SELECT {values}) r ORDER BY {order}"
+    )
+    digest, rows = hashlib.sha256(), 0
+    with copying(f"COPY ({query}) TO STDOUT {ONE_OBJECT_A_LINE}") as lines:
+        for line in lines:
+            file.write(line)
+            digest.update(line)
+            rows += 1
+    return Entry(table.keys, rows, digest.hexdigest())

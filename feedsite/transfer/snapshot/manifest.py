@@ -1,0 +1,51 @@
+"""The file that is written last, and that vouches for all the others."""
+
+import hashlib
+from pathlib import Path
+
+import msgspec
+
+from feedsite.transfer.snapshot.tables import TABLES
+
+NAME = "manifest.json"
+UNFINISHED = "unfinished-export"
+"""Marks a folder whose files an export may write over. At the end it becomes the manifest."""
+
+
+class Refused(Exception):
+    """The export or import cannot be done safely, and has changed nothing."""
+
+
+class Entry(msgspec.Struct):
+    columns: list[str]
+    rows: int
+    sha256: str
+
+
+Manifest = dict[str, Entry]
+
+
+def write(folder: Path, manifest: Manifest) -> None:
+    (folder / UNFINISHED).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+    (folder / UNFINISHED).replace(folder / NAME)
+
+
+def read_checked(folder: Path) -> Manifest:
+    """Return a folder's manifest, if the files are just those that this version would write."""
+    try:
+        manifest = msgspec.json.decode((folder / NAME).read_bytes(), type=Manifest)
+    except FileNotFoundError:
+        raise Refused(f"{folder} has no {NAME}, so it is not a finished export.") from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Refused(f"{folder / NAME} is damaged: {error}.") from None
+    found = {file: set(entry.columns) for file, entry in manifest.items()}
+    if found != {table.file: set(table.keys) for table in TABLES}:
+        raise Refused(
+            "The export has other files or columns than this version of feedsite writes. "
+            "Import it with the version that made it, and then upgrade."
+        )
+    for file, entry in manifest.items():
+        with (folder / file).open("rb") as content:
+            if hashlib.file_digest(content, "sha256").hexdigest() != entry.sha256:
+                raise Refused(f"{folder / file} was cut short or changed after it was exported.")
+    return manifest

@@ -1,0 +1,36 @@
+import pytest
+
+from feeds.models import Site
+from tests.transfer.test_export import exported
+
+FILES = {
+    "accounts": "id\na\nnew\nb\nnew\nbad/id\n",
+    "follows": "a b\nnew a\nb c\nb b\nnew a\nnew b\n",
+    "blocks": "account,target\na,b\nc,b\na,zed\na,b\n",
+    "mutes": "account,target\na,b\na,c\na,zed\na,b\n",
+    "posts": "id,author,content,created_at,reply_to\n"
+    "1,a,x,2020-01-01,2\n2,b,x,2020-01-01,\nlive,a,x,2020-01-01,\n3,a,x,2020-01-01,2\n"
+    "4,a,x,2020-01-01,9\n",
+    "likes": "account,post\na,live\nb,live\nb,9\nb,live\n",
+}
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_a_dry_run_foretells_the_import_and_changes_nothing(
+    app, run_import, any_batch_size, tmp_path, kind
+):
+    a, b, c = app.accounts("a b c")
+    a.follow(b)
+    c.add("blocks", b)
+    a.add("mutes", c)
+    a.add("likes", a.publish(external_id="live"))
+    run_import("follows", "a c\n")
+    before = exported(tmp_path / "before"), Site.objects.get().generation
+
+    dry = run_import(kind, FILES[kind], "--dry-run")
+
+    assert (exported(tmp_path / "after"), Site.objects.get().generation) == before
+    real = run_import(kind, FILES[kind])
+    assert not real.summary.startswith("0 added")
+    assert (dry.summary, dry.refusals) == (f"{real.summary} (dry run)", real.refusals)
+    assert dry.error == "Some rows were refused. Nothing was written."
