@@ -1,16 +1,19 @@
-"""A wheel in an environment of its own, which borrows this one's dependencies."""
+"""A wheel in an environment of its own, with links to the packages in requirements.txt only."""
 
 import re
 import subprocess
 import sys
-import sysconfig
 import venv
 import zipfile
+from importlib.metadata import distributions
 
 import httpx
+import psycopg
 import pytest
 
 from benchmarks.site import site_env
+from core.outbox import Kind
+from feedsite.ops.data_folder import read_env
 from feedsite.ops.ports import free_port
 from tests.deployment.compose import ROOT
 from tests.ops.helpers import SMALL, wait_for
@@ -33,9 +36,11 @@ def command(wheel, tmp_path_factory):
     venv.create(home)
     pip = [sys.executable, "-m", "pip", f"--python={home}/bin/python"]
     subprocess.run([*pip, "install", "--no-index", "--no-deps", wheel], check=True)
-    # A folder named in a .pth file has its own ignored, so the checkout stays out of reach.
     [packages] = home.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    pinned = re.findall(r"^([\w.-]+)==", (ROOT / "requirements.txt").read_text(), re.MULTILINE)
+    for found in (found for name in {*pinned} for found in distributions(name=name)):
+        for top in {file.parts[0] for file in found.files} - {"..", "__pycache__"}:
+            (packages / top).symlink_to(found.locate_file(top))
     return home / "bin/feedsite"
 
 
@@ -71,12 +76,18 @@ def test_it_runs_the_demo_in_an_empty_folder(command, env, tmp_path, tmp_path_fa
         assert process.poll() is None, log.read_text()
         [bearer] = re.findall(r"Bearer [^']+", log.read_text())
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as site:
-            page = site.get("/v1/me/feed", headers={"Authorization": bearer}).json()
+            site.headers["Authorization"] = bearer
+            page = site.get("/v1/me/feed").json()
+            site.post("/v1/me/feed", json={"content": "Hello"}).raise_for_status()
+            with psycopg.connect(read_env(tmp_path / ".feedsite")["DATABASE_URL"]) as database:
+                undelivered = f"SELECT FROM core_job WHERE kind = '{Kind.DELIVER_POST}'"
+                wait_for(lambda: not database.execute(undelivered).rowcount)
             paths = ["/", "/admin/login/", "/static/moderation/console.css", "/openapi.json"]
             statuses = {site.get(path).status_code for path in paths}
     finally:
         process.terminate()
 
     assert process.wait(120) == 0
+    assert not re.search("ERROR|CRITICAL", log.read_text()), log.read_text()
     assert (len(page["items"]), page["ranked"], statuses) == (20, True, {200})
     assert list(tmp_path.iterdir()) == [tmp_path / ".feedsite"]
