@@ -1,18 +1,38 @@
 """What an account's fields may hold."""
 
 import re
+from typing import Annotated
 
 from msgspec import UNSET, Raw, Struct, UnsetType, field
 
 from core.errors import Invalid
-from core.validation import check_data, check_text, check_url
+from core.validation import (
+    MAX_URL_LENGTH,
+    SPACES,
+    Data,
+    check_data,
+    check_text,
+    check_url,
+    described,
+)
 
 MAX_HANDLE_LENGTH = 128
 MAX_NAME_LENGTH = 200
 
 # A handle must fit in a path segment, a percent-encoded header and a comma-separated list.
-_HANDLE = re.compile(
-    rf"(?!\.\.?\Z)[^\s/,%\x00-\x1f\x7f-\x9f\ud800-\udfff]{{1,{MAX_HANDLE_LENGTH}}}"
+_BARRED = rf"{SPACES}/,%\x00-\x1f\x7f-\x9f"
+_HANDLE = re.compile(rf"(?!\.\.?\Z)[^{_BARRED}\ud800-\udfff]{{1,{MAX_HANDLE_LENGTH}}}")
+HANDLE_SCHEMA = {
+    "type": "string",
+    "pattern": f"^[^{_BARRED}]+$",
+    "maxLength": MAX_HANDLE_LENGTH,
+    "not": {"enum": [".", ".."]},
+}
+
+_AVATAR = described(
+    "An http or https URL. Null or empty removes it.",
+    maxLength=MAX_URL_LENGTH,
+    pattern="^$|^[Hh][Tt][Tt][Pp][Ss]?://[^/?#]",
 )
 
 
@@ -33,10 +53,14 @@ def check_handle(text: str, *, field: str) -> str:
 class ProfileChanges(Struct, forbid_unknown_fields=True):
     """An omitted field is unchanged."""
 
-    name: str | UnsetType = UNSET
-    avatar_url: str | UnsetType | None = UNSET
-    private: bool | UnsetType = UNSET
-    data: Raw = field(default_factory=Raw)
+    name: Annotated[str, described("The name to show.", maxLength=MAX_NAME_LENGTH)] | UnsetType = (
+        UNSET
+    )
+    avatar_url: Annotated[str, _AVATAR] | UnsetType | None = UNSET
+    private: Annotated[bool, described("Only accepted followers see its posts.")] | UnsetType = (
+        UNSET
+    )
+    data: Data = field(default_factory=Raw)
 
     def checked(self) -> dict[str, object]:
         """Return the given fields as the account stores them."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sized
 from datetime import MAXYEAR, UTC, datetime
 from itertools import accumulate
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
@@ -14,6 +14,10 @@ from core.errors import Invalid, Malformed
 MAX_DEPTH = 32
 MAX_DATA_BYTES = 16_384
 MAX_URL_LENGTH = 2_048
+
+# What Python counts as a space, spelled out because `\s` means something else in JSON Schema.
+SPACES = r"\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
+NOT_BLANK = f"[^{SPACES}]"
 
 T = TypeVar("T")
 
@@ -25,13 +29,31 @@ _NOT_BRACKETS = re.compile(rb'(?:"(?:[^"\\]++|\\.)*+"|[^"\[\]{}]++)++')
 _FIELD_IN_ERROR = re.compile(r"at `\$\.([^`]+)`$|field `([^`]+)`")
 
 
+def described(description: str, **keywords: Any) -> msgspec.Meta:
+    """Describe a field in JSON Schema. The checks below enforce its limits, with better errors."""
+    return msgspec.Meta(description=description, extra_json_schema=keywords)
+
+
+Data = Annotated[
+    msgspec.Raw,
+    described(
+        f"The app's own JSON, of at most {MAX_DATA_BYTES:,} bytes. It comes back byte for byte.",
+        type="object",
+    ),
+]
+Until = Annotated[
+    Annotated[datetime, msgspec.Meta(tz=True)] | None,
+    described("When it ends: a time in the future. With none, it is for good."),
+]
+
+
 def decode_json(raw: bytes, shape: type[T]) -> T:
     """Parse JSON into `shape`, refusing whatever PostgreSQL or a later reader would choke on."""
     try:
         tree = msgspec.json.decode(raw)
         _check_depth(raw)
         _check_strings(tree, field=None)
-        return msgspec.json.decode(raw, type=shape)
+        return _decode_as(raw, shape)
     except RecursionError:
         raise Malformed("json_too_deep", _TOO_DEEP) from None
     except msgspec.ValidationError as error:
@@ -44,6 +66,16 @@ def decode_json(raw: bytes, shape: type[T]) -> T:
             detail = "A string holds a lone surrogate, which text cannot."
             raise Invalid("invalid_text", detail) from None
         raise Malformed("json_malformed", f"This is not valid JSON: {error}.") from None
+
+
+def _decode_as(raw: bytes, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(raw, type=shape)
+    except msgspec.ValidationError as error:
+        if not str(error).startswith("Expected `int`, got `float`"):
+            raise
+    # JSON has one kind of number, so 3600.0 is a whole one.
+    return msgspec.json.decode(raw, type=shape, strict=False)
 
 
 def _check_depth(raw: bytes) -> None:

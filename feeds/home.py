@@ -1,10 +1,11 @@
 """The home feed, as the API serves it."""
 
-from typing import cast
+from typing import Annotated, cast
 
 from msgspec import UNSET, Struct, UnsetType
 
 from core.sealing import seal, unseal
+from core.validation import described
 from feeds import latest, metrics, ranked
 from feeds.cursors import Bookmark, Checkpoint, Position
 from feeds.gate import Viewer
@@ -18,10 +19,12 @@ _CURSOR = cast("type[Position | Bookmark]", Position | Bookmark)
 
 class FeedPage(Struct):
     items: list[Item]
-    next: str | None
-    since: str
-    ranked: bool
-    explanations: list[Explanation] | UnsetType = UNSET
+    next: Annotated[str | None, described("The `cursor` of the next page. Null only at the end.")]
+    since: Annotated[str, described("Send it as `since` to get what arrives after this page.")]
+    ranked: Annotated[bool, described("False if the page is newest first.")]
+    explanations: Annotated[list[Explanation], described("Only with `explain`.")] | UnsetType = (
+        UNSET
+    )
 
 
 def page(

@@ -2,10 +2,10 @@ from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
-from drf_spectacular.views import SpectacularJSONAPIView
 
 from feedsite.api import (
     accounts,
+    browsing,
     engagement,
     events,
     feed,
@@ -49,7 +49,7 @@ urlpatterns = [
     path("v1/posts/<path:post>/likes", engagement.LikersView.as_view()),
     path("v1/posts/<path:post>/takedown", moderation.TakedownView.as_view()),
     # An external id may hold slashes, so this must follow the calls under a post.
-    path("v1/posts/<path:post>", moderation.ModeratedPostView.as_view()),
+    path("v1/posts/<path:post>", posts.PostView.as_view()),
     path("v1/media", media.MediaView.as_view()),
     path("v1/events", events.EventsView.as_view()),
     path("v1/reports", moderation.ReportsView.as_view()),
@@ -64,7 +64,9 @@ urlpatterns = [
     path("metrics", MetricsView.as_view()),
     path("admin/", admin.site.urls),
     path("admin", RedirectView.as_view(url="/admin/")),
-    path("openapi.json", SpectacularJSONAPIView.as_view()),
+    path("openapi.json", browsing.DocumentView.as_view()),
+    path("docs/", browsing.BrowserView.as_view()),
+    path("docs", RedirectView.as_view(url="/docs/")),
 ]
 if settings.FEEDSITE_DEMO_PASSWORD:
     urlpatterns.append(path("", include("feedsite.demo.urls")))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from functools import cache, partial
 from hashlib import sha256
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import UNSET, Raw, Struct, UnsetType, convert, field
 from msgspec.json import decode
@@ -12,6 +12,7 @@ from msgspec.json import decode
 from core import ids
 from core.cache import Fragments
 from core.sql import Statement, int_array
+from core.validation import Data, described
 from posts import metrics
 from posts.media.addresses import base_url, locate
 from posts.sightings import Sighting
@@ -26,6 +27,8 @@ class Author(Struct, gc=False):
 
 
 class Attachment(Struct, gc=False):
+    """A picture or a video. An imported one may lack its type and size."""
+
     url: str
     content_type: str | None
     width: int | None
@@ -34,6 +37,8 @@ class Attachment(Struct, gc=False):
 
 
 class PostCounts(Struct, gc=False):
+    """Exact, and the same for every viewer. A repost shows its original's."""
+
     likes: int
     replies: int
     reposts: int
@@ -50,16 +55,18 @@ class Item(Struct, gc=False):
 
     id: str
     content: str
-    created_at: str
+    created_at: Annotated[str, described("In UTC.", format="date-time")]
     author: Author
     media: list[Attachment]
     audience: Literal["public", "followers"]
-    reply_to: str | None
+    reply_to: Annotated[str | None, described("The id of the first post of its thread.")]
     repost_of: "Item | None"
-    data: Raw
+    data: Data
     counts: PostCounts
     viewer: ViewerState
-    excluded: list[str] | UnsetType = field(default=UNSET, name="except")
+    excluded: Annotated[list[str], described("Shown only to the author.")] | UnsetType = field(
+        default=UNSET, name="except"
+    )
 
 
 class Body(Struct, array_like=True, gc=False):

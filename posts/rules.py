@@ -1,11 +1,11 @@
 """What a post's fields may hold."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Raw, Struct, field
 
 from core.errors import Invalid
-from core.validation import check_count, check_text
+from core.validation import Data, check_count, check_text, described
 
 MAX_CONTENT_LENGTH = 10_000
 MAX_EXTERNAL_ID_LENGTH = 200
@@ -13,17 +13,29 @@ MAX_EXCLUDED = 1_000
 MAX_MEDIA = 10
 MAX_IDEMPOTENCY_KEY_LENGTH = 255
 
+REFERENCE_SCHEMA = {"type": "string", "pattern": r"^([0-8]?[0-9]{1,18}|ext:[^\x00]*)$"}
+Reference = Annotated[str, described("A post's id, or `ext:ID`.", **REFERENCE_SCHEMA)]
+
+_CONTENT = described("Plain text. Needed without `media_ids`.", maxLength=MAX_CONTENT_LENGTH)
+_EXCEPT = described("Accounts that may not see the post.", maxItems=MAX_EXCLUDED)
+_EXTERNAL_ID = described(
+    "Server key only. The app's own id for the post, which import shares.",
+    minLength=1,
+    maxLength=MAX_EXTERNAL_ID_LENGTH,
+)
+_MEDIA_IDS = described("Uploads from `POST /v1/media`.", maxItems=MAX_MEDIA, uniqueItems=True)
+
 
 class Draft(Struct, forbid_unknown_fields=True):
-    """A post to publish."""
+    """A post to publish. A reply to a reply goes under the same first post."""
 
-    content: str = ""
+    content: Annotated[str, _CONTENT] = ""
     audience: Literal["public", "followers"] = "public"
-    excluded: list[str] = field(default_factory=list, name="except")
-    reply_to: str | None = None
-    data: Raw = field(default_factory=lambda: Raw(b"{}"))
-    external_id: str | None = None
-    media_ids: list[str] = []
+    excluded: Annotated[list[str], _EXCEPT] = field(default_factory=list, name="except")
+    reply_to: Reference | None = None
+    data: Data = field(default_factory=lambda: Raw(b"{}"))
+    external_id: Annotated[str, _EXTERNAL_ID] | None = None
+    media_ids: Annotated[list[str], _MEDIA_IDS] = []
 
     def __post_init__(self) -> None:
         check_text(self.content, field="content", max_length=MAX_CONTENT_LENGTH)

@@ -10,6 +10,7 @@ from accounts.rules import is_handle
 from core.ids import MAX_ID
 from core.paging import Slice, Window, cut
 from core.sql import Row, Statement
+from core.validation import Data
 from social.relations import blocks, follows, mutes, requests
 
 
@@ -20,6 +21,8 @@ class ProfileCounts(Struct):
 
 
 class Relationship(Struct):
+    """How the viewer stands to the account. All false for the server key alone."""
+
     following: bool
     requested: bool
     followed_by: bool
@@ -28,11 +31,13 @@ class Relationship(Struct):
 
 
 class Profile(Struct):
+    """An account as a viewer sees it. `data` is as public as the name."""
+
     id: str
     name: str
     avatar_url: str | None
     private: bool
-    data: Raw
+    data: Data
     counts: ProfileCounts
     viewer: Relationship
 

@@ -2,7 +2,7 @@
 
 import logging
 from functools import cached_property
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Annotated, Any, Generic, Protocol, TypeVar
 
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
@@ -18,6 +18,7 @@ from accounts.tokens import Credential, Scope
 from core.errors import Forbidden, Malformed, NotAllowed, Problem, Unauthorized, Unavailable
 from core.paging import Slice, Window
 from core.sealing import seal, unseal
+from core.validation import described
 from feedsite.api.parsing import Query, read_header
 from feedsite.api.responses import refuse, respond
 
@@ -28,7 +29,9 @@ logger = logging.getLogger(__name__)
 
 class Page(Struct, Generic[T]):
     items: list[T]
-    next: str | None = None
+    next: Annotated[
+        str | None, described("The `cursor` of the next page. Null only at the end.")
+    ] = None
 
 
 class Listing(Protocol):

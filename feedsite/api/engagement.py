@@ -14,12 +14,21 @@ from posts import actions, engagement, queries
 
 def _toggle_view(toggle: engagement.Toggle, verb: str) -> type[ApiView]:
     class ToggleView(ApiView):
-        @describe(verb, description=f"{verb.capitalize()} a post that the account may see.")
+        @describe(
+            verb,
+            scope=Scope.ENGAGE,
+            refuses={404: "post_not_found"},
+            description=f"{verb.capitalize()} a post that the account may see.",
+        )
         def put(self, request: HttpRequest, post: str) -> HttpResponse:
             toggle.add(self.actor(Scope.ENGAGE), queries.resolve(post))
             return no_content()
 
-        @describe(f"un{verb}", description="Undo that, even if the post can no longer be seen.")
+        @describe(
+            f"un{verb}",
+            scope=Scope.ENGAGE,
+            description=f"Un{verb} a post, even if it can no longer be seen.",
+        )
         def delete(self, request: HttpRequest, post: str) -> HttpResponse:
             toggle.remove(self.actor(Scope.ENGAGE), queries.resolve(post))
             return no_content()
@@ -33,13 +42,18 @@ HideView = _toggle_view(engagement.HIDDEN, "hide")
 
 
 class RepostView(ApiView):
-    @describe("repost", returns=Published)
+    @describe(
+        "repost",
+        scope=Scope.ENGAGE,
+        refuses={403: "not_repostable", 404: "post_not_found"},
+        returns=Published,
+    )
     def put(self, request: HttpRequest, post: str) -> HttpResponse:
         """Repost a public post of a public account. Answers with the repost's own id."""
         repost = actions.repost(self.actor(Scope.ENGAGE), queries.resolve(post))
         return respond(Published(str(repost)))
 
-    @describe("unrepost")
+    @describe("unrepost", scope=Scope.ENGAGE)
     def delete(self, request: HttpRequest, post: str) -> HttpResponse:
         """Undo a repost, even if the original can no longer be seen."""
         actions.undo_repost(self.actor(Scope.ENGAGE), queries.resolve(post))
@@ -47,14 +61,14 @@ class RepostView(ApiView):
 
 
 class LikedView(ApiView):
-    @describe("list_liked", returns=PostPage, parameters=PAGING)
+    @describe("list_liked", scope=Scope.READ, returns=PostPage, parameters=PAGING)
     def get(self, request: HttpRequest) -> HttpResponse:
         """List the posts that the account has liked, latest like first."""
         return self.own_list(queries.LIKED)
 
 
 class SavedView(ApiView):
-    @describe("list_saved", returns=PostPage, parameters=PAGING)
+    @describe("list_saved", scope=Scope.READ, returns=PostPage, parameters=PAGING)
     def get(self, request: HttpRequest) -> HttpResponse:
         """List the posts that the account has saved, latest save first."""
         return self.own_list(queries.SAVED)
@@ -68,14 +82,28 @@ class UnderPostView(ApiView):
 
 
 class RepliesView(UnderPostView):
-    @describe("list_replies", returns=PostPage, parameters=PAGING)
+    @describe(
+        "list_replies",
+        scope=Scope.READ,
+        or_server=True,
+        refuses={404: "post_not_found"},
+        returns=PostPage,
+        parameters=PAGING,
+    )
     def get(self, request: HttpRequest, post: str) -> HttpResponse:
         """List the replies under a post, oldest first."""
         return self.list_under(post, queries.REPLIES)
 
 
 class LikersView(UnderPostView):
-    @describe("list_likes", returns=ProfilePage, parameters=PAGING)
+    @describe(
+        "list_likes",
+        scope=Scope.READ,
+        or_server=True,
+        refuses={404: "post_not_found"},
+        returns=ProfilePage,
+        parameters=PAGING,
+    )
     def get(self, request: HttpRequest, post: str) -> HttpResponse:
         """List the accounts that like a post, latest first."""
         return self.list_under(post, queries.LIKERS)

@@ -69,9 +69,9 @@ _PAGE = Statement(
 
 
 class EventsView(ApiView):
-    @describe("list_events", returns=EventPage, parameters=PAGING)
+    @describe("list_events", refuses={410: "cursor_expired"}, returns=EventPage, parameters=PAGING)
     def get(self, request: HttpRequest) -> HttpResponse:
-        """List what has happened, oldest first and without gaps. Server key only."""
+        """List what has happened, oldest first and without gaps."""
         self.require_server()
         cursor = self.query.get("cursor")
         if cursor and not _CURSOR.fullmatch(cursor):

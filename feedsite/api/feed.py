@@ -19,16 +19,29 @@ from posts.rules import MAX_IDEMPOTENCY_KEY_LENGTH, Draft
 
 ORDERS = ("ranked", "latest")
 
-_ORDER = OpenApiParameter("order", enum=ORDERS, default=ORDERS[0])
+_ORDER = OpenApiParameter(
+    "order", enum=ORDERS, default=ORDERS[0], description="Both orders hold the same posts."
+)
 _EXPLAIN = OpenApiParameter(
     "explain", bool, description="Server key only. Adds each ranked item's features and score."
 )
 _SINCE = "The `since` of an earlier page: asks for what has arrived since then."
 _IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
-    location=OpenApiParameter.HEADER,
-    description="Makes retries safe for 24 hours.",
+    {"type": "string", "minLength": 1, "maxLength": MAX_IDEMPOTENCY_KEY_LENGTH},
+    OpenApiParameter.HEADER,
+    description="ASCII. For 24 hours, a retry with the same key and body gets the first answer.",
 )
+_NOT_PUBLISHED = {
+    400: "invalid_post_id",
+    404: "post_not_found",
+    409: "external_id_taken media_not_ready media_used",
+    422: (
+        "empty_post too_long too_many account_unknown idempotency_key_reused media_unknown "
+        "media_expired media_type_unsupported media_too_large media_corrupt"
+    ),
+    503: "storage_unavailable",
+}
 
 
 class Published(Struct):
@@ -42,6 +55,8 @@ class NewCount(Struct):
 class FeedView(ApiView):
     @describe(
         "get_feed",
+        scope=Scope.READ,
+        refuses={400: "since_invalid"},
         returns=home.FeedPage,
         parameters=[*PAGING, _ORDER, _EXPLAIN, OpenApiParameter("since", description=_SINCE)],
     )
@@ -61,7 +76,15 @@ class FeedView(ApiView):
         )
         return respond(as_viewer(credential, read))
 
-    @describe("publish", body=Draft, returns=Published, status=202, parameters=[_IDEMPOTENCY_KEY])
+    @describe(
+        "publish",
+        scope=Scope.PUBLISH,
+        refuses=_NOT_PUBLISHED,
+        body=Draft,
+        returns=Published,
+        status=202,
+        parameters=[_IDEMPOTENCY_KEY],
+    )
     def post(self, request: HttpRequest) -> HttpResponse:
         """Publish a post or a reply. Once this answers, the post is on disk."""
         author, draft = self.actor(Scope.PUBLISH), read_body(request, Draft)
@@ -76,8 +99,14 @@ class FeedView(ApiView):
 class NewCountView(ApiView):
     @describe(
         "count_new",
+        scope=Scope.READ,
+        refuses={400: "since_invalid"},
         returns=NewCount,
-        parameters=[OpenApiParameter("since", required=True, description=_SINCE)],
+        parameters=[
+            OpenApiParameter(
+                "since", {"type": "string", "minLength": 1}, required=True, description=_SINCE
+            )
+        ],
     )
     def get(self, request: HttpRequest) -> HttpResponse:
         """Count others' new posts, up to 100."""

@@ -11,16 +11,23 @@ from feedsite.api.schema import PAGING, describe
 from social import actions, profiles, queries
 from social.profiles import AccountList, Profile
 
+_HIDDEN = {403: "account_private", 404: "account_not_found"}
+
 
 class FollowView(ApiView):
-    @describe("follow", returns=Profile)
+    @describe(
+        "follow",
+        scope=Scope.ENGAGE,
+        refuses={404: "account_not_found", 409: "blocking following_limit", 422: "self_follow"},
+        returns=Profile,
+    )
     def put(self, request: HttpRequest, handle: str) -> HttpResponse:
         """Follow an account, or ask to if it is private."""
         me = self.actor(Scope.ENGAGE)
         actions.follow(follower=me, followee=accounts.get(handle))
         return respond(profiles.get(handle, viewer=me.id))
 
-    @describe("unfollow")
+    @describe("unfollow", scope=Scope.ENGAGE)
     def delete(self, request: HttpRequest, handle: str) -> HttpResponse:
         """Stop following an account, or withdraw the request."""
         me = self.actor(Scope.ENGAGE)
@@ -37,14 +44,28 @@ class ConnectionsView(ApiView):
 
 
 class FollowersView(ConnectionsView):
-    @describe("list_followers", returns=ProfilePage, parameters=PAGING)
+    @describe(
+        "list_followers",
+        scope=Scope.READ,
+        or_server=True,
+        refuses=_HIDDEN,
+        returns=ProfilePage,
+        parameters=PAGING,
+    )
     def get(self, request: HttpRequest, handle: str) -> HttpResponse:
         """List an account's followers, latest first."""
         return self.connections(queries.FOLLOWERS, handle)
 
 
 class FollowingView(ConnectionsView):
-    @describe("list_following", returns=ProfilePage, parameters=PAGING)
+    @describe(
+        "list_following",
+        scope=Scope.READ,
+        or_server=True,
+        refuses=_HIDDEN,
+        returns=ProfilePage,
+        parameters=PAGING,
+    )
     def get(self, request: HttpRequest, handle: str) -> HttpResponse:
         """List those whom an account follows, latest first."""
         return self.connections(queries.FOLLOWING, handle)

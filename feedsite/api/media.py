@@ -1,7 +1,9 @@
 """Uploads, and the two calls that stand in for a bucket when files are on local disk."""
 
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 
 from accounts.tokens import Scope
 from core.errors import Problem
@@ -13,9 +15,34 @@ from feedsite.api.schema import describe
 from posts.media import serving, uploads
 from posts.media.rules import FORMATS, MAX_VIDEO_BYTES, UploadRequest
 
+_NOT_UPLOADED = {
+    400: "upload_incomplete",
+    403: "upload_url_invalid upload_url_expired",
+    409: "media_used",
+    413: "media_too_large",
+    503: "storage_unavailable",
+}
+_HEADER = partial(OpenApiParameter, location=OpenApiParameter.HEADER)
+_FILE_HEADERS = (
+    _HEADER("Range", description="One range, such as `bytes=0-1023`. Any other is ignored."),
+    _HEADER("If-None-Match", description="The `ETag` of a copy that the client has."),
+    _HEADER("ETag", description="A URL has only one version.", response=[200, 206, 304]),
+    _HEADER("Content-Range", description="Which bytes these are.", response=[206]),
+)
+
 
 class MediaView(ApiView):
-    @describe("begin_upload", body=UploadRequest, returns=uploads.UploadTicket, status=201)
+    @describe(
+        "begin_upload",
+        scope=Scope.PUBLISH,
+        refuses={
+            422: "too_long media_type_unsupported media_too_large",
+            503: "storage_unavailable",
+        },
+        body=UploadRequest,
+        returns=uploads.UploadTicket,
+        status=201,
+    )
     def post(self, request: HttpRequest) -> HttpResponse:
         """Get a URL to upload a picture or a video to, and the id to publish it by."""
         owner = self.actor(Scope.PUBLISH)
@@ -23,8 +50,8 @@ class MediaView(ApiView):
 
 
 class UploadView(OpenView):
-    @extend_schema(request=dict.fromkeys(FORMATS, bytes))
-    @describe("upload_file", public=True)
+    @extend_schema(request={"application/octet-stream": bytes})
+    @describe("upload_file", refuses=_NOT_UPLOADED, public=True)
     def put(self, request: HttpRequest, token: str) -> HttpResponse:
         """Upload a file to local disk. Use the URL that `POST /v1/media` gave."""
         body, length = body_stream(request), request.headers.get("Content-Length", "")
@@ -40,10 +67,16 @@ class FileView(OpenView):
     @extend_schema(
         responses={
             **{(status, kind): bytes for status in (200, 206) for kind in FORMATS},
-            ("default", PROBLEM_TYPE): ProblemDetails,
+            304: None,
+            (500, PROBLEM_TYPE): ProblemDetails,
         }
     )
-    @describe("get_file", public=True)
+    @describe(
+        "get_file",
+        parameters=_FILE_HEADERS,
+        refuses={404: "media_not_found", 416: "range_invalid", 503: "storage_unavailable"},
+        public=True,
+    )
     def get(self, request: HttpRequest, name: str) -> HttpResponseBase:
         """Get a post's file from local disk, or a `Range` of it. Use the URL that a page gave."""
         return send_file(request, *serving.open_published(f"media/{name}"))

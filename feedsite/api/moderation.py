@@ -5,7 +5,7 @@ from typing import Annotated
 
 from django.http import HttpRequest, HttpResponse
 from drf_spectacular.utils import OpenApiParameter
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from accounts import queries as accounts
 from accounts.models import Account
@@ -13,25 +13,30 @@ from accounts.queries import BACKEND
 from accounts.tokens import Scope
 from core.errors import Invalid
 from core.paging import Slice, Window
+from core.validation import NOT_BLANK, Until, check_text, described
 from feedsite.api.base import ApiView, Page
 from feedsite.api.parsing import read_body
-from feedsite.api.posts import PostView
 from feedsite.api.responses import no_content, respond
 from feedsite.api.schema import PAGING, describe
 from moderation import actions, queries
 from moderation.models import AuditEntry, Case, Report, Verb
-from moderation.rules import Decision
+from moderation.rules import MAX_REASON_LENGTH, Decision
 from posts import queries as posts
+from posts.rules import Reference
 
 REPORTS_PER_CASE = 10
-REASON = OpenApiParameter("reason", description="For the audit log. It may be in the body instead.")
+REASON = OpenApiParameter(
+    "reason",
+    {"type": "string", "maxLength": MAX_REASON_LENGTH},
+    description="For the audit log. It may be in the body instead.",
+)
 
 
 class Complaint(Struct, forbid_unknown_fields=True):
     """Names either a post or an account."""
 
-    reason: str
-    post_id: str | None = None
+    reason: Annotated[str, described("Not blank.", pattern=NOT_BLANK, maxLength=MAX_REASON_LENGTH)]
+    post_id: Reference | None = None
     account_id: str | None = None
 
 
@@ -40,13 +45,13 @@ class Receipt(Struct):
 
 
 class Grounds(Struct, forbid_unknown_fields=True):
-    reason: str | None = None
+    reason: Annotated[str, described("For the audit log.", maxLength=MAX_REASON_LENGTH)] | None = (
+        None
+    )
 
 
 class SuspensionTerms(Grounds):
-    """With no `until`, it is for good."""
-
-    until: Annotated[datetime, Meta(tz=True)] | None = None
+    until: Until = None
 
 
 class ReportItem(Struct):
@@ -135,15 +140,31 @@ class _Log:
 
 
 class ModeratingView(ApiView):
+    def reason_in_query(self) -> str:
+        reason = self.query.get("reason") or ""
+        return check_text(reason, field="reason", max_length=MAX_REASON_LENGTH)
+
     def decision(self, grounds: Grounds | None = None) -> Decision:
         """Return the server key's decision. Some clients cannot send a body with a DELETE."""
         self.require_server()
+        in_query = self.reason_in_query()
         grounds = grounds or read_body(self.request, Grounds)
-        return Decision(moderator=None, reason=grounds.reason or self.query.get("reason") or "")
+        return Decision(moderator=None, reason=grounds.reason or in_query)
 
 
 class ReportsView(ApiView):
-    @describe("report", body=Complaint, returns=Receipt, status=201)
+    @describe(
+        "report",
+        scope=Scope.ENGAGE,
+        refuses={
+            400: "invalid_post_id",
+            404: "account_not_found post_not_found",
+            422: "self_report too_long",
+        },
+        body=Complaint,
+        returns=Receipt,
+        status=201,
+    )
     def post(self, request: HttpRequest) -> HttpResponse:
         """Report a post or an account. A block does not stop it, and a repeat counts once."""
         me = self.actor(Scope.ENGAGE)
@@ -160,76 +181,73 @@ class ReportsView(ApiView):
 
     @describe("list_reports", returns=CasePage, parameters=PAGING)
     def get(self, request: HttpRequest) -> HttpResponse:
-        """List open reports by their subject, the most reported first. Server key only."""
+        """List open reports by their subject, the most reported first."""
         self.require_server()
         return self.paged(_Queue(), BACKEND, viewer=BACKEND)
 
 
 class CaseView(ModeratingView):
-    @describe("dismiss_reports", parameters=[REASON])
+    @describe("dismiss_reports", refuses={404: "case_not_found"}, parameters=[REASON])
     def delete(self, request: HttpRequest, case: int) -> HttpResponse:
-        """Dismiss an item of the list of reports. Server key only."""
+        """Dismiss an item of the list of reports."""
         decision = self.decision()
         actions.dismiss(queries.get_case(case), decision)
         return no_content()
 
 
-class ModeratedPostView(PostView, ModeratingView):
-    @describe("delete_post", parameters=[REASON])
-    def delete(self, request: HttpRequest, post: str) -> HttpResponse:
-        """Delete a post: as its author, the author of the post it is under, or the server key.
-
-        The server key on its own acts as a moderator: it closes the post's reports, and is logged.
-        """
-        if self.credential.handle is not None:
-            return super().delete(request, post)
-        actions.delete_post(posts.resolve(post), self.decision())
-        return no_content()
-
-
 class TakedownView(ModeratingView):
-    @describe("take_down_post", body=Grounds)
+    @describe("take_down_post", parameters=[REASON], refuses={404: "post_not_found"}, body=Grounds)
     def put(self, request: HttpRequest, post: str) -> HttpResponse:
-        """Hide a post and its media from everyone, and close its reports. Server key only."""
+        """Hide a post and its media from everyone, and close its reports."""
         decision = self.decision()
         actions.take_down(posts.resolve(post), decision)
         return no_content()
 
-    @describe("restore_post", parameters=[REASON])
+    @describe("restore_post", refuses={404: "post_not_found"}, parameters=[REASON])
     def delete(self, request: HttpRequest, post: str) -> HttpResponse:
-        """Undo a takedown. Server key only."""
+        """Undo a takedown."""
         decision = self.decision()
         actions.restore_post(posts.resolve(post), decision)
         return no_content()
 
 
 class SuspensionView(ModeratingView):
-    @describe("suspend_account", body=SuspensionTerms)
+    @describe(
+        "suspend_account",
+        parameters=[REASON],
+        refuses={404: "account_not_found"},
+        body=SuspensionTerms,
+    )
     def put(self, request: HttpRequest, handle: str) -> HttpResponse:
-        """Hide an account, refuse its writes and close the reports on it. Server key only."""
+        """Hide an account, refuse its writes and close the reports on it."""
         self.require_server()
         terms = read_body(request, SuspensionTerms)
         actions.suspend(accounts.get(handle).id, self.decision(terms), until=terms.until)
         return no_content()
 
-    @describe("restore_account", parameters=[REASON])
+    @describe("restore_account", refuses={404: "account_not_found"}, parameters=[REASON])
     def delete(self, request: HttpRequest, handle: str) -> HttpResponse:
-        """End a suspension. Server key only."""
+        """End a suspension."""
         decision = self.decision()
         actions.restore_account(accounts.get(handle).id, decision)
         return no_content()
 
 
 class ImposedBlockView(ModeratingView):
-    @describe("add_block", body=Grounds)
+    @describe(
+        "add_block",
+        parameters=[REASON],
+        refuses={404: "account_not_found", 422: "self_block"},
+        body=Grounds,
+    )
     def put(self, request: HttpRequest, handle: str, target: str) -> HttpResponse:
-        """Have an account block another, as a moderator. Server key only."""
+        """Have an account block another, as a moderator."""
         actions.block(self.decision(), account=accounts.get(handle), target=accounts.get(target))
         return no_content()
 
-    @describe("remove_block", parameters=[REASON])
+    @describe("remove_block", refuses={404: "account_not_found"}, parameters=[REASON])
     def delete(self, request: HttpRequest, handle: str, target: str) -> HttpResponse:
-        """Remove an account's block of another, as a moderator. Server key only."""
+        """Remove an account's block of another, as a moderator."""
         actions.unblock(self.decision(), account=accounts.get(handle), target=accounts.get(target))
         return no_content()
 
@@ -237,6 +255,6 @@ class ImposedBlockView(ModeratingView):
 class AuditLogView(ApiView):
     @describe("list_audit_log", returns=LogPage, parameters=PAGING)
     def get(self, request: HttpRequest) -> HttpResponse:
-        """List what moderators and the server key have done, latest first. Server key only."""
+        """List what moderators and the server key have done, latest first."""
         self.require_server()
         return self.paged(_Log(), BACKEND, viewer=BACKEND)

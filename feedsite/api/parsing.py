@@ -62,7 +62,8 @@ class Query:
         if len(text) > MAX_QUERY_BYTES:
             detail = f"A query string may have at most {MAX_QUERY_BYTES:,} bytes."
             raise Malformed("query_too_long", detail)
-        self._values = dict(parse_qsl(text))
+        self._pairs = parse_qsl(text)
+        self._values = dict(self._pairs)
 
     def get(self, name: str) -> str | None:
         return self._values.get(name)
@@ -90,6 +91,8 @@ class Query:
         raise Malformed("invalid_parameter", detail, field="limit")
 
     def ids(self) -> list[str]:
-        ids = list(dict.fromkeys(filter(None, self.require("ids").split(","))))
+        """Some generated clients repeat the parameter instead of writing commas."""
+        self.require("ids")
+        ids = ",".join(value for name, value in self._pairs if name == "ids").split(",")
         check_count(ids, field="ids", limit=MAX_LIMIT)
-        return ids
+        return list(dict.fromkeys(filter(None, ids)))

@@ -5,11 +5,16 @@ from django.http import HttpRequest, HttpResponse
 from accounts import queries as accounts
 from accounts.tokens import Scope
 from feedsite.api.base import ApiView, Page
+from feedsite.api.moderation import REASON, ModeratingView
 from feedsite.api.responses import no_content, respond
-from feedsite.api.schema import IDS, PAGING, describe
+from feedsite.api.schema import PAGING, describe, ids_parameter
+from moderation import actions as moderation
 from posts import actions, queries
 from posts.hydration import Item, hydrate
+from posts.rules import REFERENCE_SCHEMA
 from social.queries import check_visible
+
+_LISTED_ID = {**REFERENCE_SCHEMA, "not": {"pattern": ","}, "examples": ["ext:42"]}
 
 
 class PostPage(Page[Item]):
@@ -17,31 +22,60 @@ class PostPage(Page[Item]):
 
 
 class PostsView(ApiView):
-    @describe("get_posts", returns=PostPage, parameters=[IDS])
+    @describe(
+        "get_posts",
+        scope=Scope.READ,
+        or_server=True,
+        refuses={400: "invalid_post_id", 422: "too_many invalid_text"},
+        returns=PostPage,
+        parameters=[ids_parameter(_LISTED_ID)],
+    )
     def get(self, request: HttpRequest) -> HttpResponse:
         """Get the posts that the viewer may see among these."""
         viewer, post_ids = self.viewer(), queries.resolve_many(self.query.ids(), field="ids")
         return respond(Page(hydrate(queries.visible(post_ids, viewer=viewer))))
 
 
-class PostView(ApiView):
-    @describe("get_post", returns=Item)
+class PostView(ModeratingView):
+    @describe(
+        "get_post", scope=Scope.READ, or_server=True, refuses={404: "post_not_found"}, returns=Item
+    )
     def get(self, request: HttpRequest, post: str) -> HttpResponse:
         """Get a post."""
         viewer = self.viewer()
         [item] = hydrate([queries.one_visible(queries.resolve(post), viewer=viewer)])
         return respond(item)
 
-    @describe("delete_post")
+    @describe(
+        "delete_post",
+        scope=Scope.PUBLISH,
+        or_server=True,
+        parameters=[REASON],
+        refuses={403: "not_author", 404: "post_not_found"},
+    )
     def delete(self, request: HttpRequest, post: str) -> HttpResponse:
-        """Delete a post: as its author, the author of the post it is under, or the server key."""
-        by = self.viewer(Scope.PUBLISH)
-        actions.delete(queries.resolve(post), by=by)
+        """Delete a post. Its author may, and so may the author of the post that it is under.
+
+        The server key on its own acts as a moderator: it closes the post's reports, and is logged.
+        """
+        if self.credential.handle is None:
+            moderation.delete_post(queries.resolve(post), self.decision())
+        else:
+            by = self.actor(Scope.PUBLISH).id
+            self.reason_in_query()  # Unused, but its limit is the same for every caller.
+            actions.delete(queries.resolve(post), by=by)
         return no_content()
 
 
 class TimelineView(ApiView):
-    @describe("list_account_posts", returns=PostPage, parameters=PAGING)
+    @describe(
+        "list_account_posts",
+        scope=Scope.READ,
+        or_server=True,
+        refuses={404: "account_not_found"},
+        returns=PostPage,
+        parameters=PAGING,
+    )
     def get(self, request: HttpRequest, handle: str) -> HttpResponse:
         """List an account's posts and reposts, newest first."""
         viewer = self.viewer()

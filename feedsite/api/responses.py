@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from http import HTTPStatus
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from msgspec import Struct
 
 from core.errors import Malformed, NotFound, Problem
+from core.validation import described
 
 PROBLEM_TYPE = "application/problem+json"
 
@@ -17,12 +18,14 @@ _encode = msgspec.json.Encoder().encode
 
 
 class ProblemDetails(Struct, omit_defaults=True):
+    """A refusal, as in RFC 9457."""
+
     type: str
     title: str
     status: int
-    code: str
-    detail: str
-    field: str | None = None
+    code: Annotated[str, described("Stable, for programs.")]
+    detail: Annotated[str, described("The cause, for people.")]
+    field: Annotated[str | None, described("The field, parameter or header at fault.")] = None
 
 
 class InternalError(Problem):

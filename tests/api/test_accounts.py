@@ -63,3 +63,17 @@ def test_nobody_follows_themselves_or_an_unknown_account(app):
 
     assert asha.refusal("PUT", "/v1/me/following/asha") == (422, "self_follow")
     assert asha.refusal("PUT", "/v1/me/following/nobody") == (404, "account_not_found")
+
+
+def test_ids_may_be_a_repeated_parameter(app):
+    app.accounts("asha ben chloe")
+
+    assert app.server.all_ids("/v1/accounts", ids=["chloe,asha", "ben"]) == ["chloe", "asha", "ben"]
+
+
+def test_a_whole_number_may_be_written_with_a_point(app):
+    app.account("asha")
+
+    assert app.token("asha", expires_in=60.0)
+    refusal = app.server.refusal("POST", "/v1/accounts/asha/tokens", {"expires_in": 60.5})
+    assert refusal == (422, "invalid_field")

@@ -1,0 +1,94 @@
+"""Loaded by Schemathesis: steers it to data that exists, and checks the codes of refusals."""
+
+import os
+import re
+from zlib import crc32
+
+import schemathesis
+
+_EXISTING = {"account": ("asha", "chloe", "dev"), "post": ("ext:42", "ext:43", "ext:44")}
+_SPARE = {"account": "spare", "post": "ext:45"}
+_NEEDED = re.compile("asha|ben|chloe|dev|ext(:|%3A)4[234]")
+# These would leave the later calls nothing to find.
+_DESTRUCTIVE = {
+    "erase_account",
+    "suspend_account",
+    "delete_post",
+    "take_down_post",
+    "block",
+    "add_block",
+}
+_REFERENCES = {
+    "except": ["dev"],
+    "media_ids": [],
+    "reply_to": "ext:42",
+    "post_id": "ext:44",
+    "account_id": "dev",
+}
+
+# Refusals that a schema cannot foresee: they depend on the site's state, on a NUL at any depth of
+# `data`, or on the whole grammar of URLs.
+_BEYOND_SCHEMA = {
+    *("cursor_invalid", "since_invalid", "account_required", "account_unknown", "media_unknown"),
+    *("idempotency_key_reused", "self_follow", "self_block", "self_mute", "self_report"),
+    *("invalid_text", "invalid_url"),
+}
+
+
+@schemathesis.hook
+def before_load_schema(context, raw_schema):
+    """The command line says whom to act as. A made-up account would get no further than 401."""
+    for operations in raw_schema["paths"].values():
+        for operation in operations.values():
+            parameters = operation.get("parameters", [])
+            parameters[:] = [one for one in parameters if one["name"] != "Feedsite-Account"]
+
+
+@schemathesis.hook
+def before_call(context, case, kwargs):
+    """Aim half of the valid requests at what exists."""
+    destructive = case.operation.definition.raw["operationId"] in _DESTRUCTIVE
+    luck = crc32(repr((case.path_parameters, case.query, case.body)).encode())
+    aimed = case.meta.generation.mode.is_positive and luck % 2
+    for name in case.path_parameters.keys() & {"id", "post", "target"}:
+        kind = "post" if name == "post" or "/posts/{" in case.path else "account"
+        if destructive and _NEEDED.fullmatch(str(case.path_parameters[name])):
+            case.path_parameters[name] = _SPARE[kind]
+        elif aimed and not destructive:
+            case.path_parameters[name] = _EXISTING[kind][luck % 3]
+    if aimed:
+        _replace(case.path_parameters, {"case": "1"})
+        _replace(case.query, {"since": os.environ["FUZZ_SINCE"], "cursor": ""})
+        if isinstance(case.body, dict) and _has_text(case.body):
+            _replace(case.body, _REFERENCES)
+
+
+def _has_text(body):
+    return (body.get("content") or body.get("reason") or "").strip()
+
+
+def _replace(values, real):
+    for name in values.keys() & real.keys():
+        if values[name]:
+            values[name] = real[name]
+
+
+def _problem(response):
+    is_problem = response.headers.get("content-type") == ["application/problem+json"]
+    return response.json() if is_problem and response.content else None
+
+
+@schemathesis.check
+def code_is_documented(context, response, case):
+    if (problem := _problem(response)) and response.status_code != 405:
+        documented = case.operation.definition.raw["responses"].get(str(response.status_code), {})
+        assert problem["code"] in documented.get("x-codes", ()), "The code is not documented"
+
+
+@schemathesis.check
+def valid_data_is_accepted(context, response, case):
+    """Schemathesis's `positive_data_acceptance` judges by status; this can tell codes apart."""
+    if case.meta.generation.mode.is_positive and response.status_code in (400, 413, 415, 422):
+        problem = _problem(response)
+        in_the_past = "must be in the future" in problem["detail"]
+        assert problem["code"] in _BEYOND_SCHEMA or in_the_past, "Valid data was refused"
