@@ -52,7 +52,7 @@ def before_call(context, case, kwargs):
     aimed = case.meta.generation.mode.is_positive and luck % 2
     for name in case.path_parameters.keys() & {"id", "post", "target"}:
         kind = "post" if name == "post" or "/posts/{" in case.path else "account"
-        if destructive and _NEEDED.fullmatch(str(case.path_parameters[name])):
+        if destructive and name != "target" and _NEEDED.fullmatch(str(case.path_parameters[name])):
             case.path_parameters[name] = _SPARE[kind]
         elif aimed and not destructive:
             case.path_parameters[name] = _EXISTING[kind][luck % 3]
@@ -91,4 +91,6 @@ def valid_data_is_accepted(context, response, case):
     if case.meta.generation.mode.is_positive and response.status_code in (400, 413, 415, 422):
         problem = _problem(response)
         in_the_past = "must be in the future" in problem["detail"]
-        assert problem["code"] in _BEYOND_SCHEMA or in_the_past, "Valid data was refused"
+        # A link from an empty page gives an empty list, which counts as valid but is never sent.
+        unsent = problem["code"] == "missing_parameter" and case.query.get(problem["field"]) == []
+        assert problem["code"] in _BEYOND_SCHEMA or in_the_past or unsent, "Valid data was refused"
