@@ -68,7 +68,7 @@ def test_a_suspended_account_can_make_no_write(app, pair):
     # The backend's own calls, which the server key makes whichever account it names.
     backends = re.compile(r"/v1/(accounts/|reports/|posts/.*/takedown)")
     writes = [
-        (method.upper(), path.format(handle="author", post=own))
+        (method.upper(), path.format(id=own if "/posts/" in path else "author", post=own))
         for path, methods in Caller().get("/openapi.json")["paths"].items()
         for method in methods
         if method != "get" and path.startswith("/v1/") and not backends.match(path)
