@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import django
+import redis
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import get_commands
@@ -10,10 +11,12 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils.module_loading import import_string
 
+from core.redis import TIMEOUT_SECONDS
 from feedsite import logs
 
 ROLES = {"web", "worker", "scheduler"}
 REQUIRED_SETTINGS = ["DATABASE_URL", "REDIS_URL", "FEEDSITE_SERVER_KEY", "FEEDSITE_TOKEN_SECRET"]
+REDIS_SETTINGS = ["REDIS_URL", "FEEDSITE_CACHE_URL", "FEEDSITE_BROKER_URL"]
 NEED_NO_STORES = {
     "check",
     "collectstatic",
@@ -39,6 +42,8 @@ def check(arguments: Sequence[str]) -> None:
     if [*arguments[:2]] == ["ranker", "evaluate"]:  # It reads nothing but its file.
         return
     _require_settings()
+    if command in ROLES:
+        _require_redis_settings()
     connection.ensure_connection()
     if command not in NEED_NO_TABLES:
         _require_migrations()
@@ -56,6 +61,24 @@ def _require_settings() -> None:
         raise ImproperlyConfigured(
             f"Set {', '.join(missing)}, or let `feedsite up` make private servers and secrets."
         )
+
+
+def _require_redis_settings() -> None:
+    """Refuse a URL that can never work. A server that is down may yet come up."""
+    for name in REDIS_SETTINGS:
+        try:
+            with redis.Redis.from_url(
+                getattr(settings, name),
+                socket_timeout=TIMEOUT_SECONDS,
+                socket_connect_timeout=TIMEOUT_SECONDS,
+                retry=None,
+            ) as client:
+                client.ping()
+        except (TypeError, ValueError):
+            raise ImproperlyConfigured(f"{name} has a bad option after its `?`.") from None
+        except redis.RedisError as error:
+            if isinstance(error, redis.AuthenticationError) or "DB index" in str(error):
+                raise ImproperlyConfigured(f"Redis refuses {name}: {error}") from None
 
 
 def _require_scorer() -> None:

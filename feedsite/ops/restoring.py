@@ -3,6 +3,8 @@
 import logging
 from contextlib import suppress
 
+from redis import RedisError
+
 from core.redis import Outage
 from feeds import actions, lists
 from feeds.models import Site
@@ -15,7 +17,7 @@ def discard_later_lists() -> None:
 
     It must run before a scheduler does, which moves the horizon past the mark again.
     """
-    with suppress(Outage):
+    with suppress(Outage, RedisError):
         # The mark is read first, and is never set above the horizon.
         if lists.mark_state().mark > Site.objects.get().horizon:
             logger.warning(

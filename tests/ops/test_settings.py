@@ -66,6 +66,17 @@ def test_an_unreachable_database_is_reported(refusal):
     assert "hunter2" not in line
 
 
+@slow
+@pytest.mark.parametrize(
+    ("old", "new"), [("://:", "://:hunter2"), ("/0", "/999"), ("/0", "/0?colour=blue")]
+)
+def test_a_redis_url_that_can_never_work_is_named(refusal, old, new):
+    line = refusal("worker", FEEDSITE_CACHE_URL=os.environ["REDIS_URL"].replace(old, new))
+
+    assert "FEEDSITE_CACHE_URL" in line
+    assert "hunter2" not in line
+
+
 def test_an_unmigrated_database_is_reported(refusal):
     assert "Run `feedsite migrate`" in refusal("token", "asha")
 
