@@ -23,7 +23,9 @@ class Stores:
         self._postgres = psycopg.connect(site.env["DATABASE_URL"], autocommit=True)
         self._redis = redis.Redis.from_url(site.env["REDIS_URL"])
         # Points the product's own decoder at this site.
-        self._site_settings = override_settings(REDIS_URL=site.env["REDIS_URL"])
+        self._site_settings = override_settings(
+            REDIS_URL=site.env["REDIS_URL"], FEEDSITE_CLUSTER_URLS=()
+        )
 
     def close(self) -> None:
         self._postgres.close()

@@ -11,7 +11,8 @@ import msgspec
 from django.conf import settings
 
 from core.metrics import HitRate
-from core.redis import Outage, store_at
+from core.outages import Outage
+from core.redis import store_at
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")

@@ -18,7 +18,7 @@ from kombu.exceptions import KombuError
 from redis import RedisError
 
 from core.models import Job
-from core.redis import Breaker, Outage
+from core.outages import Breaker, Outage
 from core.sql import Statement
 
 DRAIN_TASK = "core.tasks.drain_outbox"
@@ -49,7 +49,12 @@ class Handler:
 
 handlers: dict[str, Handler] = {}
 
-_broker = Breaker("The broker", pause_seconds=5)
+
+def _send_prompt() -> None:
+    current_app.send_task(DRAIN_TASK, ignore_result=True)
+
+
+_broker = Breaker("The broker", probe=_send_prompt)
 
 _RECORD = Statement(
     """
@@ -83,12 +88,13 @@ def record(
 
 def prompt() -> None:
     """Wake a worker, if the broker will pass that on."""
-    if _broker.is_open:
-        return
     try:
-        current_app.send_task(DRAIN_TASK, ignore_result=True)
+        _broker.check()
+        _send_prompt()
+    except Outage:
+        pass  # The scheduler prompts again.
     except (KombuError, RedisError, OSError) as error:
-        _broker.trip(error)
+        _broker.trip(Outage(str(error)))
 
 
 def is_overdue() -> bool:

@@ -1,9 +1,7 @@
 """Redis as something that may vanish: short waits, no retries, and one error for every outage."""
 
-import logging
 import os
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -17,39 +15,24 @@ from redis.backoff import NoBackoff
 from redis.exceptions import NoScriptError, OutOfMemoryError, ReadOnlyError
 from redis.retry import Retry
 
-TIMEOUT_SECONDS = 0.5
+from core.outages import Breaker, Outage, WritesRefused
 
-logger = logging.getLogger(__name__)
+TIMEOUT_SECONDS = 0.5
+CONNECTION_OPTIONS: dict[str, Any] = {
+    "protocol": 2,
+    "socket_timeout": TIMEOUT_SECONDS,
+    "socket_connect_timeout": TIMEOUT_SECONDS,
+    "retry": Retry(NoBackoff(), 0),
+}
 
 Argument = bytes | str | int
 Command = tuple[Argument, ...]
+ScriptCall = tuple[Sequence[bytes], Sequence[Argument]]
+"""Keys and arguments."""
 
+# Enough keys to reach every shard of a cluster.
+_PROBE: list[Command] = [(b"EXISTS", number) for number in range(64)]
 _pack = cast("Callable[[Command], bytes]", hiredis.pack_command)  # Its stub allows one argument.
-
-
-class Outage(Exception):
-    """A server cannot be used just now. That is no fault of the work that needed it."""
-
-
-class WritesRefused(Outage):
-    """The server answers reads but takes no writes: it is full, read-only or cannot save."""
-
-
-class Breaker:
-    """Remembers for a moment that a server is down, so that few callers wait to find out."""
-
-    def __init__(self, name: str, *, pause_seconds: float = 1.0) -> None:
-        self._name = name
-        self._pause_seconds = pause_seconds
-        self._down_until = 0.0
-
-    @property
-    def is_open(self) -> bool:
-        return time.monotonic() < self._down_until
-
-    def trip(self, error: Exception) -> None:
-        logger.warning("%s is unavailable: %s", self._name, error)
-        self._down_until = time.monotonic() + self._pause_seconds
 
 
 class Script:
@@ -72,23 +55,20 @@ class Store:
     """
 
     def __init__(self, url: str) -> None:
-        self._pool = redis.ConnectionPool.from_url(
-            url,
-            protocol=2,
-            socket_timeout=TIMEOUT_SECONDS,
-            socket_connect_timeout=TIMEOUT_SECONDS,
-            retry=Retry(NoBackoff(), 0),
-        )
-        self._breaker = Breaker("Redis")
+        self._pool = redis.ConnectionPool.from_url(url, **CONNECTION_OPTIONS)
+        self._breaker = Breaker("Redis", probe=lambda: self._exchange(_PROBE))
         self._local = _ThreadState()
 
     def call(self, *command: Argument) -> Any:
         if self._local.fetched and command in self._local.fetched:
             return self._local.fetched.pop(command)
+        return self._with_riders([command])[0]
+
+    def _with_riders(self, commands: list[Command]) -> list[Any]:
         riders, self._local.riders = self._local.riders, ()
-        *replies, reply = self.pipeline([*riders, command])
-        self._local.fetched.update(zip(riders, replies, strict=True))
-        return reply
+        replies = self.pipeline([*riders, *commands])
+        self._local.fetched.update(zip(riders, replies, strict=False))
+        return replies[len(riders) :]
 
     @contextmanager
     def expecting(self, *reads: Command) -> Iterator[None]:
@@ -100,27 +80,35 @@ class Store:
             self._local.riders, self._local.fetched = (), {}
 
     def run(self, script: Script, keys: Sequence[bytes], *arguments: Argument) -> Any:
+        return self.run_each(script, [(keys, arguments)])[0]
+
+    def run_each(self, script: Script, calls: Sequence[ScriptCall]) -> list[Any]:
+        """Make the calls in one round trip. If a server lacks the script, all are repeated."""
+        operands = [(len(keys), *keys, *arguments) for keys, arguments in calls]
         try:
-            return self.call(b"EVALSHA", script.digest, len(keys), *keys, *arguments)
+            return self._with_riders([(b"EVALSHA", script.digest, *rest) for rest in operands])
         except NoScriptError:
-            return self.call(b"EVAL", script.source, len(keys), *keys, *arguments)
+            return self.pipeline([(b"EVAL", script.source, *rest) for rest in operands])
 
     def pipeline(self, commands: Sequence[Command]) -> list[Any]:
         """Send the commands in one round trip and return their replies."""
-        if self._breaker.is_open:
-            raise Outage("Redis is unavailable")
-        connection = self._connection()
+        self._breaker.check()
         try:
-            packed = b"".join(map(_pack, commands))
-            connection.send_packed_command([packed], check_health=False)
-            return [connection.read_response() for _ in commands]
+            return self._exchange(commands)
         except redis.RedisError as error:
-            connection.disconnect()  # Unread replies would answer the next caller.
-            outage = _outage_of(error)
+            outage = self._outage_of(error)
             if outage is None:
                 raise
-            self._breaker.trip(error)
-            raise outage from error
+            raise self._breaker.trip(outage) from error
+
+    def _exchange(self, commands: Sequence[Command]) -> list[Any]:
+        connection = self._connection()
+        try:
+            connection.send_packed_command([b"".join(map(_pack, commands))], check_health=False)
+            return [connection.read_response() for _ in commands]
+        except redis.RedisError:
+            connection.disconnect()  # Unread replies would answer the next caller.
+            raise
 
     def _connection(self) -> Any:
         connection = self._local.connection
@@ -129,16 +117,17 @@ class Store:
             self._local.connection = connection
         return connection
 
-
-def _outage_of(error: redis.RedisError) -> Outage | None:
-    cause = str(error)
-    if isinstance(error, OutOfMemoryError | ReadOnlyError) or cause.startswith(
-        ("MISCONF", "NOREPLICAS")
-    ):
-        return WritesRefused(cause)
-    if isinstance(error, redis.ConnectionError | redis.TimeoutError) or cause.startswith("BUSY"):
-        return Outage(cause)
-    return None
+    def _outage_of(self, error: redis.RedisError) -> Outage | None:
+        cause = str(error)
+        if isinstance(error, OutOfMemoryError | ReadOnlyError) or cause.startswith(
+            ("MISCONF", "NOREPLICAS")
+        ):
+            return WritesRefused(cause)
+        if isinstance(error, redis.ConnectionError | redis.TimeoutError) or cause.startswith(
+            "BUSY"
+        ):
+            return Outage(cause)
+        return None
 
 
 @cache

@@ -4,7 +4,8 @@ from celery import shared_task
 from django.conf import settings
 
 from core import outbox
-from core.redis import Outage, store_at
+from core.outages import Outage
+from core.redis import store_at
 
 
 @shared_task(name=outbox.DRAIN_TASK)

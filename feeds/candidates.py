@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from core.redis import Outage
+from core.outages import Outage
 from feeds import lists, metrics, queries, rebuild
 from feeds.lists import CachedList
 

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from core import outbox
 from core.models import Job
-from core.redis import Outage
+from core.outages import Outage
 from core.sql import Statement
 from feeds import lists
 from feeds.definition import left_out_reason

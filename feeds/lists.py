@@ -12,17 +12,20 @@ Entries are in order of arrival and may repeat. An absent list means "ask Postgr
 
 import secrets
 import struct
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from django.conf import settings
 from numpy.typing import NDArray
 
-from core.redis import Script, Store, store_at
+from core.redis import Argument, Script, Store, store_at
+from core.redis_cluster import cluster_at
 
 ENTRY = np.dtype([("id", ">i8"), ("author", ">i4")])
 Entries = NDArray[np.void]
@@ -33,7 +36,8 @@ CLAIM_SECONDS = 10
 BUCKETS = 64
 """Lists share this many hash tags, so that on a cluster one script call can still serve many."""
 
-_MARK_KEY = b"settled"
+_ONLY_MARK = b"settled"
+_BUCKET_MARKS = [b"settled:{%d}" % bucket for bucket in range(BUCKETS)]
 _HEADER = struct.Struct(">cqqq")
 _PUSH, _READ, _CLAIM, _FILL, _MARK = (
     Script(Path(__file__).parent / "lua" / f"{name}.lua")
@@ -56,10 +60,12 @@ class CachedList:
 
 @dataclass(frozen=True, slots=True)
 class MarkState:
-    history: bytes
-    """The server's replication id. A restart or a failover changes it, and may lose writes."""
-    marked_history: bytes | None
     mark: int
+    """The lowest of the marks."""
+    lost_above: int | None
+    """Set if a server may have lost writes since it was marked: to the mark that it still has."""
+    histories: dict[bytes, bytes]
+    """For each mark, its server's replication id, which a restart or a failover changes."""
 
 
 def keys_for(kind: bytes, accounts: Iterable[int]) -> list[bytes]:
@@ -72,7 +78,22 @@ author_keys = partial(keys_for, b"by")
 
 
 def _store() -> Store:
-    return store_at(settings.REDIS_URL)
+    seeds = settings.FEEDSITE_CLUSTER_URLS
+    return cluster_at(seeds) if seeds else store_at(settings.REDIS_URL)
+
+
+def _by_mark(keys: Sequence[bytes]) -> dict[bytes, Sequence[bytes]]:
+    """Group the keys that one script call can serve, under the key of their settled mark."""
+    if not settings.FEEDSITE_CLUSTER_URLS:
+        return {_ONLY_MARK: keys}
+    groups = defaultdict(list)
+    for key in keys:
+        groups[_BUCKET_MARKS[int(key.rpartition(b":")[2]) % BUCKETS]].append(key)
+    return dict(groups)
+
+
+def _run_on(keys: Sequence[bytes], script: Script, *arguments: Argument) -> list[Any]:
+    return _store().run_each(script, [(group, arguments) for group in _by_mark(keys).values()])
 
 
 def _shape() -> tuple[int, int]:
@@ -84,38 +105,52 @@ def _shape() -> tuple[int, int]:
 
 def push(keys: Sequence[bytes], *, post: int, author: int) -> None:
     """Add a post to those of the lists that exist."""
-    _store().run(_PUSH, keys, struct.pack(">qi", post, author), *_shape())
+    _run_on(keys, _PUSH, struct.pack(">qi", post, author), *_shape())
 
 
 def read(keys: Sequence[bytes], *, renew: bool = True) -> list[CachedList | None]:
-    renew_at = LIFETIME - RENEW_AFTER if renew else 0
-    mark, *lists = _store().run(_READ, [_MARK_KEY, *keys], LIFETIME, renew_at)
-    settled = int(mark or 0)
-    return [_decode(elements, settled) if elements else None for elements in lists]
+    lifetimes = LIFETIME, LIFETIME - RENEW_AFTER if renew else 0
+    groups = _by_mark(keys)
+    replies = _store().run_each(_READ, [([mark, *groups[mark]], lifetimes) for mark in groups])
+    found = {
+        key: _decode(elements, int(mark or 0))
+        for group, (mark, *lists) in zip(groups.values(), replies, strict=True)
+        for key, elements in zip(group, lists, strict=True)
+        if elements
+    }
+    return [found.get(key) for key in keys]
 
 
 def claim(keys: Sequence[bytes]) -> bytes | None:
     """Empty the lists for a rebuild and return its claim, or None if another is under way."""
     token = b"B" + secrets.token_bytes(12)
-    return token if _store().run(_CLAIM, keys, token, CLAIM_SECONDS) else None
+    return token if all(_run_on(keys, _CLAIM, token, CLAIM_SECONDS)) else None
 
 
-def fill(key: bytes, built: CachedList, *, claim: bytes) -> None:
-    _store().run(_FILL, [key], claim, LIFETIME, *reversed(_encode(built)))
+def fill(built: dict[bytes, CachedList], *, claim: bytes) -> None:
+    calls = [([key], (claim, LIFETIME, *reversed(_encode(built[key])))) for key in built]
+    _store().run_each(_FILL, calls)
 
 
 def drop(keys: Sequence[bytes]) -> None:
-    _store().call(b"DEL", *keys)
+    _store().pipeline([(b"DEL", key) for key in keys])
 
 
 def mark_state() -> MarkState:
-    history, marked_history, mark = _store().run(_MARK, [_MARK_KEY])
-    return MarkState(history, marked_history, int(mark or 0))
+    keys = _BUCKET_MARKS if settings.FEEDSITE_CLUSTER_URLS else [_ONLY_MARK]
+    states = _store().run_each(_MARK, [([key], ()) for key in keys])
+    doubtful = (int(mark) for history, marked_history, mark in states if history != marked_history)
+    return MarkState(
+        mark=min(int(mark) for *_, mark in states),
+        lost_above=min(doubtful, default=None),
+        histories={key: history for key, (history, *_) in zip(keys, states, strict=True)},
+    )
 
 
-def set_mark(mark: int, *, history: bytes) -> None:
-    """Say that every post up to `mark` is delivered, unless the server has since lost writes."""
-    _store().run(_MARK, [_MARK_KEY], history, mark)
+def set_mark(mark: int, *, unless_changed: MarkState) -> None:
+    """Say that every post up to `mark` is delivered, but not where writes have since been lost."""
+    calls = [([key], (history, mark)) for key, history in unless_changed.histories.items()]
+    _store().run_each(_MARK, calls)
 
 
 def _encode(built: CachedList) -> list[bytes]:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from django.conf import settings
 
-from core.redis import Outage, store_at
+from core.outages import Outage
+from core.redis import store_at
 from feeds import latest, sessions, sources
 from feeds.candidates import Candidates
 from feeds.cursors import Bookmark, Position

@@ -43,8 +43,7 @@ def _rebuild(
         if claim is None:
             return None
         built = load()
-        for key, one in zip(keys, built, strict=True):
-            lists.fill(key, one, claim=claim)
+        lists.fill(dict(zip(keys, built, strict=True)), claim=claim)
         rebuilds.add(len(built))
         return built
     finally:

@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.db import transaction
 
 from core import ids, outbox
+from core.outages import WritesRefused
 from core.outbox import Kind
-from core.redis import WritesRefused
 from core.sql import Statement
 from feeds import actions, lists
 from posts.queries import ON_TIMELINE
@@ -53,9 +53,9 @@ def settle() -> None:
         if horizon and horizon - _SETTLED.value() > ids.span(MAX_STALL):
             actions.raise_generation()
         raise
-    if state.history != state.marked_history:
-        _recover(state.mark)
-    lists.set_mark(_SETTLED.value(), history=state.history)
+    if state.lost_above is not None:
+        _recover(state.lost_above)
+    lists.set_mark(_SETTLED.value(), unless_changed=state)
 
 
 @transaction.atomic

@@ -9,7 +9,8 @@ import numpy as np
 from django.conf import settings
 from numpy.typing import NDArray
 
-from core.redis import Command, Outage, store_at
+from core.outages import Outage
+from core.redis import Command, store_at
 from core.sql import Statement, impatiently
 from ranking import metrics
 from ranking.signals import JUST_FOLLOWED, TIE, Habits, Records, growth, sql_seconds_of

@@ -3,6 +3,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
 from threading import Barrier
 from unittest import mock
 
@@ -19,7 +20,8 @@ import posts.tasks  # noqa: F401
 import ranking.tasks  # noqa: F401
 from accounts.queries import presumed_id
 from core import ids, outbox
-from core.redis import Store
+from core.redis import Store, store_at
+from core.redis_cluster import cluster_at
 from core.sql import Statement
 from feeds.models import Site
 from feeds.settling import settle
@@ -27,6 +29,7 @@ from feedsite.ops.ports import free_port
 from ranking import stores
 
 _HANDLER = Client().handler  # Loading the middleware takes longer than most calls.
+_cluster_client = cache(redis.RedisCluster.from_url)
 
 
 class Caller:
@@ -121,7 +124,10 @@ class Caller:
 class App:
     def __init__(self):
         self.server = Caller(settings.FEEDSITE_SERVER_KEY)
-        self.redis = redis.Redis.from_url(settings.REDIS_URL)
+        self.redis = self.lists = redis.Redis.from_url(settings.REDIS_URL)
+        if settings.FEEDSITE_CLUSTER_URLS:
+            self.lists = _cluster_client(settings.FEEDSITE_CLUSTER_URLS[0])
+        self.stores = list(dict.fromkeys([self.lists, self.redis]))
         self.wipe()
 
     def wipe(self):
@@ -133,7 +139,7 @@ class App:
         with connection.cursor() as cursor:
             cursor.execute(f"{guard.format('DISABLE')}; {deletions}; {guard.format('ENABLE')}")
         Site.objects.create(generation=ids.draw(), horizon=ids.draw())
-        self.redis.flushall()
+        self.flush()
         presumed_id.cache_clear()
         stores.forget()
         settle()
@@ -160,26 +166,42 @@ class App:
         assert not outbox.drain(seconds=60)
         settle()
 
+    def flush(self):
+        for store in self.stores:
+            store.flushall()
+
+    def all_keys(self):
+        return [(store, key) for store in self.stores for key in sorted(store.scan_iter())]
+
     def snapshot(self):
-        return {key: self.redis.dump(key) for key in self.redis.scan_iter()}
+        return [(store, key, store.dump(key)) for store, key in self.all_keys()]
 
     def restore(self, snapshot):
         """Leave Redis as a restart from that snapshot would."""
-        self.redis.flushall()
-        for key, value in snapshot.items():
-            self.redis.restore(key, 3_600_000, value)
-        if self.redis.exists("settled"):
-            self.redis.hset("settled", "history", "that of the server before the restart")
+        self.flush()
+        for store, key, value in snapshot:
+            store.restore(key, 3_600_000, value)
+            if key.startswith(b"settled"):
+                store.hset(key, "history", "that of the server before the restart")
 
 
 def ids_of(page):
     return [item["id"] for item in page["items"]]
 
 
+def forget_outages():
+    store_at.cache_clear()
+    cluster_at.cache_clear()
+
+
 def redis_down():
     """Point the stores at a loopback port on which nothing listens."""
     url = f"redis://127.0.0.1:{free_port()}/0"
-    return override_settings(REDIS_URL=url, FEEDSITE_CACHE_URL=url)
+    return override_settings(
+        REDIS_URL=url,
+        FEEDSITE_CACHE_URL=url,
+        FEEDSITE_CLUSTER_URLS=settings.FEEDSITE_CLUSTER_URLS and (url,),
+    )
 
 
 @contextmanager

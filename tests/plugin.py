@@ -10,6 +10,11 @@ from django.core.management import CommandError
 
 from benchmarks.site import is_site_setting
 from feedsite.ops.stores import open_stores
+from tests.cluster import Cluster
+
+
+def pytest_addoption(parser):
+    parser.addoption("--cluster", action="store_true", help="keep the lists in a Redis Cluster")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -28,3 +33,7 @@ def pytest_load_initial_conftests(early_config):
     os.environ.update(
         stores.env, FEEDSITE_DATA=str(folder), DJANGO_SETTINGS_MODULE="feedsite.settings"
     )
+    early_config.cluster = None
+    if early_config.known_args_namespace.cluster:
+        early_config.cluster = stack.enter_context(Cluster(folder))
+        os.environ["FEEDSITE_CLUSTER_URLS"] = early_config.cluster.urls

@@ -3,7 +3,8 @@
 -- KEYS: the lists.  ARGV: the claim, and the seconds that it holds.
 for _, key in ipairs(KEYS) do
   local header = redis.call('LINDEX', key, '0')
-  if header and header:byte() == 66 then return 0 end  -- 'B': someone else is building it
+  -- 'B': it is being built.
+  if header and header:byte() == 66 and header ~= ARGV[1] then return 0 end
 end
 for _, key in ipairs(KEYS) do
   -- Adding before trimming lets a server that is out of memory refuse the whole script.

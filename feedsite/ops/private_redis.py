@@ -19,6 +19,10 @@ stop-writes-on-bgsave-error no
 """
 
 
+def redis_binary() -> str | None:
+    return shutil.which("redis-server") or shutil.which("valkey-server")
+
+
 class PrivateRedis(PrivateServer):
     name = "redis"
     setting = "REDIS_URL"
@@ -28,7 +32,7 @@ class PrivateRedis(PrivateServer):
         return f"redis://:{self.password}@{LOOPBACK}:{self.port}/0"
 
     def prepare(self) -> Program:
-        binary = shutil.which("redis-server") or shutil.which("valkey-server")
+        binary = redis_binary()
         if not binary:
             raise self.not_installed()
         self.home.mkdir(mode=0o700, exist_ok=True)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from django.db import InterfaceError, OperationalError, close_old_connections
 
 from core import events, rate_limits
-from core.redis import Outage
+from core.outages import Outage
 from core.tasks import sweep_outbox
 from feeds.settling import settle
 from feedsite.monitoring.history import take_sample

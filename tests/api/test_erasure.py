@@ -80,7 +80,7 @@ def test_the_worker_removes_everything_and_corrects_others_counts(app, pair, lea
     app.catch_up()
 
     assert stored_copies(app) == []
-    assert app.redis.keys(f"*}}:{number}") == []
+    assert [key for _, key in app.all_keys() if key.endswith(b"}:%d" % number)] == []
     assert not any(m.objects.exists() for m in (Follow, FollowRequest, Block, Mute, Like))
     assert reader.get("/v1/accounts/reader")["counts"] == {
         "followers": 0,

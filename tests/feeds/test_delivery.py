@@ -12,10 +12,10 @@ from accounts import queries as accounts
 from accounts.models import Account
 from core import outbox
 from core.models import Job
-from core.redis import Outage, WritesRefused, store_at
+from core.outages import Outage, WritesRefused
 from feeds import actions, delivery, lists, queries, settling
 from feeds.models import PulledAuthor, Site
-from tests.app import costs, redis_down
+from tests.app import costs, forget_outages, redis_down
 
 
 def key_of(caller):
@@ -47,7 +47,7 @@ def test_a_post_for_an_absent_feed_creates_nothing(app):
     author.publish()
     app.catch_up()
 
-    assert app.redis.keys("feed:*") == []
+    assert list(app.lists.scan_iter("feed:*")) == []
 
 
 def test_a_feed_stays_near_its_cap_and_keeps_its_lifetime(app, small_cap, pair):
@@ -57,16 +57,16 @@ def test_a_feed_stays_near_its_cap_and_keeps_its_lifetime(app, small_cap, pair):
 
     assert held_by(reader) == posts[: small_cap + 1][::-1]
     assert lists.read([key_of(reader)])[0].floor == int(posts[small_cap + 1])
-    assert app.redis.ttl(key_of(reader)) > lists.LIFETIME - 60
+    assert app.lists.ttl(key_of(reader)) > lists.LIFETIME - 60
 
 
 def test_opening_a_feed_renews_it(app, pair):
     reader, _ = pair
-    app.redis.expire(key_of(reader), 100)
+    app.lists.expire(key_of(reader), 100)
 
     reader.page()
 
-    assert app.redis.ttl(key_of(reader)) > lists.LIFETIME - 60
+    assert app.lists.ttl(key_of(reader)) > lists.LIFETIME - 60
 
 
 def test_a_full_feed_takes_under_six_kilobytes_all_through_its_cycle(app, pair):
@@ -74,7 +74,7 @@ def test_a_full_feed_takes_under_six_kilobytes_all_through_its_cycle(app, pair):
     sizes = []
     for post in range(2**60, 2**60 + 500):
         lists.push([key], post=post, author=1)
-        sizes.append(app.redis.memory_usage(key, samples=0))
+        sizes.append(app.lists.memory_usage(key, samples=0))
 
     assert 4_800 < max(sizes) < 6_000
 
@@ -147,11 +147,13 @@ def test_a_rebuild_that_dies_leaves_complete_reads_and_nothing_stuck(app, pair):
     abandoned = lists.claim([key_of(reader)])
 
     assert reader.feed() == [post]
-    assert 0 < app.redis.ttl(key_of(reader)) <= lists.CLAIM_SECONDS
+    assert 0 < app.lists.ttl(key_of(reader)) <= lists.CLAIM_SECONDS
 
-    app.redis.expire(key_of(reader), 0)
+    app.lists.expire(key_of(reader), 0)
     assert reader.feed() == [post]
-    lists.fill(key_of(reader), lists.CachedList(np.empty(0, lists.ENTRY), 0, 0, 0), claim=abandoned)
+    lists.fill(
+        {key_of(reader): lists.CachedList(np.empty(0, lists.ENTRY), 0, 0, 0)}, claim=abandoned
+    )
     assert held_by(reader) == [post]
 
 
@@ -178,8 +180,8 @@ def test_feeds_survive_a_flush_of_keys_and_scripts(app, pair):
     reader, author = pair
     post = author.publish()
     app.catch_up()
-    app.redis.flushall()
-    app.redis.script_flush()
+    app.flush()
+    app.lists.script_flush()
 
     assert reader.feed() == [post]
 
@@ -226,7 +228,7 @@ def test_audit_finds_and_repairs_a_lost_write_and_a_wrong_count(app, pair):
     output = io.StringIO()
     call_command("audit", stdout=output)
     assert "Checked 1 cached lists" in output.getvalue()
-    app.redis.rpop(key_of(reader))
+    app.lists.rpop(key_of(reader))
     Account.objects.filter(handle="author").update(follower_count=7)
 
     with pytest.raises(CommandError, match="2 differences"):
@@ -244,13 +246,13 @@ def test_a_redis_that_takes_no_writes_is_not_read_for_long(app, pair, monkeypatc
     reader, author = pair
     post = author.publish()
     app.restore(app.snapshot())
-    app.redis.config_set("maxmemory", 1)
+    app.lists.config_set("maxmemory", 1)
     try:
         with pytest.raises(WritesRefused):
             settling.settle()
-        store_at.cache_clear()  # As in another process, which has met no refusal yet.
+        forget_outages()  # As in another process, which has met no refusal yet.
         assert reader.feed() == [post]
         assert Job.objects.count() == 1
     finally:
-        app.redis.config_set("maxmemory", 0)
-        store_at.cache_clear()
+        app.lists.config_set("maxmemory", 0)
+        forget_outages()

@@ -6,7 +6,7 @@ from unittest.mock import Mock
 import psycopg
 import pytest
 
-from core.redis import Outage
+from core.outages import Outage
 from feeds import gate, sessions
 from ranking import deadline, funnel, stores
 from tests.app import Caller, costs, ids_of, redis_down
@@ -125,7 +125,7 @@ def test_a_lost_session_carries_on_with_no_skip(app, crowd, losses):
         shown.update(ids_of(page))
         ranked.append(page["ranked"])
         if number < losses:
-            app.redis.flushall()
+            app.flush()
 
     assert shown == set(posts)
     assert all(ranked) is (losses == 1)
@@ -237,7 +237,7 @@ def test_warm_ranked_pages_cost_one_statement(crowd):
     with costs() as second:
         reader.get(FEED, limit=5, cursor=cursor)
 
-    assert (first(), second()) == ((1, 2), (1, 2))
+    assert (first(), second()) == ((1, 1 + len(app.stores)), (1, 2))
 
 
 def test_the_server_key_alone_can_ask_why(app, crowd):

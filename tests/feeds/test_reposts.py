@@ -78,7 +78,7 @@ def test_a_repost_folds_only_within_24_hours(app, circle, earlier_is_original, s
     original = stored(first if earlier_is_original else stranger, timedelta(0))
     earlier = original if earlier_is_original else stored(first, timedelta(0), original)
     later = stored(second, timedelta(hours=24, milliseconds=-short_by), original)
-    app.redis.flushall()
+    app.flush()
 
     expected = [earlier] if is_folded else [later, earlier]
     assert feed_from_both_stores(app, reader) == [str(post) for post in expected]

@@ -1,6 +1,7 @@
 """Random histories, with background work late, repeated, reordered or absent, against a model."""
 
 import io
+import re
 
 import pytest
 from django.core.management import call_command
@@ -44,11 +45,12 @@ class WithUnrulyWorkers(Readers):
 
     @rule(pick=picks, everything=st.booleans())
     def lose_keys(self, pick, everything):
-        keys = sorted(self.app.redis.keys("*{*") + self.app.redis.keys("settled"))
+        keys = [(store, key) for store, key in self.app.all_keys() if re.search(rb"{|settled", key)]
         if everything:
-            self.app.redis.flushall()
+            self.app.flush()
         elif keys:
-            self.app.redis.delete(keys[pick % len(keys)])
+            store, key = keys[pick * 7 % len(keys)]
+            store.delete(key)
 
     @rule()
     def take_snapshot(self):

@@ -85,14 +85,14 @@ def test_it_gives_the_state_of_delivery_and_changes_nothing(app, pair, why):
     assert why(post) == "stale"
     with redis_down():
         assert why(post) == "redis_down"
-    app.redis.flushall()
+    app.flush()
     assert why(post) == why(post) == "not_cached"
 
 
 def test_an_old_post_is_below_the_floor(app, pair, why, small_cap):
     reader, author = pair
     posts = author.publish_many(3 * small_cap)
-    app.redis.flushall()
+    app.flush()
     app.catch_up()
     reader.page()
 

@@ -86,7 +86,7 @@ def test_a_lost_session_is_a_miss(app, pair):
     cursor = reader.page(order="ranked", limit=1)["next"]
 
     assert lookups(added_by(app, lambda: reader.page(cursor=cursor)))["sessions hit"] == 1
-    app.redis.flushall()
+    app.flush()
     assert lookups(added_by(app, lambda: reader.page(cursor=cursor)))["sessions miss"] == 1
 
 

@@ -65,7 +65,7 @@ def test_a_new_follow_counts_at_once_and_for_a_day(app, pair):
     assert column(reader, posts, "just_followed") == [0]
     reader.follow(newcomer)
     assert column(reader, posts, "just_followed") == [1]
-    app.redis.flushall()
+    app.flush()
     with later(86_401):
         assert column(reader, posts, "just_followed") == [0]
 

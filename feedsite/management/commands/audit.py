@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from accounts.models import Account
-from core.redis import Outage
+from core.outages import Outage
 from feeds.audit import Comparison, compare_lists
 from posts.audit import Miscount, miscounted_accounts, miscounted_posts
 

@@ -1,0 +1,54 @@
+"""Servers that may vanish, and how to find out without making every caller wait."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable
+
+PAUSE_SECONDS = 0.5
+
+logger = logging.getLogger(__name__)
+
+
+class Outage(Exception):
+    """A server cannot be used just now. That is no fault of the work that needed it."""
+
+
+class WritesRefused(Outage):
+    """Reads may work but writes do not: a server is full, read-only or cannot save."""
+
+
+class Breaker:
+    """Remembers that a server is down until `probe`, run in the background, no longer raises."""
+
+    def __init__(self, name: str, *, probe: Callable[[], object]) -> None:
+        self._name = name
+        self._probe = probe
+        self._outage: Outage | None = None
+        self._next_probe = 0.0
+        self._probing_in = 0  # A process id, because no thread survives a fork.
+
+    def check(self) -> None:
+        """Raise the outage, if there is one."""
+        if outage := self._outage:
+            if time.monotonic() > self._next_probe and self._probing_in != os.getpid():
+                self._probing_in = os.getpid()
+                threading.Thread(target=self._try_again, daemon=True).start()
+            raise type(outage)(*outage.args)
+
+    def trip(self, outage: Outage) -> Outage:
+        if self._outage is None:
+            logger.warning("%s is unavailable: %s", self._name, outage)
+        self._outage, self._next_probe = outage, time.monotonic() + PAUSE_SECONDS
+        return outage
+
+    def _try_again(self) -> None:
+        try:
+            self._probe()
+        except Exception:
+            self._next_probe = time.monotonic() + PAUSE_SECONDS
+        else:
+            self._outage = None
+        finally:
+            self._probing_in = 0

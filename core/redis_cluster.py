@@ -1,0 +1,48 @@
+"""A Redis Cluster behind the interface of a single server."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import cycle
+from typing import Any
+
+import redis
+from redis.cluster import RedisCluster
+from redis.exceptions import AskError, ClusterError, RedisClusterException, TryAgainError
+
+from core.outages import Outage, WritesRefused
+from core.redis import CONNECTION_OPTIONS, Command, Store
+
+
+class Cluster(Store):
+    """Each command must keep to one hash slot. A pipeline is one round trip to each shard."""
+
+    def __init__(self, seeds: Sequence[str]) -> None:
+        super().__init__(seeds[0])
+        self._seeds = cycle(seeds)
+        self._client: RedisCluster | None = None
+
+    def _exchange(self, commands: Sequence[Command]) -> list[Any]:
+        try:
+            if self._client is None:
+                self._client = RedisCluster.from_url(next(self._seeds), **CONNECTION_OPTIONS)
+            pipeline = self._client.pipeline()
+            for name, *arguments in commands:
+                pipeline.execute_command(name.decode(), *arguments)  # type: ignore[union-attr]
+            replies = pipeline.execute(raise_on_error=False)
+        except RedisClusterException as error:
+            raise ClusterError(str(error)) from error
+        for reply in replies:
+            if isinstance(reply, Exception):
+                raise reply
+        return list(replies)
+
+    def _outage_of(self, error: redis.RedisError) -> Outage | None:
+        if isinstance(error, ClusterError | TryAgainError | AskError) or super()._outage_of(error):
+            # One shard that is away holds up every fan-out, while the others go on answering.
+            return WritesRefused(str(error))
+        return None
+
+
+@cache
+def cluster_at(seeds: tuple[str, ...]) -> Cluster:
+    return Cluster(seeds)

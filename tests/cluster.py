@@ -1,0 +1,127 @@
+"""A real Redis Cluster on loopback: three shards, each with a replica."""
+
+import subprocess
+import time
+from contextlib import suppress
+
+import redis
+
+from feedsite.ops.ports import LOOPBACK, free_port
+from feedsite.ops.private_redis import redis_binary
+
+SHARDS = 3
+SLOTS = 16_384
+
+
+def wait_until(is_done, what, seconds=30):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(redis.RedisError):
+            if is_done():
+                return
+        time.sleep(0.05)
+    raise TimeoutError(f"Redis did not {what}.")
+
+
+class Node:
+    def __init__(self, folder):
+        self.port, bus_port = free_port(), free_port()
+        self.url = f"redis://{LOOPBACK}:{self.port}"
+        self.address = (LOOPBACK, self.port, bus_port)
+        self.client = redis.Redis(LOOPBACK, self.port, retry=None, socket_timeout=5, protocol=2)
+        self._command = [
+            *(redis_binary(), "--bind", LOOPBACK, "--port", str(self.port), "--save", ""),
+            *("--dir", folder, "--dbfilename", f"{self.port}.rdb"),
+            *("--cluster-enabled", "yes", "--cluster-port", str(bus_port)),
+            *("--cluster-config-file", f"{self.port}.conf", "--cluster-node-timeout", "1000"),
+            *("--repl-diskless-sync-delay", "0", "--cluster-allow-replica-migration", "no"),
+        ]
+        self.start()
+        self.id = self.cluster("MYID")
+
+    def start(self):
+        self.process = subprocess.Popen(self._command, stdout=subprocess.DEVNULL)
+        wait_until(self.client.ping, "start")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def cluster(self, *arguments):
+        return self.client.execute_command("CLUSTER", *arguments)
+
+    def is_primary(self):
+        return self.client.info("replication")["role"] == "master"
+
+    def is_ready(self):
+        linked = self.client.info("replication").get("master_link_status", "up") == "up"
+        return linked and b"cluster_state:ok" in self.cluster("INFO")
+
+
+class Cluster:
+    def __init__(self, folder):
+        self._folder, self.nodes = folder, []
+
+    def __enter__(self):
+        try:
+            self._form()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        for node in self.nodes:
+            node.kill()
+
+    def _form(self):
+        for number in range(2 * SHARDS):
+            self.nodes.append(node := Node(self._folder))
+            node.cluster("SET-CONFIG-EPOCH", number + 1)
+            node.cluster("MEET", *self.nodes[0].address)
+        for shard, (primary, replica) in enumerate(zip(*[iter(self.nodes)] * 2, strict=True)):
+            first, last = (edge * SLOTS // SHARDS for edge in (shard, shard + 1))
+            primary.cluster("ADDSLOTSRANGE", first, last - 1)
+            wait_until(lambda p=primary, r=replica: r.cluster("REPLICATE", p.id), "meet")
+        self.wait_until_whole()
+
+    @property
+    def urls(self):
+        """The value of FEEDSITE_CLUSTER_URLS."""
+        return ",".join(node.url for node in self.nodes)
+
+    def primaries(self):
+        return [node for node in self.nodes if node.is_primary()]
+
+    def wait_until_whole(self):
+        """Wait until every node knows of every shard and its replica."""
+
+        def knows_all(node):
+            return node.is_ready() and node.cluster("NODES").count(b"slave ") == SHARDS
+
+        wait_until(lambda: all(map(knows_all, self.nodes)), "become whole")
+
+    def fail_over(self, primary):
+        """Kill a primary, wait for its replica to take over, and bring it back as a replica."""
+        primary.kill()
+        others = [node for node in self.nodes if node is not primary]
+        wait_until(lambda: sum(node.is_primary() for node in others) == SHARDS, "fail over")
+        primary.start()
+        self.wait_until_whole()
+
+    def move(self, slot, source, target, *, keys_at_once=10, between=lambda: None):
+        """Move a slot as `redis-cli --cluster reshard` does."""
+        target.cluster("SETSLOT", slot, "IMPORTING", source.id)
+        source.cluster("SETSLOT", slot, "MIGRATING", target.id)
+        while keys := source.cluster("GETKEYSINSLOT", slot, keys_at_once):
+            source.client.migrate(LOOPBACK, target.port, keys, 0, 5_000)
+            between()
+        for node in dict.fromkeys([target, source, *self.primaries()]):
+            node.cluster("SETSLOT", slot, "NODE", target.id)
+
+    def reshard(self, source, target, **pace):
+        """Move every slot that holds a key, and return how many that is."""
+        slots = {source.cluster("KEYSLOT", key) for key in source.client.scan_iter()}
+        for slot in slots:
+            self.move(slot, source, target, **pace)
+        return len(slots)

@@ -1,0 +1,38 @@
+import os
+import signal
+import time
+from unittest import mock
+
+import pytest
+
+from core.redis import Store
+from tests.app import forget_outages
+from tests.cluster import wait_until
+
+
+@pytest.fixture
+def thaw(app):
+    """Freezes Redis, and gives the call that lets it go on."""
+    server = app.redis.info()["process_id"]
+    os.kill(server, signal.SIGSTOP)
+    yield lambda: os.kill(server, signal.SIGCONT)
+    os.kill(server, signal.SIGCONT)
+    forget_outages()
+
+
+def test_only_the_first_read_waits_for_a_frozen_redis(pair, thaw):
+    reader, _ = pair
+    post, exchange, in_request = reader.publish(), Store._exchange, []
+
+    def note(store, commands):
+        in_request.append(commands[0][0] != b"EXISTS")
+        return exchange(store, commands)
+
+    with mock.patch.object(Store, "_exchange", note):
+        while in_request.count(False) < 2:
+            assert reader.feed(order="ranked") == [post]
+            time.sleep(0.02)
+    assert in_request.count(True) == 1
+
+    thaw()
+    wait_until(lambda: reader.page(order="ranked")["ranked"], "come back")

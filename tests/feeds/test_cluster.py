@@ -1,0 +1,78 @@
+"""What only a cluster can do. These run under `pytest --cluster`, with all the other tests."""
+
+import time
+from contextlib import suppress
+
+import pytest
+
+from core import outbox
+from core.outages import Outage
+from feeds import lists
+from feeds.models import Site
+from tests.cluster import wait_until
+from tests.feeds.test_delivery import audience, held_by
+
+
+@pytest.fixture
+def cluster(request):
+    return request.config.cluster or pytest.skip("This needs --cluster.")
+
+
+def heal(app):
+    def caught_up():
+        with suppress(Outage):
+            app.catch_up()
+            return True
+
+    wait_until(caught_up, "come back")
+
+
+def test_one_script_call_serves_all_of_a_buckets_feeds(cluster, app):
+    lists.push(lists.feed_keys(range(lists.BUCKETS)), post=1, author=1)
+    for node in cluster.nodes:
+        node.client.config_resetstat()
+    lists.push(lists.feed_keys(range(1_000)), post=1, author=1)
+
+    stats = [node.client.info("commandstats") for node in cluster.primaries()]
+    assert sum(one["cmdstat_rpushx"]["calls"] for one in stats) == 1_000
+    assert sum(one["cmdstat_evalsha"]["calls"] for one in stats) == lists.BUCKETS
+
+
+def test_posts_that_a_replica_never_got_are_delivered_again_after_a_failover(cluster, app):
+    star = app.account("star")
+    fans = audience(app, star, 12)
+    app.catch_up()
+    primary, generation = cluster.primaries()[0], Site.objects.get().generation
+    time.sleep(0.2)  # The replica has all so far.
+    primary.client.execute_command("ACL", "SETUSER", "default", "-psync", "-sync")
+    primary.client.client_kill_filter(_type="replica")
+    post = star.publish()
+    app.catch_up()
+    assert [held_by(fan) for fan in fans] == [[post]] * len(fans)
+
+    cluster.fail_over(primary)
+    heal(app)
+
+    assert [set(held_by(fan)) for fan in fans] == [{post}] * len(fans)
+    assert Site.objects.get().generation == generation
+
+
+def test_feeds_are_right_in_the_middle_of_a_resharding_and_after_it(cluster, app):
+    star = app.account("star")
+    fans = audience(app, star, 8)
+    (source, target, _), posts = cluster.primaries(), []
+
+    def publish_and_read():
+        posts.insert(0, star.publish())
+        with suppress(Outage):
+            outbox.drain(seconds=5)
+        for fan in fans:
+            assert set(fan.feed()) <= set(posts)
+
+    slots = [source.cluster("KEYSLOT", key) for key in source.client.keys("feed:*")]
+    for slot in slots:
+        cluster.move(slot, source, target, keys_at_once=1, between=publish_and_read)
+    heal(app)
+
+    assert posts
+    assert [set(held_by(fan)) for fan in fans] == [set(posts)] * len(fans)
