@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: demo install test test-slow check bench lock
+.PHONY: demo install test test-slow test-cluster check bench lock
 
 demo: install
 	@exec $(BIN)/feedsite up --demo $(ARGS)
@@ -15,7 +15,11 @@ test: install
 test-slow: install
 	@scripts/install-system radosgw ceph-mon ceph-osd 2>/dev/null || echo "Ceph, the tests' S3 server, cannot be installed here."
 	@scripts/install-system chromium 2>/dev/null || echo "Chromium, the tests' browser, cannot be installed here."
+	@scripts/install-system pgbouncer curl jq
 	$(BIN)/pytest -m slow -rfEs $(ARGS)
+
+test-cluster: install
+	$(BIN)/pytest --cluster $(or $(ARGS),tests/api tests/feeds tests/machine tests/moderation tests/transfer)
 
 check: install
 	$(BIN)/ruff check

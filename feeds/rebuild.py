@@ -2,9 +2,12 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 
+from core import standbys
 from core.metrics import Counter
 from feeds import lists, metrics, queries
 from feeds.lists import CachedList
@@ -38,13 +41,21 @@ def _rebuild(
     if not _slots.acquire(blocking=False):
         return None
     try:
-        # Claim first: a post committed before the load is in it, and a later one is delivered.
-        claim = lists.claim(keys)
-        if claim is None:
-            return None
-        built = load()
-        lists.fill(dict(zip(keys, built, strict=True)), claim=claim)
-        rebuilds.add(len(built))
-        return built
+        return standbys.on_primary(partial(_claim_and_fill, keys, load, rebuilds))
+    except (OperationalError, InterfaceError):
+        return None  # A standby may still be able to serve the page.
     finally:
         _slots.release()
+
+
+def _claim_and_fill(
+    keys: list[bytes], load: Callable[[], list[CachedList]], rebuilds: Counter
+) -> list[CachedList] | None:
+    # Claim first: a post committed before the load is in it, and a later one is delivered.
+    claim = lists.claim(keys)
+    if claim is None:
+        return None
+    built = load()
+    lists.fill(dict(zip(keys, built, strict=True)), claim=claim)
+    rebuilds.add(len(built))
+    return built

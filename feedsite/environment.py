@@ -78,7 +78,14 @@ def origins(name: str) -> frozenset[str]:
 
 
 def url(name: str, schemes: tuple[str, ...], default: str = "") -> str:
-    value = text(name, default)
+    return _checked_url(text(name, default), name, schemes)
+
+
+def urls(name: str, schemes: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(_checked_url(value, f"Each of {name}", schemes) for value in _listed(name))
+
+
+def _checked_url(value: str, name: str, schemes: tuple[str, ...]) -> str:
     try:
         parts = urlsplit(value)
         valid = parts.scheme in schemes and parts.port != 0

@@ -5,19 +5,20 @@ import os
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from feedsite import databases, logs
 from feedsite import environment as env
-from feedsite import logs
 from feedsite.api import openapi
 
 FEEDSITE_DATA = env.load_data_folder()
 
 DATABASE_URL = env.url("DATABASE_URL", env.POSTGRES)
+FEEDSITE_STANDBY_URLS = env.urls("FEEDSITE_STANDBY_URLS", env.POSTGRES)
+FEEDSITE_PGBOUNCER = env.switch("FEEDSITE_PGBOUNCER", False)
 REDIS_URL = env.url("REDIS_URL", env.REDIS)
 FEEDSITE_CACHE_URL = env.url("FEEDSITE_CACHE_URL", env.REDIS, REDIS_URL)
-FEEDSITE_CLUSTER_URLS = tuple(filter(None, env.text("FEEDSITE_CLUSTER_URLS").split(",")))
+FEEDSITE_CLUSTER_URLS = env.urls("FEEDSITE_CLUSTER_URLS", env.REDIS)
 FEEDSITE_BROKER_URL = env.url("FEEDSITE_BROKER_URL", env.REDIS, REDIS_URL)
 FEEDSITE_SERVER_KEY = env.secret("FEEDSITE_SERVER_KEY", least_bytes=16)
 FEEDSITE_SERVER_KEY_FALLBACKS = env.secrets("FEEDSITE_SERVER_KEY_FALLBACKS", least_bytes=16)
@@ -154,23 +155,14 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-_database = environ.Env.db_url_config(DATABASE_URL) if DATABASE_URL else {}
 DATABASES = {
-    "default": {
-        **_database,
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            "connect_timeout": 3,
-            # Only core.sql binds on the server, so the ORM's queries keep their custom plans.
-            "options": (
-                "-c jit=off -c plan_cache_mode=force_generic_plan -c random_page_cost=1.1"
-                # A host that vanishes in mid transaction must not keep its locks for hours.
-                " -c idle_in_transaction_session_timeout=20s"
-            ),
-            **_database.get("OPTIONS", {}),
-        },
-    }
+    "default": databases.connection_to(DATABASE_URL, pooled=FEEDSITE_PGBOUNCER),
+    **{
+        f"standby {number}": databases.connection_to(url, pooled=FEEDSITE_PGBOUNCER)
+        for number, url in enumerate(FEEDSITE_STANDBY_URLS, start=1)
+    },
 }
+DATABASE_ROUTERS = ["core.sql.Router"]
 
 REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

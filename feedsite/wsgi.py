@@ -25,11 +25,12 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "feedsite.settings")
 _django = get_wsgi_application()
 _urls = get_resolver()
 
-from core import totals  # noqa: E402 - these need the apps loaded
+from core import standbys, totals  # noqa: E402 - these need the apps loaded
 from ranking import deadline  # noqa: E402
 
 deadline.start()
 totals.keep_saving()
+standbys.start_watching()
 
 _SANE_ID = re.compile(r"[A-Za-z0-9._:=+/-]{1,128}")
 _access = logging.getLogger("feedsite.access")

@@ -20,7 +20,7 @@ def wait_until(is_done, what, seconds=30):
             if is_done():
                 return
         time.sleep(0.05)
-    raise TimeoutError(f"Redis did not {what}.")
+    raise TimeoutError(f"It did not {what} in time.")
 
 
 class Node:

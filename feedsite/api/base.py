@@ -15,6 +15,7 @@ from accounts.models import Account
 from accounts.queries import BACKEND
 from accounts.rules import check_handle
 from accounts.tokens import Credential, Scope
+from core import standbys
 from core.errors import Forbidden, Malformed, NotAllowed, Problem, Unauthorized, Unavailable
 from core.paging import Slice, Window
 from core.sealing import seal, unseal
@@ -42,6 +43,7 @@ class OpenView(APIView):
     """A view that needs no credential."""
 
     permission_classes = ()
+    writes_on_get = False
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         # DRF's own dispatch negotiates formats and wraps the request, which would add a fifth to
@@ -54,7 +56,9 @@ class OpenView(APIView):
             if handler is None:
                 return self._not_allowed(request)
             self.admit(request)
-            response: HttpResponse = handler(request, **kwargs)
+            is_read = method in ("get", "head") and not self.writes_on_get
+            route = standbys.read if is_read else standbys.on_primary
+            response: HttpResponse = route(lambda: handler(request, **kwargs))
         except Problem as problem:
             return refuse(problem)
         except (OperationalError, InterfaceError) as error:

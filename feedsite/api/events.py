@@ -69,6 +69,8 @@ _PAGE = Statement(
 
 
 class EventsView(ApiView):
+    writes_on_get = True
+
     @describe("list_events", refuses={410: "cursor_expired"}, returns=EventPage, parameters=PAGING)
     def get(self, request: HttpRequest) -> HttpResponse:
         """List what has happened, oldest first and without gaps."""

@@ -13,6 +13,7 @@ from django.utils.module_loading import import_string
 
 from core.redis import TIMEOUT_SECONDS
 from feedsite import logs
+from feedsite.databases import SESSION_SETTINGS
 
 ROLES = {"web", "worker", "scheduler"}
 REQUIRED_SETTINGS = ["DATABASE_URL", "REDIS_URL", "FEEDSITE_SERVER_KEY", "FEEDSITE_TOKEN_SECRET"]
@@ -28,6 +29,7 @@ NEED_NO_STORES = {
     "startapp",
     "up",
 }
+NEED_A_SESSION = {"export", "import"}
 NEED_NO_TABLES = {"dbshell", "migrate", "showmigrations", "sqlmigrate"}
 
 
@@ -45,6 +47,8 @@ def check(arguments: Sequence[str]) -> None:
     if command in ROLES:
         _require_redis_settings()
     connection.ensure_connection()
+    if settings.FEEDSITE_PGBOUNCER:
+        _require_poolable(command)
     if command not in NEED_NO_TABLES:
         _require_migrations()
     if command in ROLES:
@@ -86,6 +90,20 @@ def _require_scorer() -> None:
         import_string(settings.FEEDSITE_SCORER)
     except ImportError as error:
         raise ImproperlyConfigured(f"FEEDSITE_SCORER cannot be imported: {error}.") from None
+
+
+def _require_poolable(command: str) -> None:
+    if command in NEED_A_SESSION:
+        raise ImproperlyConfigured(
+            f"`{command}` needs a session of its own. Run it with DATABASE_URL naming PostgreSQL "
+            "itself, and FEEDSITE_PGBOUNCER=off."
+        )
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT current_setting('plan_cache_mode')")
+        if cursor.fetchone() != (SESSION_SETTINGS["plan_cache_mode"],):
+            sql = (f"ALTER ROLE CURRENT_USER SET {k} = '{v}';" for k, v in SESSION_SETTINGS.items())
+            advice = "FEEDSITE_PGBOUNCER needs this run in PostgreSQL, and PgBouncer to RECONNECT:"
+            raise ImproperlyConfigured(" ".join([advice, *sql]))
 
 
 def _require_migrations() -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from redis import RedisError
 
-from core.redis import Outage
+from core.outages import Outage
 from feeds import actions, lists
 from feeds.models import Site
 

@@ -40,3 +40,9 @@ def test_a_lost_connection_is_an_outage_and_the_next_one_prepares_again(app):
     close_old_connections()
 
     assert DIVIDE.value(by=3) == 2
+
+
+def test_every_byte_and_character_arrives_as_it_was(app):
+    echo = Statement("SELECT $raw, $text", raw="bytea", text="text")
+    raw, text = bytes(range(256)), "'\\\"$1 ë🙂"
+    assert echo.rows(raw=raw, text=text) == [(raw, text)]

@@ -228,7 +228,7 @@ def test_sessions_and_seen_posts_are_bounded_and_expire(app, crowd, monkeypatch)
     assert 0 < app.redis.ttl(orders) <= 600 < app.redis.ttl(seen)
 
 
-def test_warm_ranked_pages_cost_one_statement(crowd):
+def test_warm_ranked_pages_cost_one_statement(app, crowd):
     reader, _, _ = crowd
     reader.feed(order="ranked")
 

@@ -1,0 +1,75 @@
+"""Whether a standby has applied every commit that the primary has ever acknowledged."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import connections
+from psycopg.conninfo import conninfo_to_dict
+
+_RULE = re.compile(r"(?:first|any)?\s*(\d+)\s*\((.*)\)")
+
+
+@dataclass(frozen=True)
+class Primary:
+    system: int
+    written: int
+    """How far its log goes, in bytes."""
+    synchronous_commit: str
+    standby_names: str
+    connected: list[str]
+
+    @classmethod
+    def at(cls, alias: str) -> "Primary":
+        return cls(
+            *_ask(
+                alias,
+                """pg_current_wal_flush_lsn() - '0/0', current_setting('synchronous_commit'),
+                current_setting('synchronous_standby_names'), ARRAY(
+                    SELECT lower(application_name) FROM pg_stat_replication
+                    WHERE sync_state IN ('sync', 'quorum')
+                )""",
+            )
+        )
+
+
+@dataclass(frozen=True)
+class Standby:
+    system: int
+    replayed: int | None
+    name: str | None
+    """What it calls itself to the primary. It can be read only while it is streaming."""
+
+    @classmethod
+    def at(cls, alias: str) -> "Standby":
+        columns = "pg_last_wal_replay_lsn() - '0/0', (SELECT conninfo FROM pg_stat_wal_receiver)"
+        system, replayed, source = _ask(alias, columns)
+        given = conninfo_to_dict(source or "")
+        name = given.get("application_name", given.get("fallback_application_name"))
+        return cls(system, replayed, str(name).lower() if name else None)
+
+
+def objection(standby: Standby, primary: Primary) -> str | None:
+    """Say why the primary might acknowledge a commit that the standby has not applied."""
+    rule = _RULE.fullmatch(listed := primary.standby_names.strip().lower())
+    required, names = (int(rule[1]), rule[2]) if rule else (1, listed)
+    everyone = [name.strip(' "') for name in names.split(",")]
+    if standby.system != primary.system or standby.replayed is None:
+        return "it is not a standby of the primary"
+    if primary.synchronous_commit != "remote_apply":
+        return f"synchronous_commit is {primary.synchronous_commit}, not remote_apply"
+    if standby.name is None:
+        return "it is not streaming from the primary, or the user lacks pg_read_all_stats"
+    if standby.name not in everyone:
+        return f"synchronous_standby_names does not name `{standby.name}`"
+    if required < len(everyone):
+        return f"commits wait for only {required} of the {len(everyone)} synchronous_standby_names"
+    if primary.connected.count(standby.name) != 1:
+        return f"the primary has no single synchronous standby called `{standby.name}`"
+    return None
+
+
+def _ask(alias: str, columns: str) -> tuple[Any, ...]:
+    with connections[alias].cursor() as cursor:
+        cursor.execute(f"SELECT system_identifier, {columns} FROM pg_control_system()")
+        return tuple(cursor.fetchone())

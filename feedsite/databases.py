@@ -1,0 +1,34 @@
+"""How to connect to PostgreSQL."""
+
+from typing import Any
+
+import environ
+
+SESSION_SETTINGS = {
+    # Only core.sql binds on the server, so the ORM's queries keep their custom plans.
+    "plan_cache_mode": "force_generic_plan",
+    "jit": "off",
+    "random_page_cost": "1.1",
+    # A host that vanishes in mid transaction must not keep its locks for hours.
+    "idle_in_transaction_session_timeout": "20s",
+}
+# The same for this end: notice within ten seconds that the server's host has gone.
+_TIMEOUTS = {
+    "connect_timeout": 3,
+    "tcp_user_timeout": 10_000,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+}
+
+
+def connection_to(url: str, *, pooled: bool) -> dict[str, Any]:
+    """Return an entry of DATABASES. PgBouncer refuses session settings, so the role has them."""
+    given = environ.Env.db_url_config(url) if url else {}
+    session = " ".join(f"-c {name}={value}" for name, value in SESSION_SETTINGS.items())
+    return {
+        **given,
+        "CONN_MAX_AGE": None,
+        "DISABLE_SERVER_SIDE_CURSORS": pooled,
+        "OPTIONS": _TIMEOUTS | ({} if pooled else {"options": session}) | given.get("OPTIONS", {}),
+    }

@@ -1,0 +1,149 @@
+import signal
+import threading
+import time
+from dataclasses import dataclass
+
+import pytest
+import redis
+
+from benchmarks.site import Site, running_site
+from core.standbys import SILENCE_SECONDS
+from tests.app import ids_of
+from tests.cluster import wait_until
+from tests.remote import Remote
+from tests.replication.servers import Postgres, Standby
+
+pytestmark = pytest.mark.slow
+
+SYNCHRONOUS = {"synchronous_standby_names": "second", "synchronous_commit": "remote_apply"}
+LAST_GATE = """
+    SELECT max(query_start) FROM pg_stat_activity
+    WHERE query ~ 'own_post_missing' AND pid <> pg_backend_pid()
+"""
+
+
+@dataclass
+class Replicated:
+    primary: Postgres
+    standby: Standby
+    site: Site
+
+    def wait_for_verdict(self, verdict):
+        def is_latest():
+            said = [line for line in self.site.output().splitlines() if "The standby at" in line]
+            return said and verdict in said[-1]
+
+        wait_until(is_latest, f"say {verdict}")
+
+    def serves_from_standby(self, reader):
+        reader.page()  # So that the gate is the last statement of the next.
+        before = self.standby.sql("SELECT now()")
+        reader.page()
+        latest = self.standby.sql(LAST_GATE)
+        return bool(latest and latest > before)
+
+
+@pytest.fixture(scope="module")
+def servers(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("replicated")
+    with Postgres(folder) as primary, Standby(folder, primary) as standby:
+        env = {"DATABASE_URL": primary.url, "FEEDSITE_STANDBY_URLS": standby.url}
+        env |= {"FEEDSITE_WEB_WORKERS": "1", "FEEDSITE_RATE_LIMITS": "off"}
+        with running_site(folder / "site", env=env) as site:
+            yield Replicated(primary, standby, site)
+
+
+@pytest.fixture
+def people(servers):
+    servers.primary.configure(**SYNCHRONOUS)
+    servers.wait_for_verdict("is in use")
+    server = Remote(servers.site)
+    reader, author = (server.account(f"{who}{time.time_ns()}") for who in ("reader", "author"))
+    reader.follow(author)
+    return reader, author
+
+
+def test_a_standby_serves_pages_that_obey_every_write_at_once(servers, people):
+    reader, _ = people
+    assert servers.serves_from_standby(reader)
+    for _ in range(25):
+        own = reader.publish()
+        reader.add("likes", own)
+        assert [(i["id"], i["viewer"]["liked"]) for i in reader.page()["items"]] == [(own, True)]
+        reader.delete(f"/v1/posts/{own}")
+        assert reader.feed(order="ranked") == []
+    assert Remote(servers.site).get("/v1/events")["items"]
+
+
+def test_a_write_is_not_acknowledged_before_the_standby_has_applied_it(servers, people):
+    reader, author = people
+    post = author.publish()
+    servers.standby.sql("SELECT pg_wal_replay_pause()")
+    deletion = threading.Thread(target=author.delete, args=[f"/v1/posts/{post}"])
+    deletion.start()
+    deletion.join(1)
+    assert deletion.is_alive()
+    servers.standby.sql("SELECT pg_wal_replay_resume()")
+    deletion.join()
+    assert not reader.sees(post)
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"synchronous_standby_names": ""}, "does not name `second`"),
+        ({"synchronous_standby_names": "ANY 1 (second, third)"}, "only 1 of the 2"),
+        ({"synchronous_commit": "on"}, "is on, not remote_apply"),
+    ],
+)
+def test_a_standby_that_may_lag_is_not_used_and_the_log_says_why(servers, people, settings, reason):
+    reader, _ = people
+    servers.primary.configure(**settings)
+    servers.wait_for_verdict(reason)
+    assert not servers.serves_from_standby(reader)
+
+
+def test_a_standby_that_becomes_synchronous_must_first_catch_up(servers, people):
+    reader, author = people
+    post = author.publish()
+    servers.primary.configure(synchronous_standby_names="")
+    servers.wait_for_verdict("does not name")
+    servers.standby.sql("SELECT pg_wal_replay_pause()")
+    author.delete(f"/v1/posts/{post}")
+    servers.primary.configure(**SYNCHRONOUS)
+    servers.wait_for_verdict("catching up")
+    assert not reader.sees(post)
+    servers.standby.sql("SELECT pg_wal_replay_resume()")
+
+
+def test_reads_go_to_the_primary_when_the_standby_dies(servers, people):
+    reader, _ = people
+    post = reader.publish()
+    assert servers.serves_from_standby(reader)
+    servers.standby.crash()
+    assert [reader.feed() for _ in range(4)] == [[post]] * 4
+    servers.wait_for_verdict("does not answer")
+    servers.standby.start()
+
+
+@pytest.mark.parametrize("fault", ["frozen", "dead"])
+def test_reads_go_on_while_the_primary_is_down(servers, people, fault):
+    reader, author = people
+    posts, server = author.publish_many(3), Remote(servers.site)
+    wait_until(lambda: reader.feed() == posts, "deliver")
+    if fault == "dead":
+        servers.primary.crash()
+    else:
+        servers.primary.send(signal.SIGSTOP)
+        time.sleep(SILENCE_SECONDS + 0.5)
+    try:
+        for _ in range(2):
+            assert reader.feed() == sorted(reader.feed(order="ranked"), reverse=True) == posts
+            assert ids_of(reader.get(f"/v1/accounts/{author.id}/posts")) == posts
+            assert server.get("/readyz") == {"status": "ready"}
+            assert reader.refusal("PUT", f"/v1/me/likes/{posts[0]}")[0] == 503
+            redis.Redis.from_url(servers.site.env["REDIS_URL"]).flushall()
+    finally:
+        servers.primary.start() if fault == "dead" else servers.primary.send(signal.SIGCONT)
+    like = f"/v1/me/likes/{posts[0]}"
+    wait_until(lambda: reader.call("PUT", like).status_code == 204, "take writes again")
