@@ -19,7 +19,7 @@ class Cluster(Store):
     def __init__(self, seeds: Sequence[str]) -> None:
         super().__init__(seeds[0])
         self._seeds = cycle(seeds)
-        self._client: RedisCluster | None = None
+        self._client: Any = None  # Making one connects, so it waits for the first call.
 
     def _exchange(self, commands: Sequence[Command]) -> list[Any]:
         try:

@@ -75,7 +75,7 @@ class Statement:
         # Behind PgBouncer a plan may prove to be missing, which would abort a transaction.
         is_planned = not (atomic and settings.FEEDSITE_PGBOUNCER)
         adapter = self._prepare(connection) if is_planned else Transformer(connection.adapters)
-        arguments = adapter.dump_sequence([values[p] for p in self._parameters], self._formats)
+        arguments: Any = adapter.dump_sequence([values[p] for p in self._parameters], self._formats)
         if is_planned:
             result = libpq.exec_prepared(self._name, arguments, adapter.formats)
             if result.error_field(pq.DiagnosticField.SQLSTATE) == _NO_SUCH_PLAN:

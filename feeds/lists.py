@@ -24,7 +24,7 @@ import numpy as np
 from django.conf import settings
 from numpy.typing import NDArray
 
-from core.redis import Argument, Script, Store, store_at
+from core.redis import Argument, Script, ScriptCall, Store, store_at
 from core.redis_cluster import cluster_at
 
 ENTRY = np.dtype([("id", ">i8"), ("author", ">i4")])
@@ -128,7 +128,9 @@ def claim(keys: Sequence[bytes]) -> bytes | None:
 
 
 def fill(built: dict[bytes, CachedList], *, claim: bytes) -> None:
-    calls = [([key], (claim, LIFETIME, *reversed(_encode(built[key])))) for key in built]
+    calls: list[ScriptCall] = [
+        ([key], [claim, LIFETIME, *reversed(_encode(built[key]))]) for key in built
+    ]
     _store().run_each(_FILL, calls)
 
 
