@@ -4,7 +4,17 @@ from collections.abc import Callable, Iterable
 
 from benchmarks.figures import Figure
 from benchmarks.run import Run
-from benchmarks.suite import admin, extremes, fanout, graphs, likes, memory, read, stuck_scorer
+from benchmarks.suite import (
+    admin,
+    extremes,
+    fanout,
+    graphs,
+    imports,
+    likes,
+    memory,
+    read,
+    stuck_scorer,
+)
 
 BENCHMARKS: dict[str, Callable[[Run], Iterable[Figure]]] = {
     "read": read.measure,
@@ -14,5 +24,6 @@ BENCHMARKS: dict[str, Callable[[Run], Iterable[Figure]]] = {
     "fanout": fanout.measure,
     "memory": memory.measure,
     "graphs": graphs.measure,
+    "imports": imports.measure,
     "admin": admin.measure,
 }

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from django.db import connection
 from psycopg import Copy
 
+from core import ids
 from core.sql import Row
 from feedsite.transfer.tally import Refusal, Tally
 
@@ -50,6 +51,11 @@ class Batch:
         """Keep a query's rows in a table until the batch ends."""
         return self._create(table, f"AS {query}")
 
+    def take_staged(self) -> None:
+        """Make the staged rows the batch, as they are."""
+        execute("ALTER TABLE staged RENAME TO batch")
+        self._tables[self._tables.index("staged")] = "batch"
+
     def lock_accounts(self, handles: str) -> None:
         """Lock the accounts that a query names, and copy them to the table `locked`.
 
@@ -83,6 +89,16 @@ class Batch:
 
     def size(self) -> int:
         return int(fetch("SELECT count(*) FROM batch")[0][0])
+
+    def add_the_rest(self, added: int) -> None:
+        """Count the rows that are left: so many were added, and the others were there already."""
+        self.tally.added += added
+        self.tally.present += self.size() - added
+
+    def id_offset(self) -> int:
+        """Draw an id for each line, and return what to add to a line's number to get it."""
+        [(first, last)] = fetch("SELECT min(line), max(line) FROM batch")
+        return ids.draw(last - first + 1) - int(first) if first else 0
 
     def write(self, table: str, sql: str, **values: int) -> int:
         """Change one of the site's tables, noting how much for the upkeep of its statistics."""

@@ -13,7 +13,7 @@ from feedsite.transfer.source import UnreadableFile, read_lines
 from feedsite.transfer.tally import Refusal
 
 # A chunk ends at whichever comes first. One bounds how long locks are held, the other memory.
-MAX_ROWS = 20_000
+MAX_ROWS = 40_000
 MAX_CHARACTERS = 1_000_000
 
 _SWITCH_SECONDS = 0.0001

@@ -30,14 +30,13 @@ class Accounts(Kind):
         )
 
     def store(self, batch: Batch) -> None:
-        batch.select("batch", "TABLE staged")
+        batch.take_staged()
         erased = exists("accounts_account WHERE handle = batch.handle AND erased_at IS NOT NULL")
         batch.refuse(erased, ERASED, "handle")
         batch.count_as_present(repeats("handle"))
         new = "SELECT handle, coalesce(name, '') AS name, avatar_url, private, data FROM batch"
         created = create_accounts(batch, new, columns="handle, name, avatar_url, private, data")
-        batch.tally.added += created
-        batch.tally.present += batch.size() - created
+        batch.add_the_rest(created)
 
 
 def create_accounts(batch: Batch, query: str, *, columns: str) -> int:

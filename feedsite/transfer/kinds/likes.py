@@ -2,33 +2,38 @@
 
 from collections.abc import Sequence
 
-from core import ids
 from core.sql import Row, exists
 from feedsite.transfer import cells
-from feedsite.transfer.batch import Batch, repeats
+from feedsite.transfer.batch import Batch, execute
 from feedsite.transfer.formats import Columns
 from feedsite.transfer.kinds.accounts import refuse_unusable
 from feedsite.transfer.kinds.base import Kind
 
+# Each account and post is looked up once, in the order of its index. Like the API, this locks no
+# account: an erasure's second pass removes a like that raced it.
 _RESOLVE = """
-    SELECT staged.*, locked.id AS account_id, locked.erased AS account_erased, liked.*
-    FROM staged
-    LEFT JOIN locked ON locked.handle = account
-    LEFT JOIN LATERAL (
-        SELECT original.id AS post_id, original.deleted_at IS NOT NULL AS deleted
-        FROM posts_post named
-        JOIN posts_post original ON original.id = coalesce(named.repost_of_id, named.id)
-        WHERE named.external_id = post
-        OFFSET 0
-    ) liked ON true
+    SELECT staged.*, account_id, account_erased, post_id, deleted FROM staged
+    LEFT JOIN (
+        SELECT handle AS account, id AS account_id, erased_at IS NOT NULL AS account_erased
+        FROM accounts_account WHERE handle = ANY(ARRAY(SELECT account FROM staged))
+    ) likers USING (account)
+    LEFT JOIN (
+        SELECT external_id AS post, coalesce(repost_of_id, id) AS post_id, CASE
+            WHEN repost_of_id IS NULL THEN deleted_at
+            ELSE (SELECT deleted_at FROM posts_post WHERE id = named.repost_of_id)
+        END IS NOT NULL AS deleted
+        FROM posts_post named WHERE external_id = ANY(ARRAY(SELECT post FROM staged)) OFFSET 0
+    ) liked USING (post)
 """
 _PRESENT = exists("posts_like WHERE account_id = batch.account_id AND post_id = batch.post_id")
+# The order keeps two imports from each waiting for a like that the other has inserted.
 _INSERT = """
     WITH added AS (
         INSERT INTO posts_like (account_id, post_id, since)
-        SELECT account_id, post_id, coalesce(
-            slot + nextval('backdated_ids'), %(now)s + row_number() OVER (ORDER BY line) - 1
-        ) FROM batch
+        SELECT account_id, post_id, since FROM (
+            SELECT *, coalesce(slot + nextval('backdated_ids'), %(offset)s + line) AS since
+            FROM (SELECT account_id, post_id, slot, line FROM batch ORDER BY line) in_file_order
+        ) numbered ORDER BY account_id, post_id, line
         ON CONFLICT DO NOTHING RETURNING post_id
     ), counted AS (
         INSERT INTO posts_counter AS counter (post_id, shard, likes)
@@ -51,16 +56,13 @@ class Likes(Kind):
         return cells.handle(account, "account"), cells.post_id(post, "post"), slot
 
     def store(self, batch: Batch) -> None:
-        batch.lock_accounts("SELECT DISTINCT account FROM staged")
-        count = batch.select("batch", _RESOLVE)
+        # The planner takes each array to hold ten values.
+        execute("SET LOCAL enable_nestloop = off")
+        batch.select("batch", _RESOLVE)
 
         refuse_unusable(batch, "account")
         batch.refuse("post_id IS NULL", "There is no post {!r}. Import posts first.", "post")
-        batch.count_as_present(_PRESENT)
-        batch.refuse("deleted", "Post {!r} was deleted.", "post")
-        batch.count_as_present(repeats("account_id, post_id"))
+        batch.refuse(f"deleted AND NOT {_PRESENT}", "Post {!r} was deleted.", "post")
 
-        added = batch.write("posts_like", _INSERT, now=ids.draw(max(count, 1)))
-        batch.written["posts_counter"] += added
-        batch.tally.added += added
-        batch.tally.present += batch.size() - added
+        batch.add_the_rest(batch.write("posts_like", _INSERT, offset=batch.id_offset()))
+        batch.written["posts_counter"] += batch.tally.added

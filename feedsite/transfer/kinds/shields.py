@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from core import ids
 from core.sql import Row, exists
 from feedsite.transfer import cells
 from feedsite.transfer.batch import Batch, execute, repeats
@@ -37,7 +36,7 @@ class _Shields(Kind):
 
     def store(self, batch: Batch) -> None:
         batch.lock_accounts("SELECT account FROM staged UNION SELECT target FROM staged")
-        count = batch.select("batch", _RESOLVE)
+        batch.select("batch", _RESOLVE)
 
         refuse_unusable(batch, "account")
         refuse_unusable(batch, "target")
@@ -51,10 +50,9 @@ class _Shields(Kind):
             self.table,
             f"""
             INSERT INTO {self.table} (account_id, target_id, since)
-            SELECT account_id, target_id, %(since)s + row_number() OVER (ORDER BY line) - 1
-            FROM batch
+            SELECT account_id, target_id, %(offset)s + line FROM batch
             """,
-            since=ids.draw(max(count, 1)),
+            offset=batch.id_offset(),
         )
 
 
