@@ -1,6 +1,7 @@
 """Imports against a bare COPY of the same rows into a table with the same indexes."""
 
 import csv
+import logging
 import os
 import re
 import shutil
@@ -35,6 +36,8 @@ REPOST_SHARE = 0.1
 
 _TABLES = {"follows": "social_follow", "posts": "posts_post", "likes": "posts_like"}
 _START = datetime(2020, 1, 1, tzinfo=UTC)
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -138,6 +141,7 @@ def _run(driver: Driver, *arguments: str | Path) -> Cost:
             time.sleep(0.02)
         cost = Cost(time.perf_counter() - started, peak / 1e6, process.stdout.read())
         expect(process.returncode == 0, f"feedsite {arguments[0]} failed: {cost.summary}")
+    logger.info("%s in %.1f s: %s", arguments[0], cost.seconds, cost.summary.partition("\n")[0])
     return cost
 
 
