@@ -1,0 +1,66 @@
+# Prometheus alerting rules. Name this file under `rule_files`.
+groups:
+  - name: feedsite
+    rules:
+      # Stopped workers deliver nothing, and so report no lag. This is the alert that sees them.
+      - alert: FeedsiteDeliveryStalled
+        expr: feedsite_backlog_age_seconds{kind="deliver_post"} > 30
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: A post has waited {{ $value | humanizeDuration }} for delivery.
+          description: >-
+            No post is lost, but followers see new ones late. Check that `feedsite worker` and
+            `feedsite scheduler` run and can reach Redis. If the workers are busy, add more.
+
+      - alert: FeedsiteFanoutSlow
+        expr: histogram_quantile(0.99, rate(feedsite_fanout_lag_seconds_bucket[5m])) > 5
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The p99 of fan-out lag is {{ $value | humanizeDuration }}.
+          description: >-
+            If the backlog grows, add workers, unless Redis's core is already full. If only posts
+            by large accounts are slow, lower FEEDSITE_PULL_ABOVE.
+
+      - alert: FeedsiteReadsSlow
+        expr: histogram_quantile(0.99, rate(feedsite_read_seconds_bucket[5m])) > 0.2
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The p99 of {{ $labels.order }} pages is {{ $value | humanizeDuration }}.
+          description: >-
+            Open the dashboard. Pages from PostgreSQL, or many rebuilds, mean that Redis is down or
+            evicting. Otherwise add web processes if their cores are busy, and look at PostgreSQL
+            if they are idle.
+
+      - alert: FeedsitePagesUnranked
+        expr: >-
+          rate(feedsite_unranked_pages_total[5m])
+          / ignoring (order) rate(feedsite_pages_total{order="ranked"}[5m]) > 0.05
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of ranked pages are served newest first."
+          description: >-
+            The web role's log says why. Check Redis and the web machines' load. If it began with
+            a new scorer or model, go back to the one before.
+
+      - alert: FeedsiteJobsSetAside
+        expr: feedsite_set_aside_jobs > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} {{ $labels.kind }} jobs kept failing."
+          description: >-
+            The dashboard shows each error. Remove the cause, then press Retry. An erasure that is
+            set aside leaves an account hidden, but its data in place.
+
+      - alert: FeedsiteNotScraped
+        expr: absent(feedsite_backlog_jobs)
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: There are no measurements, so no other alert can fire.
+          description: >-
+            Call /readyz. If it fails, look at the web role and PostgreSQL. If it answers, check
+            the scrape's address and server key.
