@@ -11,7 +11,7 @@ def _by_kind(name: str, meaning: str) -> dict[str, Gauge]:
 
 SIZE = _by_kind("backlog_jobs", "Jobs that are waiting or running.")
 AGE = _by_kind("backlog_age_seconds", "How long the oldest unfinished job has been due.")
-SET_ASIDE = _by_kind("set_aside_jobs", "Jobs that kept failing and will not be tried again.")
+SET_ASIDE = _by_kind("set_aside_jobs", "Jobs that kept failing and wait for the operator.")
 
 _MEASURE = Statement(
     """

@@ -1,18 +1,22 @@
+from collections.abc import Callable
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
+from django.views.decorators.http import require_POST
 
-from core.models import Job
+from feedsite.monitoring import set_aside
 from feedsite.monitoring.charts import CHARTS
 from feedsite.monitoring.history import last_hour
 from feedsite.monitoring.models import Sample
 from feedsite.monitoring.plotting import plot
 
 MAX_JOBS_LISTED = 50
+JOB_PERMISSION = "core.change_job"
 
 
 @admin.register(Sample)
@@ -21,21 +25,49 @@ class DashboardAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.dashboard)
-        return [path("", view, name="monitoring_sample_changelist")]
+        act = self.admin_site.admin_view(require_POST(self.act_on_job))
+        return [
+            path("", view, name="monitoring_sample_changelist"),
+            path(
+                "jobs/<int:job>/retry/",
+                act,
+                {"do": set_aside.retry, "done": "queued again"},
+                name="retry_job",
+            ),
+            path(
+                "jobs/<int:job>/drop/",
+                act,
+                {"do": set_aside.drop, "done": "dropped"},
+                name="drop_job",
+            ),
+        ]
 
     def dashboard(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        hour, set_aside = last_hour(), Job.objects.filter(set_aside=True)
+        hour, jobs = last_hour(), set_aside.jobs()
         context = {
             **self.admin_site.each_context(request),
             "title": "Dashboard",
             "hour": hour,
             "plots": [plot(chart, hour) for chart in CHARTS],
-            "jobs": set_aside.order_by("-id")[:MAX_JOBS_LISTED],
-            "job_count": set_aside.count(),
+            "jobs": jobs.order_by("-id")[:MAX_JOBS_LISTED],
+            "job_count": jobs.count(),
+            "may_act": request.user.has_perm(JOB_PERMISSION),
+            "dispensable": set_aside.DISPENSABLE,
         }
         return TemplateResponse(request, "monitoring/dashboard.html", context)
+
+    def act_on_job(
+        self, request: HttpRequest, job: int, do: Callable[[int], bool], done: str
+    ) -> HttpResponse:
+        if not request.user.has_perm(JOB_PERMISSION):
+            raise PermissionDenied
+        if do(job):
+            messages.success(request, f"Job {job} was {done}.")
+        else:
+            messages.error(request, f"Job {job} is not set aside, or cannot be {done}.")
+        return redirect("admin:monitoring_sample_changelist")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -11,7 +11,9 @@ from core import events, rate_limits
 from core.outages import Outage
 from core.tasks import sweep_outbox
 from feeds.settling import settle
+from feedsite.monitoring import set_aside
 from feedsite.monitoring.history import take_sample
+from feedsite.ops import pruning
 from posts import idempotency
 from posts.media import upkeep
 from ranking import affinity
@@ -26,6 +28,8 @@ CHORES: dict[Callable[[], None], float] = {
     upkeep.sweep: 10,
     idempotency.prune: 60,
     rate_limits.prune: 60,
+    set_aside.prune: 3_600,
+    pruning.prune: 3_600,
 }
 """The seconds between runs of each."""
 

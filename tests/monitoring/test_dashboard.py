@@ -100,3 +100,47 @@ def test_it_lists_jobs_that_were_set_aside_with_their_errors_as_text(operator):
     assert "111222333" in page
     assert "&lt;b&gt;Boom" in page
     assert "444555666" not in page
+
+
+@pytest.fixture
+def superuser(app):
+    return logged_in(User.objects.create_superuser("root"))
+
+
+def put_aside():
+    Job.objects.update(set_aside=True, failures=4)
+    return Job.objects.earliest("id").id
+
+
+def test_a_job_that_is_retried_gets_done(app, superuser):
+    app.account("asha").publish()
+    app.server.delete("/v1/accounts/asha")
+    put_aside()
+    job = Job.objects.get(kind="erase_account").id
+
+    assert f"jobs/{job}/retry/" in superuser.get(DASHBOARD).text
+    superuser.post(f"{DASHBOARD}jobs/{job}/retry/")
+    assert Job.objects.get(id=job).failures == 0
+    app.catch_up()
+
+    assert not Job.objects.filter(id=job).exists()
+
+
+@pytest.mark.parametrize(("kind", "may"), [("deliver_post", True), ("erase_account", False)])
+def test_a_delivery_can_be_dropped_and_an_erasure_cannot(superuser, kind, may):
+    Job.objects.create(kind=kind, subject=1, priority=1)
+    drop = f"{DASHBOARD}jobs/{put_aside()}/drop/"
+
+    assert (drop in superuser.get(DASHBOARD).text) == may
+    assert superuser.get(drop).status_code == 405
+    assert ("was dropped" in superuser.post(drop, follow=True).text) == may
+    assert Job.objects.exists() != may
+
+
+def test_viewing_the_dashboard_gives_no_power_over_jobs(operator):
+    Job.objects.create(kind="deliver_post", subject=1, priority=1)
+    job = put_aside()
+
+    for verb in ("retry", "drop"):
+        assert operator.post(f"{DASHBOARD}jobs/{job}/{verb}/").status_code == 403
+    assert Job.objects.get().set_aside

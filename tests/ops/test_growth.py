@@ -1,0 +1,83 @@
+from datetime import timedelta
+
+from axes.models import AccessAttempt, AccessLog
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from core.models import Job
+from core.outbox import Kind
+from feeds import actions
+from feedsite.monitoring import set_aside
+from feedsite.ops import pruning
+from social.models import Mute
+
+
+def ago(**span):
+    return timezone.now() - timedelta(**span)
+
+
+def test_every_redis_key_has_a_lifetime_but_the_marks_and_the_queue(app, low_threshold):
+    star, friend, *readers = app.accounts("star friend a b c")
+    for reader in readers:
+        reader.follow(star)
+    readers[0].follow(friend)
+    actions.rebalance_authors()
+    for _ in range(2):
+        posts = star.publish_many(3) + friend.publish_many(40)
+        app.catch_up()
+        for reader in readers:
+            reader.add("likes", posts[0])
+            reader.feed(order="ranked", limit=5)
+
+    lifetimes = {key.decode(): store.ttl(key) for store, key in app.all_keys()}
+
+    kinds = {key.split(":")[0] for key, seconds in lifetimes.items() if seconds > 0}
+    endless = {key.split(":")[0] for key, seconds in lifetimes.items() if seconds == -1}
+    queue = settings.CELERY_TASK_DEFAULT_QUEUE
+    assert kinds >= {"post", "author", "seen", "orders", "sessions"}
+    assert {key for key in endless if not key.startswith("_kombu.binding")} <= {"settled", queue}
+
+
+def test_only_mutes_that_have_ended_are_pruned(app):
+    me, *others = app.accounts("me ended running endless")
+    for other in others:
+        me.add("mutes", other)
+    Mute.objects.filter(target__handle="ended").update(until=ago(seconds=5))
+    Mute.objects.filter(target__handle="running").update(until=ago(hours=-1))
+
+    pruning.prune()
+
+    assert {mute.target.handle for mute in Mute.objects.all()} == {"running", "endless"}
+
+
+def test_old_sessions_and_login_records_are_pruned(app):
+    for name, when in {"old": ago(days=91), "new": ago(minutes=-1)}.items():
+        Session.objects.create(session_key=name, expire_date=when)
+        AccessAttempt.objects.create(username=name, failures_since_start=1)
+        AccessLog.objects.create(username=name)
+        for model in (AccessAttempt, AccessLog):
+            model.objects.filter(username=name).update(attempt_time=when)
+
+    pruning.prune()
+
+    assert [session.pk for session in Session.objects.filter(pk__in=["old", "new"])] == ["new"]
+    for model in (AccessAttempt, AccessLog):
+        assert [row.username for row in model.objects.all()] == ["new"]
+
+
+def test_jobs_set_aside_go_after_a_month_unless_they_remove_data(app):
+    for kind in Kind:
+        Job.objects.create(
+            kind=kind, subject=1, priority=1, set_aside=True, not_before=ago(days=31)
+        )
+    delivery = {"kind": Kind.DELIVER_POST, "priority": 1}
+    Job.objects.create(**delivery, subject=2, set_aside=True, not_before=ago(days=29))
+    Job.objects.create(**delivery, subject=3, not_before=ago(days=31))
+
+    set_aside.prune()
+
+    left = set(Job.objects.values_list("kind", "subject"))
+    removals = ("erase_account", "sweep_erased", "drop_copies", "review_media")
+    assert left >= {(kind, 1) for kind in removals}
+    assert {subject for kind, subject in left if kind == "deliver_post"} == {2, 3}
