@@ -26,8 +26,12 @@ _django = get_wsgi_application()
 _urls = get_resolver()
 
 from core import standbys, totals  # noqa: E402 - these need the apps loaded
+from core.errors import Unavailable  # noqa: E402
+from feedsite.api.responses import refuse  # noqa: E402
+from feedsite.ops import lanes  # noqa: E402
 from ranking import deadline  # noqa: E402
 
+lanes.install()
 deadline.start()
 totals.keep_saving()
 standbys.start_watching()
@@ -72,8 +76,13 @@ def _api(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[by
     response = cast(HttpResponse, _call_view(WSGIRequest(environ)))
     if response.status_code >= 500:
         close_old_connections()
+    try:
+        body = lanes.sent_aside(response) if response.streaming else [response.content]
+    except Unavailable as problem:
+        response = refuse(problem)
+        body = [response.content]
     start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))
-    return response if response.streaming else [response.content]
+    return body
 
 
 @convert_exception_to_response

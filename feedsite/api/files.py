@@ -10,9 +10,12 @@ from django.utils.cache import get_conditional_response
 
 from core.errors import Problem
 from feedsite.api.responses import refuse
+from feedsite.ops import lanes
 from posts.media.addresses import CACHE_CONTROL
 
 _BLOCK_BYTES = 256 * 1024
+_BUFFERED_BYTES = 4 * _BLOCK_BYTES
+"""granian takes four blocks without waiting for the client."""
 _ONE_RANGE = re.compile("bytes=([0-9]{0,18})-([0-9]{0,18})")
 _HEADERS = {
     "Accept-Ranges": "bytes",
@@ -50,7 +53,14 @@ def send_file(request: HttpRequest, file: IO[bytes], content_type: str) -> HttpR
         file.close()
         return early
     span = wanted or whole
-    body = _Part(file, range(0) if request.method == "HEAD" else span)
+    sent = range(0) if request.method == "HEAD" else span
+    if len(sent) > _BUFFERED_BYTES:
+        try:
+            lanes.step_aside()
+        except Problem:
+            file.close()
+            raise
+    body = _Part(file, sent)
     response = StreamingHttpResponse(body, content_type, 206 if wanted else 200, headers=_HEADERS)
     response.headers["Content-Length"] = len(span)
     if wanted:

@@ -1,6 +1,7 @@
 """Uploads, and the two calls that stand in for a bucket when files are on local disk."""
 
 from functools import partial
+from typing import IO, cast
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -12,15 +13,17 @@ from feedsite.api.files import send_file
 from feedsite.api.parsing import body_stream, discard, read_body
 from feedsite.api.responses import PROBLEM_TYPE, ProblemDetails, no_content, respond
 from feedsite.api.schema import describe
+from feedsite.ops.lanes import ReadAside
 from posts.media import serving, uploads
 from posts.media.rules import FORMATS, MAX_VIDEO_BYTES, UploadRequest
 
+_BUSY = "storage_unavailable too_many_transfers"
 _NOT_UPLOADED = {
     400: "upload_incomplete",
     403: "upload_url_invalid upload_url_expired",
     409: "media_used",
     413: "media_too_large",
-    503: "storage_unavailable",
+    503: _BUSY,
 }
 _HEADER = partial(OpenApiParameter, location=OpenApiParameter.HEADER)
 _FILE_HEADERS = (
@@ -54,7 +57,8 @@ class UploadView(OpenView):
     @describe("upload_file", refuses=_NOT_UPLOADED, public=True)
     def put(self, request: HttpRequest, token: str) -> HttpResponse:
         """Upload a file to local disk. Use the URL that `POST /v1/media` gave."""
-        body, length = body_stream(request), request.headers.get("Content-Length", "")
+        body = cast(IO[bytes], ReadAside(body_stream(request)))
+        length = request.headers.get("Content-Length", "")
         try:
             uploads.receive(token, body, length=int(length) if length.isdecimal() else None)
         except Problem:
@@ -74,7 +78,7 @@ class FileView(OpenView):
     @describe(
         "get_file",
         parameters=_FILE_HEADERS,
-        refuses={404: "media_not_found", 416: "range_invalid", 503: "storage_unavailable"},
+        refuses={404: "media_not_found", 416: "range_invalid", 503: _BUSY},
         public=True,
     )
     def get(self, request: HttpRequest, name: str) -> HttpResponseBase:

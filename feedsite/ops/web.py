@@ -10,15 +10,19 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from feedsite.ops.lanes import MAX_TRANSFERS
 from feedsite.ops.ports import LOOPBACK, require_free
 
-# Far more than the threads, so that idle keep-alive connections never shut out a new client.
-CLIENTS_PER_PROCESS = 4096
+OPEN_FILES = 8192
+MAX_QUEUED = 256
+"""Requests, in each process. An idle connection is not one."""
+MAX_WAIT_MILLISECONDS = 1000
+"""For a place in that queue, after which granian answers 503."""
 
 
 def serve(*, host: str, port: int) -> None:
     require_free(host, port)
-    _allow_open_files(2 * CLIENTS_PER_PROCESS)
+    _allow_open_files(OPEN_FILES)
     _default_public_url(host, port)
     Granian(
         "feedsite.wsgi:application",
@@ -26,10 +30,11 @@ def serve(*, host: str, port: int) -> None:
         address=host,
         port=port,
         workers=settings.FEEDSITE_WEB_WORKERS,
-        blocking_threads=settings.FEEDSITE_WEB_THREADS,
+        blocking_threads=settings.FEEDSITE_WEB_THREADS + MAX_TRANSFERS,
         # A thread that retires takes its connections and prepared statements with it.
         blocking_threads_idle_timeout=600,
-        backpressure=CLIENTS_PER_PROCESS,
+        backpressure=MAX_QUEUED + settings.FEEDSITE_WEB_THREADS,
+        backpressure_timeout=MAX_WAIT_MILLISECONDS,
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.warning,

@@ -1,0 +1,117 @@
+"""One real web process, with more to do than it has threads for."""
+
+import os
+import select
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from io import BytesIO
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+from PIL import Image
+
+from benchmarks.site import running_site
+from feedsite.ops.lanes import MAX_TRANSFERS
+from feedsite.ops.web import MAX_QUEUED
+from tests.ops.helpers import SMALL, call, connect
+from tests.remote import Remote
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    env = SMALL | {"FEEDSITE_RATE_LIMITS": "off"}
+    with running_site(tmp_path_factory.mktemp("site"), env=env) as site:
+        yield site
+
+
+@pytest.fixture(scope="module")
+def asha(site):
+    return Remote(site).account("asha")
+
+
+@pytest.fixture
+def begin(site, asha):
+    """Starts a request on a connection of its own, and leaves it open."""
+    with ExitStack() as stack:
+
+        def begin(method, url, body=None, **headers):
+            connection = stack.enter_context(closing(connect(site)))
+            connection.request(method, urlsplit(url).path, body, asha.headers | headers)
+            return connection
+
+        yield begin
+
+
+def page(site):
+    return call(site, "GET", "/v1/me/feed", account="asha")
+
+
+def backends(site):
+    with psycopg.connect(site.env["DATABASE_URL"]) as database:
+        return database.execute("SELECT sum(numbackends) FROM pg_stat_database").fetchone()[0]
+
+
+def ticket_for(asha, size):
+    return asha.ok("POST", "/v1/media", {"content_type": "image/png", "size": size})
+
+
+def test_idle_connections_and_busy_clients_are_not_refused(site, begin):
+    for _ in range(MAX_QUEUED + 50):
+        assert begin("GET", "/healthz").getresponse().read()
+    before = backends(site)
+
+    with ThreadPoolExecutor(64) as pool:
+        assert set(pool.map(page, [site] * 640)) == {200}
+    assert backends(site) <= before + 4
+
+
+def test_what_the_queue_cannot_hold_is_refused_while_the_threads_are_stuck(site, begin):
+    with psycopg.connect(site.env["DATABASE_URL"]) as database:
+        database.execute("LOCK feeds_site")
+        waiting = [begin("GET", "/readyz") for _ in range(MAX_QUEUED + 50)]
+        time.sleep(0.5)
+        assert page(site) == 503
+
+    statuses = Counter(connection.getresponse().status for connection in waiting)
+    assert statuses.keys() == {200, 503}
+    assert statuses[200] >= MAX_QUEUED - MAX_TRANSFERS
+    assert page(site) == 200
+
+
+def test_stalled_downloads_leave_pages_alone(site, asha, begin):
+    Image.frombytes("RGB", (1700, 1700), os.urandom(3 * 1700**2)).save(file := BytesIO(), "PNG")
+    ticket = ticket_for(asha, file.tell())
+    assert begin("PUT", ticket["upload"]["url"], file.getvalue()).getresponse().status == 204
+    post = asha.publish(media_ids=[ticket["media_id"]])
+    [picture] = asha.get(f"/v1/posts/{post}")["media"]
+
+    stalled = [begin("GET", picture["url"]).getresponse() for _ in range(4)]
+
+    assert page(site) == 200
+    [body] = {response.read() for response in stalled}
+    assert len(body) > 8_000_000
+
+
+def test_stalled_uploads_leave_pages_alone_and_are_capped(site, asha, begin):
+    def stall():
+        return begin("PUT", ticket_for(asha, 2)["upload"]["url"], b"a", **{"Content-Length": "2"})
+
+    before = backends(site)
+    stalled = {upload.sock: upload for upload in (stall() for _ in range(MAX_TRANSFERS + 1))}
+
+    [answered], _, _ = select.select(stalled, [], [], 10)
+    refused = stalled.pop(answered).getresponse()
+    assert (refused.status, refused.headers["Retry-After"]) == (503, "1")
+    assert b"too_many_transfers" in refused.read()
+    assert asha.refusal("GET", "/v1/me/export") == (503, "too_many_transfers")
+    assert page(site) == 200
+    assert backends(site) <= before + 4
+    for connection in stalled.values():
+        connection.send(b"b")
+    assert {connection.getresponse().status for connection in stalled.values()} == {204}
+    assert asha.get("/v1/me/export")["account"]["id"] == "asha"
