@@ -53,7 +53,9 @@ def save_profile(handle: str, changes: ProfileChanges) -> tuple[Account, bool]:
 
 
 def revoke_tokens(account: Account) -> None:
-    Account.objects.filter(id=account.id).update(tokens_revoked_at=timezone.now())
+    # Ids never go back, so this also covers tokens from before a step back of the clock.
+    latest = max(timezone.now(), ids.time_of(ids.draw()))
+    Account.objects.filter(id=account.id).update(tokens_revoked_at=latest)
 
 
 def raise_graph_versions(accounts: Sequence[int]) -> None:

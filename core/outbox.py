@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
+from functools import partial
 
 from celery import current_app
 from django.db import InterfaceError, OperationalError, transaction
@@ -19,10 +20,14 @@ from redis import RedisError
 
 from core.models import Job
 from core.outages import Breaker, Outage
-from core.sql import Statement
+from core.redaction import describe
+from core.sql import Row, Statement
 
 DRAIN_TASK = "core.tasks.drain_outbox"
 MAX_FAILURES = 4
+WORKER_DIED = "Its worker died."
+WARY_SLICES = 100
+"""A job that kills every worker soon meets only new ones, so the others are spared the cost."""
 BACKGROUND = 100
 """A priority below that of any live delivery."""
 
@@ -49,6 +54,9 @@ class Handler:
 
 handlers: dict[str, Handler] = {}
 
+_OUTAGES = (Outage, OperationalError, InterfaceError)
+_wary_slices = 0
+
 
 def _send_prompt() -> None:
     current_app.send_task(DRAIN_TASK, ignore_result=True)
@@ -67,10 +75,31 @@ _RECORD = Statement(
     priority="int",
 )
 _DUE = "FROM core_job WHERE NOT set_aside AND not_before <= now()"
-_CLAIM = Statement(
+_NEXT = f"{_DUE} ORDER BY priority, id LIMIT 1 FOR UPDATE SKIP LOCKED"
+_WORK = "id, kind, subject, position, failures"
+_CLAIM = Statement(f"SELECT {_WORK} {_NEXT}")
+_CHARGE = Statement(
     f"""
-    SELECT id, kind, subject, position, failures {_DUE}
-    ORDER BY priority, id LIMIT 1 FOR UPDATE SKIP LOCKED
+    WITH next AS (SELECT id, not_before {_NEXT})
+    UPDATE core_job SET failures = failures + 1, not_before = now() + interval '1 second'
+    FROM next WHERE core_job.id = next.id RETURNING next.*
+    """
+)
+_REFUND = Statement(
+    f"""
+    UPDATE core_job SET failures = failures - 1, not_before = $not_before
+    WHERE id = $job AND NOT set_aside RETURNING {_WORK}
+    """,
+    job="bigint",
+    not_before="timestamptz",
+)
+# Only the second pass of an erasure is ever put off for longer than a retry.
+_BRING_FORWARD = Statement(
+    f"""
+    UPDATE core_job SET not_before = now() WHERE id IN (
+        SELECT id FROM core_job WHERE NOT set_aside AND kind <> '{Kind.SWEEP_ERASED}'
+        AND not_before > now() + interval '{MAX_FAILURES} seconds' FOR UPDATE SKIP LOCKED
+    )
     """
 )
 _ANY_OVERDUE = Statement(f"SELECT true {_DUE} - interval '1 second' LIMIT 1")
@@ -97,6 +126,11 @@ def prompt() -> None:
         _broker.trip(Outage(str(error)))
 
 
+def follow_clock() -> None:
+    """Make due the jobs that a step back of the clock has left in the future."""
+    _BRING_FORWARD.run()
+
+
 def is_overdue() -> bool:
     return bool(_ANY_OVERDUE.value())
 
@@ -110,21 +144,53 @@ def drain(*, seconds: float) -> bool:
     return False
 
 
-@transaction.atomic
+def be_wary() -> None:
+    """Call this in a new worker process, whose predecessor may have been killed by a job."""
+    global _wary_slices
+    _wary_slices = WARY_SLICES
+
+
 def run_next_slice() -> bool:
     """Run one slice of the most urgent job that is free. Returns whether there was one."""
-    claimed = _CLAIM.rows()
+    return _run_warily() if _wary_slices > 0 else _run(_CLAIM.rows)
+
+
+def _run_warily() -> bool:
+    """Commit a failure first and take it back with the work, since the dead record nothing."""
+    global _wary_slices
+    charged = _CHARGE.rows()
+    if not charged:
+        return False
+    [(job, not_before)] = charged
+    refund = partial(_REFUND.rows, job=job, not_before=not_before)
+    try:
+        _run(refund)
+    except _OUTAGES:
+        refund()
+        raise
+    _wary_slices -= 1
+    return True
+
+
+@transaction.atomic
+def _run(claim: Callable[[], list[Row]]) -> bool:
+    claimed = claim()
     if not claimed:
         return False
     [(job, kind, subject, position, failures)] = claimed
+    if failures >= MAX_FAILURES:
+        logger.error("Job %s (%s %s) keeps killing its worker", job, kind, subject)
+        _note_failure(Job(id=job, kind=kind, subject=subject, failures=failures), WORKER_DIED)
+        return True
     try:
         with transaction.atomic():
             position = handlers[kind].work(subject, position)
-    except (Outage, OperationalError, InterfaceError):
+    except _OUTAGES:
         raise
     except Exception as error:
         logger.exception("Job %s (%s %s) failed", job, kind, subject)
-        _note_failure(Job(id=job, kind=kind, subject=subject, failures=failures + 1), error)
+        failed = Job(id=job, kind=kind, subject=subject, failures=failures + 1)
+        _note_failure(failed, describe(error))
         return True
     if position is None:
         _FINISH.run(job=job)
@@ -134,10 +200,10 @@ def run_next_slice() -> bool:
     return True
 
 
-def _note_failure(job: Job, error: Exception) -> None:
+def _note_failure(job: Job, cause: str) -> None:
     job.set_aside = job.failures >= MAX_FAILURES
     job.not_before = Now() + timedelta(seconds=job.failures)
-    job.last_error = repr(error)
+    job.last_error = cause
     job.save(update_fields=["failures", "set_aside", "not_before", "last_error"])
     handler = handlers.get(job.kind)
     if job.set_aside and handler and handler.give_up:

@@ -1,23 +1,32 @@
-from contextlib import suppress
+import logging
 
 from celery import shared_task
 from django.conf import settings
+from django.db import InterfaceError, OperationalError, connection
 
 from core import outbox
 from core.outages import Outage
 from core.redis import store_at
 
+logger = logging.getLogger(__name__)
+
 
 @shared_task(name=outbox.DRAIN_TASK)
 def drain_outbox() -> None:
     # An outage leaves the jobs as they were, and the sweeper prompts again.
-    with suppress(Outage):
+    try:
         if outbox.drain(seconds=2):
             outbox.prompt()
+    except Outage:
+        pass  # The store has logged it.
+    except (OperationalError, InterfaceError) as error:
+        logger.warning("PostgreSQL is unavailable: %s", error)
+        connection.close()
 
 
 def sweep_outbox() -> None:
     """Prompt a worker for jobs whose own prompt was lost, unless one is already waiting."""
+    outbox.follow_clock()
     if not outbox.is_overdue():
         return
     if not store_at(settings.FEEDSITE_BROKER_URL).call(b"LLEN", settings.CELERY_TASK_DEFAULT_QUEUE):

@@ -11,22 +11,10 @@ from datetime import UTC, datetime
 from json import dumps
 from typing import Any
 
+from core.redaction import describe
+
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
-# These speak of servers and code. Any other error's message may quote the value that caused it.
-_QUOTABLE = {
-    "AttributeError",
-    "ImportError",
-    "ImproperlyConfigured",
-    "InterfaceError",
-    "KombuError",
-    "NameError",
-    "OperationalError",
-    "OSError",
-    "Outage",
-    "RedisError",
-    "ScorerError",
-}
 _UPLOAD_URL = re.compile(r"(?<=/uploads/)\S+")
 
 
@@ -93,20 +81,10 @@ def _fields(record: logging.LogRecord) -> dict[str, Any]:
 def _message(record: logging.LogRecord, error: BaseException | None) -> str:
     record = copy(record)
     if isinstance(record.args, tuple):
-        record.args = tuple(_describe(a) if isinstance(a, Exception) else a for a in record.args)
+        record.args = tuple(describe(a) if isinstance(a, Exception) else a for a in record.args)
     elif record.args and error and "exc" in record.args:  # Celery's repr of a task's error.
-        record.args = {**record.args, "exc": _describe(error)}
+        record.args = {**record.args, "exc": describe(error)}
     return record.getMessage()
-
-
-def _describe(error: BaseException) -> str:
-    name = type(error).__name__
-    if diagnosis := getattr(error, "diag", None):  # psycopg's
-        facts = diagnosis.sqlstate, diagnosis.table_name, diagnosis.constraint_name
-        return " ".join(filter(None, [name, *facts]))
-    if _QUOTABLE.isdisjoint(kind.__name__ for kind in type(error).__mro__):
-        return name
-    return f"{name}: {error}"
 
 
 def _trace(error: BaseException | None) -> str:
@@ -116,6 +94,6 @@ def _trace(error: BaseException | None) -> str:
         chain.insert(0, error)
         error = error.__cause__ or error.__context__
     return "\n".join(
-        "".join(traceback.format_tb(link.__traceback__)) + _describe(link).partition("\n")[0]
+        "".join(traceback.format_tb(link.__traceback__)) + describe(link).partition("\n")[0]
         for link in chain
     )

@@ -15,7 +15,7 @@ from accounts.models import Account
 from accounts.queries import BACKEND
 from accounts.rules import check_handle
 from accounts.tokens import Credential, Scope
-from core import standbys
+from core import reconnecting
 from core.errors import Forbidden, Malformed, NotAllowed, Problem, Unauthorized, Unavailable
 from core.paging import Slice, Window
 from core.sealing import seal, unseal
@@ -57,7 +57,7 @@ class OpenView(APIView):
                 return self._not_allowed(request)
             self.admit(request)
             is_read = method in ("get", "head") and not self.writes_on_get
-            route = standbys.read if is_read else standbys.on_primary
+            route = reconnecting.read if is_read else reconnecting.write
             response: HttpResponse = route(lambda: handler(request, **kwargs))
         except Problem as problem:
             return refuse(problem)

@@ -11,7 +11,7 @@ from celery.signals import setup_logging, worker_process_init, worker_process_sh
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 
-from core import totals
+from core import outbox, totals
 from feedsite.celery import app
 
 logger = logging.getLogger(__name__)
@@ -39,6 +39,7 @@ def work(*, concurrency: int) -> None:
     app.conf.worker_consumer = EagerConsumer
     setup_logging.connect(lambda **_: None, weak=False)  # So Celery adds no handlers of its own.
     worker_process_init.connect(lambda **_: totals.keep_saving(), weak=False)
+    worker_process_init.connect(lambda **_: outbox.be_wary(), weak=False)
     # Celery's children exit without waiting for their threads.
     worker_process_shutdown.connect(lambda **_: totals.save(), weak=False)
     app.start(
