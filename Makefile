@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: demo install test test-slow test-cluster check bench lock
+.PHONY: demo install test test-slow test-cluster faults check bench lock
 
 demo: install
 	@exec $(BIN)/feedsite up --demo $(ARGS)
@@ -20,6 +20,9 @@ test-slow: install
 
 test-cluster: install
 	$(BIN)/pytest --cluster $(or $(ARGS),tests/api tests/feeds tests/machine tests/moderation tests/transfer)
+
+faults: install
+	$(BIN)/pytest -m faults tests/faults $(ARGS)
 
 check: install
 	$(BIN)/ruff check

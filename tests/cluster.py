@@ -23,21 +23,18 @@ def wait_until(is_done, what, seconds=30):
     raise TimeoutError(f"It did not {what} in time.")
 
 
-class Node:
-    def __init__(self, folder):
-        self.port, bus_port = free_port(), free_port()
+class Server:
+    """A Redis that a test can kill. It starts from its last SAVE, if there was one."""
+
+    def __init__(self, folder, *options):
+        self.port = free_port()
         self.url = f"redis://{LOOPBACK}:{self.port}"
-        self.address = (LOOPBACK, self.port, bus_port)
         self.client = redis.Redis(LOOPBACK, self.port, retry=None, socket_timeout=5, protocol=2)
         self._command = [
             *(redis_binary(), "--bind", LOOPBACK, "--port", str(self.port), "--save", ""),
-            *("--dir", folder, "--dbfilename", f"{self.port}.rdb"),
-            *("--cluster-enabled", "yes", "--cluster-port", str(bus_port)),
-            *("--cluster-config-file", f"{self.port}.conf", "--cluster-node-timeout", "1000"),
-            *("--repl-diskless-sync-delay", "0", "--cluster-allow-replica-migration", "no"),
+            *("--dir", folder, "--dbfilename", f"{self.port}.rdb", *options),
         ]
         self.start()
-        self.id = self.cluster("MYID")
 
     def start(self):
         self.process = subprocess.Popen(self._command, stdout=subprocess.DEVNULL)
@@ -47,11 +44,29 @@ class Node:
         self.process.kill()
         self.process.wait()
 
+
+class Node(Server):
+    def __init__(self, folder):
+        bus_port = free_port()
+        super().__init__(
+            folder,
+            *("--cluster-enabled", "yes", "--cluster-port", str(bus_port)),
+            *("--cluster-config-file", f"{bus_port}.conf", "--cluster-node-timeout", "1000"),
+            *("--repl-diskless-sync-delay", "0", "--cluster-allow-replica-migration", "no"),
+        )
+        self.address = (LOOPBACK, self.port, bus_port)
+        self.id = self.cluster("MYID")
+
     def cluster(self, *arguments):
         return self.client.execute_command("CLUSTER", *arguments)
 
     def is_primary(self):
         return self.client.info("replication")["role"] == "master"
+
+    def stop_replicating(self):
+        """Cut off this node's replica, until this node is started again."""
+        self.client.execute_command("ACL", "SETUSER", "default", "-psync", "-sync")
+        assert self.client.client_kill_filter(_type="replica")
 
     def is_ready(self):
         linked = self.client.info("replication").get("master_link_status", "up") == "up"

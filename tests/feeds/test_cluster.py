@@ -44,8 +44,7 @@ def test_posts_that_a_replica_never_got_are_delivered_again_after_a_failover(clu
     app.catch_up()
     primary, generation = cluster.primaries()[0], Site.objects.get().generation
     time.sleep(0.2)  # The replica has all so far.
-    primary.client.execute_command("ACL", "SETUSER", "default", "-psync", "-sync")
-    primary.client.client_kill_filter(_type="replica")
+    primary.stop_replicating()
     post = star.publish()
     app.catch_up()
     assert [held_by(fan) for fan in fans] == [[post]] * len(fans)

@@ -1,0 +1,81 @@
+"""One fault from start to end: load, the fault, healing with no operator, and the verdict."""
+
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import psycopg
+
+from tests.faults.checker import Findings, examine, missing
+from tests.faults.load import Load
+from tests.faults.world import Unserved, World
+from tests.ops.helpers import wait_for
+
+HEAL_SECONDS = 30
+HEADING = (
+    "| Fault | Operations | Lost | Wrongly shown | Reads served | Time to heal |\n"
+    "|---|--:|--:|--:|--:|--:|"
+)
+
+
+@dataclass
+class Trial:
+    world: World
+    load: Load
+    ended_at: float | None = None
+
+    def end_fault(self):
+        """Start the clock of healing. Otherwise it starts at the end of the block."""
+        self.ended_at = time.monotonic()
+
+
+@contextmanager
+def trial_on(rig, fault, *, report, least_served=0.999):
+    """The block causes the fault and ends it, while the clients carry on."""
+    world = World(rig.site)
+    record = world.record
+    with Load(world) as load:
+        load.go_on(posts=8, reads=30)
+        trial, calm_reads = Trial(world, load), len(record.reads)
+        yield trial
+        if trial.ended_at is None:
+            trial.end_fault()
+        _wait_until_healed(rig, world, deadline=trial.ended_at + HEAL_SECONDS)
+        healing = time.monotonic() - trial.ended_at
+        reads = record.reads[calm_reads:]
+        load.go_on(posts=4, reads=20)
+    found = verdict(rig, world)
+    served = 1 - reads.count(None) / len(reads)
+    operations = len(record.reads) + len(record.writes)
+    lost = len({post for _, post in found.lost + found.missed_by_polls})
+    report(
+        f"| {fault} | {operations:,} | {lost} | {len(found.wrongly_shown)} "
+        f"| {served:.1%} of {len(reads):,} | {healing:.1f} s |"
+    )
+    assert found == Findings()
+    assert healing < HEAL_SECONDS
+    assert served >= least_served
+    if least_served:
+        assert all(record.writes), "A write was refused."
+
+
+def verdict(rig, world):
+    """Examine a world whose clients have stopped, once the last of their posts is delivered."""
+    newest = max(int(post.id) for post in world.record.posts)
+    wait_for(lambda: rig.is_settled(newest), seconds=HEAL_SECONDS)
+    return examine(world)
+
+
+def _wait_until_healed(rig, world, *, deadline):
+    """Publish anew, and wait until that post and all before it are delivered and shown."""
+    probe = world.publish(world.authors[-1])
+    posts = list(world.record.posts)
+
+    def is_healed():
+        with suppress(Unserved, psycopg.OperationalError):
+            return rig.is_settled(int(probe.id)) and not any(
+                missing(world, reader, posts, world.whole_feed(reader)) for reader in world.steady
+            )
+        return False
+
+    wait_for(is_healed, seconds=deadline - time.monotonic())
