@@ -1,6 +1,9 @@
 from collections.abc import Sequence
+from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import F
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from accounts import queries
@@ -55,7 +58,8 @@ def save_profile(handle: str, changes: ProfileChanges) -> tuple[Account, bool]:
 def revoke_tokens(account: Account) -> None:
     # Ids never go back, so this also covers tokens from before a step back of the clock.
     latest = max(timezone.now(), ids.time_of(ids.draw()))
-    Account.objects.filter(id=account.id).update(tokens_revoked_at=latest)
+    past_reissues = F("tokens_revoked_at") + timedelta(microseconds=100)
+    Account.objects.filter(id=account.id).update(tokens_revoked_at=Greatest(latest, past_reissues))
 
 
 def raise_graph_versions(accounts: Sequence[int]) -> None:

@@ -8,6 +8,7 @@ from unittest import mock
 
 from core import outbox
 from feeds import actions, delivery, gate, rebuild
+from posts import actions as posting
 from posts import idempotency
 from tests.faults.switches import FOLDER_VARIABLE, Switches
 
@@ -47,10 +48,11 @@ def hold_before_commit(remember, account, key, draft, post):
         hold("hold commit", post)
 
 
-@around(outbox, "prompt")
-def hold_after_commit(prompt):
+@around(posting, "publish")
+def hold_after_commit(publish, *arguments, **options):
+    post = publish(*arguments, **options)
     hold("hold answer", os.getpid())
-    prompt()
+    return post
 
 
 _rebuilding = []

@@ -20,25 +20,30 @@ from tests.faults.checker import missing
 from tests.faults.load import Load
 from tests.faults.trial import verdict
 from tests.faults.world import World
-from tests.ops.helpers import programs, wait_for
+from tests.ops.helpers import programs, survivors, wait_for
 
 pytestmark = pytest.mark.faults
 
 QUEUE = "feedsite"
 
 
+def send(number, processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
+
+
 @contextmanager
 def frozen(pid):
+    """Stop a process and its children, and give the children."""
     parent = psutil.Process(pid)
-    family = [parent, *parent.children(recursive=True)]
-    for process in family:
-        process.suspend()
+    parent.suspend()
+    children = parent.children(recursive=True)
+    send(signal.SIGSTOP, children)
     try:
-        yield
+        yield children
     finally:
-        for process in family:
-            with suppress(psutil.NoSuchProcess):
-                process.resume()
+        send(signal.SIGCONT, [parent, *children])
 
 
 @contextmanager
@@ -67,7 +72,7 @@ def test_the_whole_worker_is_killed_in_mid_fan_out(rig, fault):
     with fault("`kill -9` of the whole worker in mid fan-out"), rig.switches.on("hold fan-out"):
         child = psutil.Process(rig.held())
         rig.kill("worker")
-        wait_for(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
+        wait_for(lambda: not survivors([child]))
 
 
 def test_a_web_process_is_killed_between_commit_and_answer(rig, fault):
@@ -142,7 +147,7 @@ def test_redis_is_out_of_memory(rig, fault):
         before = rig.sql(generation)
         wait_for(lambda: rig.sql(generation) != before)  # It gives up on the lists.
         posts, reader = list(trial.world.record.posts), trial.world.steady[0]
-        assert not missing(trial.world, reader, posts[:-4], trial.world.whole_feed(reader))
+        assert not missing(trial.world, reader, posts, trial.world.whole_feed(reader))
         assert errors_of(redis, "OOM")
 
 
@@ -191,9 +196,8 @@ def test_the_brokers_queue_is_lost(rig, fault):
 def test_postgresql_is_killed(rig, fault):
     with fault("`kill -9` of PostgreSQL", least_served=0) as trial:
         started = rig.sql("SELECT pg_postmaster_start_time()")
-        with frozen(programs(rig.site)["postgres"]):
-            for backend in psutil.Process(programs(rig.site)["postgres"]).children():
-                backend.kill()
+        with frozen(programs(rig.site)["postgres"]) as backends:
+            send(signal.SIGKILL, backends)
             rig.kill("postgres")
     assert rig.sql("SELECT pg_postmaster_start_time()") > started
     assert None in trial.world.record.reads

@@ -34,6 +34,10 @@ def trial_on(rig, fault, *, report, least_served=0.999):
     """The block causes the fault and ends it, while the clients carry on."""
     world = World(rig.site)
     record = world.record
+    # Starting to pull an author rebuilds feeds, which must not happen to cover up a fault.
+    world.publish(world.authors[0])
+    is_pulled = "SELECT NOT still_pushed FROM feeds_pulledauthor WHERE account_id = %s"
+    wait_for(lambda: rig.sql(is_pulled, rig.number_of(world.authors[0])))
     with Load(world) as load:
         load.go_on(posts=8, reads=30)
         trial, calm_reads = Trial(world, load), len(record.reads)
