@@ -1,5 +1,7 @@
 """One transaction's share of a file, sifted in temporary tables."""
 
+import csv
+import io
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -31,8 +33,15 @@ def copying(sql: str) -> Iterator[Copy]:
         yield copy
 
 
+def as_csv(rows: Iterable[Row]) -> str:
+    """Return rows for COPY, where an empty value is NULL."""
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
 class Batch:
-    """Rows arrive in the table `staged`. A kind joins what it must know of them into the table
+    """A staged kind joins what it must know of the rows in the table `staged` into the table
     `batch`, takes out those that break each rule in turn, and stores what is left.
     """
 
@@ -42,10 +51,11 @@ class Batch:
         self.written: Counter[str] = Counter()
         self._tables: list[str] = []
 
-    def stage(self, columns: str, csv: str) -> None:
-        self._create("staged", f"(line bigint, {columns})")
-        with copying("COPY staged FROM STDIN (FORMAT csv)") as copy:
-            copy.write(csv)
+    def stage(self, table: str, columns: str, rows: str) -> None:
+        """Keep rows of CSV in a table until the batch ends."""
+        self._create(table, f"({columns})")
+        with copying(f"COPY {table} FROM STDIN (FORMAT csv)") as copy:
+            copy.write(rows)
 
     def select(self, table: str, query: str) -> int:
         """Keep a query's rows in a table until the batch ends."""
@@ -65,7 +75,7 @@ class Batch:
         self.select(
             "locked",
             f"""
-            SELECT id, handle, following_count, erased_at IS NOT NULL AS erased
+            SELECT id, handle, following_count, follower_count, erased_at IS NOT NULL AS erased
             FROM accounts_account WHERE handle = ANY(ARRAY({handles}))
             ORDER BY id FOR NO KEY UPDATE
             """,
@@ -107,7 +117,8 @@ class Batch:
         return count
 
     def drop_tables(self) -> None:
-        execute(f"DROP TABLE {', '.join(self._tables)}")
+        if self._tables:
+            execute(f"DROP TABLE {', '.join(self._tables)}")
 
     def _create(self, table: str, definition: str) -> int:
         self._tables.append(table)

@@ -2,9 +2,9 @@
 
 import re
 import reprlib
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from functools import lru_cache
 
 from accounts.rules import check_handle
 from core import ids
@@ -13,6 +13,7 @@ from core.validation import check_data, check_text
 from posts.rules import MAX_EXTERNAL_ID_LENGTH
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EARLIEST = _EPOCH + timedelta(milliseconds=1)
 _CLOCK_SKEW = timedelta(minutes=5)
 # Both are in March 1973, so any later time can be only one of the two.
 _LEAST_SECONDS = 10**8
@@ -41,6 +42,8 @@ def identifier(text: str, field: str) -> str:
     return text
 
 
+# A graph names the same accounts over and over.
+@lru_cache(maxsize=20_000)
 def handle(text: str, field: str) -> str:
     return check_handle(identifier(text, field), field=field)
 
@@ -70,7 +73,7 @@ def moment(text: str, field: str) -> datetime:
         time = _unix_time(text, field) if _NUMBER.fullmatch(text) else _written_time(text, field)
     except OverflowError:
         raise invalid(field, text, f"which is out of range. {_TIME_FORMS}") from None
-    if time < _EPOCH + timedelta(milliseconds=1):
+    if time < _EARLIEST:
         raise invalid(field, text, "which is not after the start of 1970-01-01.")
     return time
 
@@ -84,12 +87,14 @@ def _unix_time(text: str, field: str) -> datetime:
 
 
 def _written_time(text: str, field: str) -> datetime:
-    with suppress(ValueError):
-        time = datetime.fromisoformat(_YEAR_FIRST.sub(r"\1-\2-\3", text.removesuffix(" UTC")))
-        return time if time.tzinfo else time.replace(tzinfo=UTC)
-    if _YEAR_LAST.match(text):
-        raise invalid(field, text, f"where the order of day and month is ambiguous. {_TIME_FORMS}")
-    raise invalid(field, text, f"which is not a time. {_TIME_FORMS}")
+    iso = _YEAR_FIRST.sub(r"\1-\2-\3", text) if "/" in text else text
+    try:
+        time = datetime.fromisoformat(iso.removesuffix(" UTC"))
+    except ValueError:
+        ambiguous = "where the order of day and month is ambiguous"
+        fault = ambiguous if _YEAR_LAST.match(text) else "which is not a time"
+        raise invalid(field, text, f"{fault}. {_TIME_FORMS}") from None
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 def post_id(text: str, field: str) -> str:

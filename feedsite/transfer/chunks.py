@@ -1,31 +1,28 @@
 """A file as bounded runs of parsed rows."""
 
-import csv
 import io
 import sys
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 from core.errors import Problem
+from core.sql import Row
 from feedsite.transfer.formats import read_records
-from feedsite.transfer.kinds.base import Kind
+from feedsite.transfer.kinds.base import Kind, Step
 from feedsite.transfer.source import UnreadableFile, read_lines
 from feedsite.transfer.tally import Refusal
 
-# A chunk ends at whichever comes first. One bounds how long locks are held, the other memory.
+# This bounds how long locks are held, and the kind's `max_characters` bounds memory.
 MAX_ROWS = 40_000
-MAX_CHARACTERS = 1_000_000
 
 _SWITCH_SECONDS = 0.0001
 
 
-class Chunk:
-    """Good rows as CSV for COPY, where an empty value is NULL, and the refusals among them."""
-
-    def __init__(self) -> None:
-        self.csv = io.StringIO()
-        self.refusals: list[Refusal] = []
-        self.write = csv.writer(self.csv).writerow
+class Chunk(NamedTuple):
+    store: Step | None
+    """None if no row was good."""
+    refusals: list[Refusal]
 
 
 def read_chunks(file: io.BufferedReader, kind: Kind) -> Generator[Chunk, None, None]:
@@ -45,20 +42,26 @@ def read_chunks(file: io.BufferedReader, kind: Kind) -> Generator[Chunk, None, N
 
 
 def _parse(file: io.BufferedReader, kind: Kind) -> Iterator[Chunk]:
-    chunk, count, characters = Chunk(), 0, 0
+    rows: list[Row] = []
+    refusals: list[Refusal] = []
+    characters = 0
+
+    def chunk() -> Chunk:
+        return Chunk(kind.prepare(rows) if rows else None, refusals)
+
     try:
         for line, record in read_records(read_lines(file), kind.columns):
             try:
                 if isinstance(record, Problem):
                     raise record
-                characters += chunk.write((line, *kind.parse(record)))
+                rows.append((line, *kind.parse(record)))
+                characters += len("".join(record))
             except Problem as problem:
-                chunk.refusals.append(Refusal(line, problem.detail))
-            count += 1
-            if count == MAX_ROWS or characters >= MAX_CHARACTERS:
-                yield chunk
-                chunk, count, characters = Chunk(), 0, 0
+                refusals.append(Refusal(line, problem.detail))
+            if len(rows) + len(refusals) == MAX_ROWS or characters >= kind.max_characters:
+                yield chunk()
+                rows, refusals, characters = [], [], 0
     except UnreadableFile:
-        yield chunk
+        yield chunk()
         raise
-    yield chunk
+    yield chunk()

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -23,6 +24,8 @@ _NAME_FOR_AN_EDGE_END = re.compile(
     r"(follow(er|ee|ed|ing)|source|target|src|dst|from|to|user|account|friend)"
     r"(_?(user|account|node))?(_?id)?"
 )
+# A Markdown fence, the rule under a heading, psql's footer, or the end of a dump's COPY.
+_DECORATION = re.compile(r"(```|~~~)[\w ]*|[+:| ]*[-=]{3}[-=+:| ]*|\([0-9]+ rows?\)|\\\.")
 
 csv.field_size_limit(MAX_LINE_LENGTH)
 
@@ -116,10 +119,14 @@ def _read_table(
             last = header_line + reader.line_num
             yield _malformed(number, f"The quotes from here to line {last} do not pair up.")
             continue
-        if any(cells[width:]):
+        text = "".join(cells).strip()
+        if _DECORATION.fullmatch(text):
+            yield _not_a_row(number, text)
+        elif any(cells[width:]):
             detail = f"There are {len(cells)} cells for {width} columns. Is a value unquoted?"
             yield _malformed(number, detail)
-        elif "".join(cells).strip():
+        elif text:
+            # Excel and people both leave off a row's last cells when they are empty.
             cells += padding
             yield number, ["" if cells[n] == _POSTGRESQL_NULL else cells[n] for n in places]
 
@@ -160,10 +167,16 @@ def _read_edge_list(lines: Iterable[str], separator: str | None) -> Iterator[Rec
         if _is_blank_or_comment(line):
             continue
         cells = line.replace('"', "").split(separator)
-        if len(cells) == 2:
+        if _DECORATION.fullmatch(text := line.strip()):
+            yield _not_a_row(number, text)
+        elif len(cells) == 2:
             yield number, cells
         else:
             yield _malformed(number, f"An edge is two ids, and this line has {len(cells)}.")
+
+
+def _not_a_row(number: int, text: str) -> Record:
+    return _malformed(number, f"{reprlib.repr(text)} is a fence, a rule or a footer, not a row.")
 
 
 def _malformed(number: int, detail: str) -> Record:

@@ -32,8 +32,8 @@ class Importer:
             for chunk in chunks:
                 with self._batch() as batch:
                     batch.report(chunk.refusals)
-                    batch.stage(self._kind.staged, chunk.csv.getvalue())
-                    self._kind.store(batch)
+                    if chunk.store:
+                        chunk.store(batch)
             for step in self._kind.closing_steps():
                 with self._batch() as batch:
                     step(batch)

@@ -88,6 +88,24 @@ def test_refusals_give_the_line_on_which_the_row_starts(run_import):
     assert result.summary == "2 added, 0 already present, 0 skipped, 2 refused"
 
 
+@pytest.mark.parametrize("stray", ["```", "```csv", "---+---", "|---|", "(3 rows)", "\\."])
+@pytest.mark.parametrize(
+    ("kind", "rows"),
+    [
+        ("accounts", "id,name,private\n-1,Asha\n{}\n_\n"),
+        ("accounts", "id\n-1\n{}\n_\n"),
+        ("follows", "-1 _\n_ -1\n{}\n"),
+    ],
+)
+def test_a_stray_line_is_refused_and_short_rows_are_kept(run_import, kind, rows, stray):
+    result = run_import(kind, rows.format(stray))
+
+    [refusal] = result.refusals
+    assert refusal.startswith("line 3: ")
+    assert refusal.endswith("is a fence, a rule or a footer, not a row.")
+    assert set(Account.objects.values_list("handle", flat=True)) == {"-1", "_"}
+
+
 def test_a_broken_json_line_is_refused_alone(run_import):
     deep = '{"id": "c", "data": ' + "[" * 100_000
 

@@ -2,9 +2,11 @@
 
 from datetime import timedelta
 
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from feedsite.transfer import chunks
+from feedsite.transfer import chunks, upkeep
 from tests.app import at_once
 
 
@@ -89,3 +91,34 @@ def test_imports_and_api_calls_at_once_keep_counts_exact(app, run_import, monkey
     assert star.get("/v1/accounts/star")["counts"] == {"followers": 20, "following": 0, "posts": 50}
     assert len(fans[0].feed()) == 50
     assert [result.error for result in imports] == [None] * 4
+
+
+def test_two_imports_and_the_api_count_the_same_likes_once(app, run_import, monkeypatch):
+    monkeypatch.setattr(chunks, "MAX_ROWS", 3)
+    star, *fans = app.accounts("star " + " ".join(f"fan{n}" for n in range(20)))
+    post = star.publish(external_id="p")
+    rows = [f"{fan.id},p\n" for fan in fans]
+
+    *imports, _ = at_once(
+        [
+            lambda: run_import("likes", "account,post\n" + "".join(rows)),
+            lambda: run_import("likes", "account,post\n" + "".join(reversed(rows))),
+            lambda: [fan.add("likes", post) for fan in fans],
+        ]
+    )
+
+    assert [result.error for result in imports] == [None] * 2
+    assert star.get(f"/v1/posts/{post}")["counts"]["likes"] == 20
+
+
+def test_a_file_that_is_small_for_the_site_causes_no_upkeep(app, run_import, monkeypatch):
+    monkeypatch.setattr(upkeep, "_ANALYZE_FROM", 1)
+    monkeypatch.setattr(upkeep, "_VACUUM_FROM", 1)
+
+    def upkeep_after(graph):
+        with CaptureQueriesContext(connection) as queries:
+            run_import("follows", graph)
+        return {query["sql"].split()[0] for query in queries} & {"ANALYZE", "VACUUM"}
+
+    assert upkeep_after("".join(f"{n} {n + 1}\n" for n in range(5000))) == {"ANALYZE", "VACUUM"}
+    assert upkeep_after("9 1\n") == set()

@@ -43,6 +43,20 @@ def test_likes_are_counted_once_and_listed_by_their_times(app, run_import):
     assert author.get(f"/v1/posts/{post}")["counts"]["likes"] == 4
 
 
+def test_likes_that_the_site_has_are_present_and_counted_once(app, run_import):
+    author, a, *_ = app.accounts("author a b c")
+    post, gone = author.publish(external_id="p"), author.publish(external_id="gone")
+    a.add("likes", post)
+    a.add("likes", gone)
+    author.delete(f"/v1/posts/{gone}")
+    rows = "account,post\nb,p\na,p\na,gone\nc,p\n"
+
+    assert run_import("likes", rows).summary == "2 added, 2 already present, 0 skipped, 0 refused"
+    assert run_import("likes", rows).summary == "0 added, 4 already present, 0 skipped, 0 refused"
+    assert author.get(f"/v1/posts/{post}")["counts"]["likes"] == 3
+    call_command("audit", stdout=io.StringIO())
+
+
 def test_a_mute_replaces_one_that_has_ended(pair, run_import):
     reader, author = pair
     reader.add("mutes", author)

@@ -9,12 +9,13 @@ from core.validation import check_text, check_url
 from feedsite.transfer import cells
 from feedsite.transfer.batch import Batch, repeats
 from feedsite.transfer.formats import Columns
-from feedsite.transfer.kinds.base import Kind
+from feedsite.transfer.kinds.base import StagedKind
 
+UNKNOWN = "There is no account {!r}. Import accounts first."
 ERASED = "Account {!r} was erased."
 
 
-class Accounts(Kind):
+class Accounts(StagedKind):
     columns = Columns(("id",), ("name", "avatar_url", "private", "data"), structured=("data",))
     reads = ("accounts_account",)
     staged = 'handle text COLLATE "C", name text, avatar_url text, private boolean, data text'
@@ -59,5 +60,5 @@ def create_accounts(batch: Batch, query: str, *, columns: str) -> int:
 
 def refuse_unusable(batch: Batch, column: str) -> None:
     """Refuse unknown and erased accounts, going by `{column}_id` and `{column}_erased`."""
-    batch.refuse(f"{column}_id IS NULL", "There is no account {!r}. Import accounts first.", column)
+    batch.refuse(f"{column}_id IS NULL", UNKNOWN, column)
     batch.refuse(f"{column}_erased", ERASED, column)

@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import ClassVar
 
 from core.sql import Row
-from feedsite.transfer.batch import Batch
+from feedsite.transfer.batch import Batch, as_csv
 from feedsite.transfer.formats import Columns
 
 Step = Callable[[Batch], None]
@@ -14,20 +15,23 @@ Step = Callable[[Batch], None]
 
 class Kind(ABC):
     columns: ClassVar[Columns]
-    staged: ClassVar[str]
-    """The SQL columns of what `parse` returns. An empty string arrives as NULL."""
     reads: ClassVar[tuple[str, ...]]
     """The tables that its rules look at, which a dry run must copy."""
     holds_engagement: ClassVar[bool] = False
     """Whether its rows count towards affinities."""
+    max_characters: ClassVar[int] = 700_000
+    """How much of the file ends a batch, however few its rows."""
 
     @abstractmethod
     def parse(self, record: Sequence[str]) -> Row:
         """Check what needs no database. Raising a Problem refuses the row."""
 
     @abstractmethod
-    def store(self, batch: Batch) -> None:
-        """Apply the site's rules to the staged rows, and write those that pass."""
+    def prepare(self, rows: list[Row]) -> Step:
+        """Return the step that stores these rows, each led by its line.
+
+        This runs while the batch before is being stored, so it must not use the database.
+        """
 
     def importing(self) -> AbstractContextManager[None]:
         """Surround the whole import, outside any transaction."""
@@ -36,3 +40,21 @@ class Kind(ABC):
     def closing_steps(self) -> Iterable[Step]:
         """Yield the work that had to wait for the end of the file, a transaction at a time."""
         return ()
+
+
+class StagedKind(Kind):
+    """A kind whose rows are sifted in SQL."""
+
+    staged: ClassVar[str]
+    """The SQL columns of what `parse` returns. An empty string arrives as NULL."""
+
+    @abstractmethod
+    def store(self, batch: Batch) -> None:
+        """Apply the site's rules to the staged rows, and write those that pass."""
+
+    def prepare(self, rows: list[Row]) -> Step:
+        return partial(self._stage_and_store, as_csv(rows))
+
+    def _stage_and_store(self, rows: str, batch: Batch) -> None:
+        batch.stage("staged", f"line bigint, {self.staged}", rows)
+        self.store(batch)

@@ -1,116 +1,119 @@
 """Follows. They create the accounts that they name, so a bare graph loads."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
 
+import numpy as np
 from django.conf import settings
 
+from core import ids
 from core.sql import Row, exists
 from feeds import actions as feeds
-from feedsite.transfer import cells
+from feedsite.transfer import arrays, cells
+from feedsite.transfer.arrays import Names, Numbers, Sieve
 from feedsite.transfer.batch import Batch, execute, fetch
 from feedsite.transfer.formats import Columns
-from feedsite.transfer.kinds.accounts import ERASED, create_accounts
-from feedsite.transfer.kinds.base import Kind
+from feedsite.transfer.kinds.accounts import create_accounts
+from feedsite.transfer.kinds.base import Kind, Step
 
-_ERASED = "SELECT handle FROM locked WHERE erased"
-_BLOCKS = """
-    SELECT a.handle AS blocker, b.handle AS blocked FROM social_block
-    JOIN locked a ON a.id = account_id JOIN locked b ON b.id = target_id
-"""
-# Nearly all batches have no such pair, and the EXISTS spares them a pass.
-_BLOCKED = f"""
-    EXISTS ({_BLOCKS})
-    AND ((follower, followee) IN ({_BLOCKS}) OR (followee, follower) IN ({_BLOCKS}))
-"""
-_FOLLOWING = exists(
-    "social_follow WHERE follower_id = pair.follower_id AND followee_id = pair.followee_id"
-)
-# In the order of the primary key, which makes the probes and the inserts cheaper.
-_NEW = f"""
-    SELECT follower_id, followee_id, line FROM (
-        SELECT DISTINCT ON (1, 2) a.id AS follower_id, b.id AS followee_id, line, a.following_count
-        FROM batch JOIN locked a ON a.handle = follower JOIN locked b ON b.handle = followee
-        ORDER BY 1, 2, 3
-    ) pair
-    WHERE following_count = 0 OR NOT {_FOLLOWING}
-"""
-_MOST_FOLLOWING = """
-    SELECT max(following_count + gained)
-    FROM locked JOIN (SELECT follower_id, count(*) FROM new GROUP BY 1) new (id, gained) USING (id)
-"""
-_TAKE_OVER_LIMIT = """
-    WITH taken AS (
-        DELETE FROM new WHERE line IN (
-            SELECT line FROM (
-                SELECT line, following_count + row_number() OVER (PARTITION BY id ORDER BY line)
-                FROM new JOIN locked ON id = follower_id
-            ) numbered (line, nth) WHERE nth > {limit}
-        ) RETURNING line
-    )
-    SELECT follower, followee FROM batch JOIN taken USING (line)
-"""
-_INSERT = """
-    INSERT INTO social_follow (follower_id, followee_id, since)
-    SELECT follower_id, followee_id, %(offset)s + line FROM new
-"""
-_END_REQUESTS = """
-    DELETE FROM social_followrequest USING new
-    WHERE account_id = follower_id AND target_id = followee_id
+_BLOCKS = "social_block JOIN locked a ON a.id = account_id JOIN locked b ON b.id = target_id"
+_END_REQUESTS = f"""
+    DELETE FROM social_followrequest WHERE account_id = ANY(ARRAY(SELECT id FROM locked))
+    AND {exists("social_follow WHERE follower_id = account_id AND followee_id = target_id")}
 """
 _COUNT = """
     UPDATE accounts_account
     SET following_count = following_count + following, follower_count = follower_count + followers
-    FROM (
-        SELECT id, sum(following) AS following, sum(followers) AS followers FROM (
-            SELECT follower_id, count(*), 0 FROM new GROUP BY 1
-            UNION ALL
-            SELECT followee_id, 0, count(*) FROM new GROUP BY 1
-        ) ends (id, following, followers) GROUP BY id
-    ) gained
-    WHERE accounts_account.id = gained.id
+    FROM {gains} WHERE id = account
+"""
+_DUE_TO_BE_PULLED = f"""
+    SELECT FROM accounts_account WHERE id = ANY(ARRAY(
+        SELECT id FROM locked WHERE follower_count + {{added}} > {{threshold}}
+    )) AND follower_count > {{threshold}}
+    AND NOT {exists("feeds_pulledauthor WHERE account_id = accounts_account.id")}
 """
 
 
 class Follows(Kind):
     columns = Columns(("follower", "followee"), edge_list=True)
-    reads = ("accounts_account", "social_follow", "social_block")
-    staged = 'follower text COLLATE "C", followee text COLLATE "C"'
+    reads = ("accounts_account", "social_follow", "social_block", "feeds_pulledauthor")
 
     def parse(self, record: Sequence[str]) -> Row:
         follower, followee = record
         return cells.handle(follower, "follower"), cells.handle(followee, "followee")
 
-    def store(self, batch: Batch) -> None:
-        handles = "SELECT follower AS handle FROM staged UNION SELECT followee FROM staged"
-        create_accounts(batch, handles, columns="handle")
-        batch.lock_accounts("SELECT handle FROM named")
-        batch.take_staged()
-
-        for side in ("follower", "followee"):
-            batch.refuse(f"EXISTS ({_ERASED}) AND {side} IN ({_ERASED})", ERASED, side)
-        batch.skip("follower = followee")
-        batch.refuse(_BLOCKED, "There is a block between {!r} and {!r}.", "follower", "followee")
-        batch.select("new", _NEW)
-        _refuse_over_limit(batch)
-
-        batch.add_the_rest(batch.write("social_follow", _INSERT, offset=batch.id_offset()))
-        if batch.tally.added:
-            execute(_END_REQUESTS)
-            batch.write("accounts_account", _COUNT)
-            feeds.raise_generation()
-
-    @contextmanager
-    def importing(self) -> Iterator[None]:
-        yield
-        feeds.rebalance_authors()
+    def prepare(self, rows: list[Row]) -> Step:
+        return partial(_store, rows, Names([row[1] for row in rows] + [row[2] for row in rows]))
 
 
-def _refuse_over_limit(batch: Batch) -> None:
+def _store(rows: list[Row], handles: Names, batch: Batch) -> None:
+    handles.stage(batch, "staged")
+    create_accounts(batch, "SELECT cell AS handle FROM staged", columns="handle")
+    batch.lock_accounts("SELECT cell FROM staged")
+    found = handles.look_up(
+        "staged JOIN locked ON handle = cell AND NOT erased",
+        *("id", "following_count", "follower_count"),
+    )
+    (follower, following, _), (followee, _, followers) = np.hsplit(found, 2)
+
+    sieve = Sieve(batch, rows)
+    sieve.refuse(follower == 0, "Account {0!r} was erased.")
+    sieve.refuse(followee == 0, "Account {1!r} was erased.")
+    sieve.skip(follower == followee)
+    pair = _pair(follower, followee)
+    blocker, blocked = arrays.fetch_numbers(_BLOCKS, "account_id", "target_id")
+    barred = [_pair(blocker, blocked), _pair(blocked, blocker)]
+    sieve.refuse(np.isin(pair, barred), "There is a block between {0!r} and {1!r}.")
+
+    new = sieve.distinct(follower, followee)
+    possible = new[(following[new] > 0) & (followers[new] > 0)]
+    known = arrays.present("social_follow", possible, follower_id=follower, followee_id=followee)
+    new = new[~np.isin(new, known)]
+
     limit = settings.FEEDSITE_MAX_FOLLOWING
-    # Numbering every row is slow, and few batches come near the limit.
-    [(most,)] = fetch(_MOST_FOLLOWING)
-    if most and most > limit:
-        batch.select("excess", _TAKE_OVER_LIMIT.format(limit=limit))
-        reason = f"Account {{!r}} already follows {limit:,} accounts (FEEDSITE_MAX_FOLLOWING)."
-        batch.refuse("(follower, followee) IN (TABLE excess)", reason, "follower")
+    excess = _beyond(limit - following, follower, new)
+    reason = f"Account {{0!r}} already follows {limit:,} accounts (FEEDSITE_MAX_FOLLOWING)."
+    sieve.refuse(np.isin(pair, pair[excess]), reason)
+    new = new[~np.isin(new, excess)]
+
+    sieve.add_the_rest(len(new))
+    if len(new):
+        _add(batch, follower[new], followee[new], since=ids.draw(len(rows)) + new)
+
+
+def _pair(follower: Numbers, followee: Numbers) -> Numbers:
+    return follower << 32 | followee
+
+
+def _beyond(room: Numbers, follower: Numbers, new: Numbers) -> list[int]:
+    """Return the places of the new follows for which, in file order, there is no room."""
+    _, whose, wanted = np.unique(follower[new], return_inverse=True, return_counts=True)
+    taken: Counter[int] = Counter()
+    excess = []
+    for place in np.sort(new[wanted[whose] > room[new]]):
+        taken[follower[place]] += 1
+        if taken[follower[place]] > room[place]:
+            excess.append(place)
+    return excess
+
+
+def _add(batch: Batch, follower: Numbers, followee: Numbers, *, since: Numbers) -> None:
+    # With both accounts locked, nobody else can add one of these follows.
+    arrays.copy_into(
+        batch,
+        "social_follow",
+        follower_id=follower.astype(np.int32),
+        followee_id=followee.astype(np.int32),
+        since=since,
+    )
+    execute(_END_REQUESTS)
+    account, ends = np.unique(np.concatenate([follower, followee]), return_inverse=True)
+    following, followers = (np.bincount(end, minlength=len(account)) for end in np.split(ends, 2))
+    gains = arrays.as_rows(account=account, following=following, followers=followers)
+    batch.write("accounts_account", _COUNT.format(gains=gains))
+    # Rebalancing reads every account, so it is left until one of these needs it.
+    threshold = settings.FEEDSITE_PULL_ABOVE
+    if fetch(_DUE_TO_BE_PULLED.format(added=followers.max(), threshold=threshold)):
+        feeds.rebalance_authors()
+    feeds.raise_generation()

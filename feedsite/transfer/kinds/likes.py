@@ -1,46 +1,41 @@
 """Likes of posts that have an external id."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from core.sql import Row, exists
-from feedsite.transfer import cells
-from feedsite.transfer.batch import Batch, execute
+import numpy as np
+from django.db import IntegrityError, transaction
+
+from core import ids
+from core.sql import Row
+from feedsite.transfer import arrays, cells
+from feedsite.transfer.arrays import Names, Numbers, Sieve
+from feedsite.transfer.batch import Batch, execute, fetch
 from feedsite.transfer.formats import Columns
-from feedsite.transfer.kinds.accounts import refuse_unusable
-from feedsite.transfer.kinds.base import Kind
+from feedsite.transfer.kinds.accounts import ERASED, UNKNOWN
+from feedsite.transfer.kinds.base import Kind, Step
+from posts import counters
 
-# Each account and post is looked up once, in the order of its index. Like the API, this locks no
-# account: an erasure's second pass removes a like that raced it.
-_RESOLVE = """
-    SELECT staged.*, account_id, account_erased, post_id, deleted FROM staged
-    LEFT JOIN (
-        SELECT handle AS account, id AS account_id, erased_at IS NOT NULL AS account_erased
-        FROM accounts_account WHERE handle = ANY(ARRAY(SELECT account FROM staged))
-    ) likers USING (account)
-    LEFT JOIN (
-        SELECT external_id AS post, coalesce(repost_of_id, id) AS post_id, CASE
+_ONE_BATCH_AT_A_TIME = 0x6665656411
+# Nothing else writes to this shard, so its rows can be copied in and no live like waits for them.
+_SHARD = counters.SHARDS
+
+# Like the API, this locks no account: an erasure's second pass removes a like that raced it.
+_LIKERS = "likers JOIN accounts_account ON handle = cell"
+# Without the OFFSET, the planner would read every post for each batch.
+_LIKED = """
+    liked, LATERAL (
+        SELECT coalesce(repost_of_id, id) AS post, CASE
             WHEN repost_of_id IS NULL THEN deleted_at
             ELSE (SELECT deleted_at FROM posts_post WHERE id = named.repost_of_id)
         END IS NOT NULL AS deleted
-        FROM posts_post named WHERE external_id = ANY(ARRAY(SELECT post FROM staged)) OFFSET 0
-    ) liked USING (post)
+        FROM posts_post named WHERE external_id = cell OFFSET 0
+    ) found
 """
-_PRESENT = exists("posts_like WHERE account_id = batch.account_id AND post_id = batch.post_id")
-# The order keeps two imports from each waiting for a like that the other has inserted.
-_INSERT = """
-    WITH added AS (
-        INSERT INTO posts_like (account_id, post_id, since)
-        SELECT account_id, post_id, since FROM (
-            SELECT *, coalesce(slot + nextval('backdated_ids'), %(offset)s + line) AS since
-            FROM (SELECT account_id, post_id, slot, line FROM batch ORDER BY line) in_file_order
-        ) numbered ORDER BY account_id, post_id, line
-        ON CONFLICT DO NOTHING RETURNING post_id
-    ), counted AS (
-        INSERT INTO posts_counter AS counter (post_id, shard, likes)
-        SELECT post_id, 0, count(*) FROM added GROUP BY 1 ORDER BY 1
-        ON CONFLICT (post_id, shard) DO UPDATE SET likes = counter.likes + excluded.likes
-    )
-    SELECT FROM added
+_ADD_TO_COUNTERS = f"""
+    INSERT INTO posts_counter AS counter (post_id, shard, likes)
+    SELECT post, {_SHARD}, likes FROM {{gains}}
+    ON CONFLICT (post_id, shard) DO UPDATE SET likes = counter.likes + excluded.likes
 """
 
 
@@ -48,21 +43,79 @@ class Likes(Kind):
     holds_engagement = True
     columns = Columns(("account", "post"), ("created_at",))
     reads = ("accounts_account", "posts_post", "posts_like")
-    staged = 'account text COLLATE "C", post text COLLATE "C", slot bigint'
+    max_characters = 2_000_000
+
+    def __init__(self) -> None:
+        self._has_met_a_known_like = False
 
     def parse(self, record: Sequence[str]) -> Row:
         account, post, created_at = record
-        slot = cells.slot(created_at) if created_at.strip() else None
+        slot = cells.slot(created_at) if created_at.strip() else 0
         return cells.handle(account, "account"), cells.post_id(post, "post"), slot
 
-    def store(self, batch: Batch) -> None:
-        # The planner takes each array to hold ten values.
-        execute("SET LOCAL enable_nestloop = off")
-        batch.select("batch", _RESOLVE)
+    def prepare(self, rows: list[Row]) -> Step:
+        likers, liked, slots = ([row[column] for row in rows] for column in (1, 2, 3))
+        return partial(self._store, rows, Names(likers), Names(liked), np.array(slots, np.int64))
 
-        refuse_unusable(batch, "account")
-        batch.refuse("post_id IS NULL", "There is no post {!r}. Import posts first.", "post")
-        batch.refuse(f"deleted AND NOT {_PRESENT}", "Post {!r} was deleted.", "post")
+    def _store(
+        self, rows: list[Row], likers: Names, liked: Names, slots: Numbers, batch: Batch
+    ) -> None:
+        execute(f"SELECT pg_advisory_xact_lock({_ONE_BATCH_AT_A_TIME})")
+        likers.stage(batch, "likers")
+        liked.stage(batch, "liked")
+        account, erased = likers.look_up(_LIKERS, "id", "(erased_at IS NOT NULL)::int")
+        post, deleted = liked.look_up(_LIKED, "post", "deleted::int")
+        present = partial(arrays.present, "posts_like", account_id=account, post_id=post)
 
-        batch.add_the_rest(batch.write("posts_like", _INSERT, offset=batch.id_offset()))
-        batch.written["posts_counter"] += batch.tally.added
+        sieve = Sieve(batch, rows)
+        sieve.refuse(account == 0, UNKNOWN)
+        sieve.refuse(erased == 1, ERASED)
+        sieve.refuse(post == 0, "There is no post {1!r}. Import posts first.")
+        deleted[present(np.flatnonzero(deleted))] = 0
+        sieve.refuse(deleted == 1, "Post {1!r} was deleted.")
+
+        since = _since(slots)
+        new = sieve.distinct(account, post)
+        # Looking for each like, or ON CONFLICT, would take half as long again as the COPY.
+        while True:
+            if self._has_met_a_known_like:
+                new = new[~np.isin(new, present(new))]
+            try:
+                _add(batch, account[new], post[new], since=since[new])
+                break
+            except IntegrityError:
+                self._has_met_a_known_like = True
+        sieve.add_the_rest(len(new))
+        _count(batch, post[new])
+
+
+def _since(slots: Numbers) -> Numbers:
+    """Return ids in file order: in each slot's millisecond, or of this moment where it is 0."""
+    count, order = len(slots), np.arange(len(slots))
+    reserve = f"(nextval('backdated_ids') + {count - 1}) % {ids.BACKDATED_BIT}"
+    [(last,)] = fetch(f"SELECT setval('backdated_ids', {reserve})")
+    within = (last - order[::-1]) % ids.BACKDATED_BIT
+    return np.where(slots, slots + within, ids.draw(count) + order)
+
+
+@transaction.atomic
+def _add(batch: Batch, account: Numbers, post: Numbers, *, since: Numbers) -> None:
+    arrays.copy_into(
+        batch, "posts_like", account_id=account.astype(np.int32), post_id=post, since=since
+    )
+
+
+def _count(batch: Batch, liked: Numbers) -> None:
+    post, likes = np.unique(liked, return_counts=True)
+    shard, every = np.full(len(post), _SHARD), np.arange(len(post))
+    old = arrays.present("posts_counter", every, post_id=post, shard=shard)
+    gains = arrays.as_rows(post=post[old], likes=likes[old])
+    batch.write("posts_counter", _ADD_TO_COUNTERS.format(gains=gains))
+    new = np.delete(every, old)
+    arrays.copy_into(
+        batch,
+        "posts_counter",
+        post_id=post[new],
+        shard=shard[new].astype(np.int16),
+        likes=likes[new].astype(np.int32),
+    )

@@ -7,7 +7,7 @@ from feedsite.transfer import cells
 from feedsite.transfer.batch import Batch, execute, repeats
 from feedsite.transfer.formats import Columns
 from feedsite.transfer.kinds.accounts import refuse_unusable
-from feedsite.transfer.kinds.base import Kind
+from feedsite.transfer.kinds.base import StagedKind
 from social import edges
 from social.relations import MUTE_IS_RUNNING
 
@@ -24,7 +24,7 @@ _BOTH_WAYS = (
 )
 
 
-class _Shields(Kind):
+class _Shields(StagedKind):
     columns = Columns(("account", "target"))
     staged = 'account text COLLATE "C", target text COLLATE "C"'
     table: str

@@ -9,7 +9,7 @@ from core.sql import Row, exists
 from feeds import actions as feeds
 from feedsite.transfer.batch import Batch, execute, repeats
 from feedsite.transfer.kinds.accounts import refuse_unusable
-from feedsite.transfer.kinds.base import Kind, Step
+from feedsite.transfer.kinds.base import StagedKind, Step
 from feedsite.transfer.kinds.posts import rows, waiting
 
 _ONE_IMPORT_AT_A_TIME = 0x6665656410
@@ -69,7 +69,7 @@ _COUNT_FOR_TARGETS = """
 """
 
 
-class Posts(Kind):
+class Posts(StagedKind):
     holds_engagement = True
     columns = rows.COLUMNS
     reads = ("accounts_account", "posts_post")
