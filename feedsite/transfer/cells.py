@@ -42,9 +42,13 @@ def identifier(text: str, field: str) -> str:
     return text
 
 
+def handle(text: str, field: str) -> str:
+    return _handle(text.strip(), field)
+
+
 # A graph names the same accounts over and over.
 @lru_cache(maxsize=20_000)
-def handle(text: str, field: str) -> str:
+def _handle(text: str, field: str) -> str:
     return check_handle(identifier(text, field), field=field)
 
 
