@@ -7,6 +7,7 @@ import signal
 import sys
 from pathlib import Path
 
+from benchmarks import chart
 from benchmarks.checks import WrongAnswer
 from benchmarks.peers import Peers
 from benchmarks.report import Report
@@ -26,13 +27,16 @@ def main() -> None:
     report = Report(run.seed, run.scale)
     logger.info("Seed %d", run.seed)
     try:
-        for name in options.only or BENCHMARKS:
-            logger.info("== %s", name)
-            report.add(name, BENCHMARKS[name](run))
+        with run.ending:
+            for name in (name for name in BENCHMARKS if name in (options.only or BENCHMARKS)):
+                logger.info("== %s", name)
+                report.add(name, BENCHMARKS[name](run))
     except WrongAnswer as error:
         sys.exit(f"Wrong answer, with seed {run.seed}: {error}")
     except KeyboardInterrupt:
         sys.exit("Interrupted.")
+    if options.chart:
+        options.chart.write_text(chart.draw(report.figures))
     if options.json:
         report.print_json()
     else:
@@ -47,6 +51,7 @@ def _parse_options() -> argparse.Namespace:
     add("--only", nargs="+", choices=BENCHMARKS, metavar="NAME", help=", ".join(BENCHMARKS))
     add("--seed", type=int, default=secrets.randbits(32), metavar="N", help="default: a fresh one")
     add("--json", action="store_true", help="print JSON in place of the table")
+    add("--chart", type=Path, metavar="FILE", help="draw the ratios to the peers, as SVG")
     add("--scale", type=float, default=1.0, help="multiplies sizes; targets are judged only at 1")
     add("--hold", action="store_true", help="keep each site up, to profile it, until interrupted")
     options = parser.parse_args()

@@ -20,6 +20,15 @@ def cpu_seconds(site: Site) -> Iterator[dict[str, float]]:
     spent |= {part: seconds - before[part] for part, seconds in _spent_so_far(site).items()}
 
 
+def per_request(spent: dict[str, float], requests: int) -> dict[str, float]:
+    """Return milliseconds."""
+    return {part: seconds / requests * 1_000 for part, seconds in spent.items()}
+
+
+def describe(milliseconds: dict[str, float]) -> str:
+    return ", ".join(f"{part} {spent:.2f}" for part, spent in milliseconds.items())
+
+
 def _spent_so_far(site: Site) -> dict[str, float]:
     spent = dict.fromkeys([_PYTHON, *_SERVERS.values()], 0.0)
     for process in psutil.Process(site.process.pid).children(recursive=True):

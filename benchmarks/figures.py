@@ -11,6 +11,7 @@ class Rival:
     name: str
     value: float | None
     """None if it was not measured in this run."""
+    is_peer: bool = False
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,9 @@ class Target:
     side: Literal["at least", "at most"]
     bound: float
 
-    def is_met_by(self, value: float) -> bool:
-        return value >= self.bound if self.side == "at least" else value <= self.bound
+    def strain(self, value: float) -> float:
+        """Return how much of the bound the value uses up. Above 1, the target is missed."""
+        return self.bound / value if self.side == "at least" else value / self.bound
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,15 @@ class Figure:
     against: Rival | None = None
     target: Target | None = None
     """Bounds the ratio if there is a rival, and otherwise the value."""
+    cpu: str = ""
+    """Milliseconds per request in each part of the site."""
 
     @property
     def ratio(self) -> float | None:
         return self.value / self.against.value if self.against and self.against.value else None
 
     @property
-    def meets_target(self) -> bool | None:
+    def strain(self) -> float | None:
         """None if there is no target, or nothing to judge it by."""
         judged = self.ratio if self.against else self.value
-        return self.target.is_met_by(judged) if self.target and judged is not None else None
+        return self.target.strain(judged) if self.target and judged is not None else None

@@ -26,7 +26,7 @@ class Peers:
             return Rival(name, None)
         if name not in self._results:
             self._results[name] = _run(self._folder / f"{name}.sh")
-        return Rival(name, self._results[name][figure])
+        return Rival(name, self._results[name][figure], is_peer=True)
 
 
 def _run(script: Path) -> dict[str, float]:

@@ -32,10 +32,19 @@ class Report:
     def print_table(self) -> None:
         value, ratio = Column("Value", justify="right"), Column("Ratio", justify="right")
         table = Table(
-            "Benchmark", "Figure", value, "Against", ratio, "Target", "Verdict", box=box.MARKDOWN
+            "Benchmark",
+            "Figure",
+            value,
+            "Against",
+            ratio,
+            "Target",
+            "Verdict",
+            "CPU per request, ms",
+            box=box.MARKDOWN,
         )
-        for benchmark, figure in self.figures:
-            table.add_row(benchmark, *_cells(figure), self._verdict(figure))
+        worst_first = sorted(self.figures, key=lambda row: -(row[1].strain or 0))
+        for benchmark, figure in worst_first:
+            table.add_row(benchmark, *_cells(figure), self._verdict(figure), figure.cpu)
         print(", ".join(f"{name} {value}" for name, value in self._conditions().items()))
         # Wrapped rows would not paste as Markdown.
         Console(width=1_000, markup=False).print(table)
@@ -43,9 +52,9 @@ class Report:
     def _verdict(self, figure: Figure) -> str | None:
         if figure.target is None:
             return None
-        if figure.meets_target is None or self.scale != 1:
+        if figure.strain is None or self.scale != 1:
             return "not judged"
-        return "met" if figure.meets_target else "MISSED"
+        return "met" if figure.strain <= 1 else "MISSED"
 
     def _conditions(self) -> dict[str, object]:
         return {

@@ -3,8 +3,9 @@
 import logging
 import signal
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -13,6 +14,7 @@ from benchmarks.driver import Driver
 from benchmarks.peers import Peers
 from benchmarks.site import Site, running_site
 from benchmarks.stores import Stores
+from benchmarks.towns import Town
 
 SETTINGS = {"FEEDSITE_WEB_WORKERS": "1", "FEEDSITE_RATE_LIMITS": "off"}
 """All that differs from the defaults."""
@@ -27,6 +29,13 @@ class Run:
     peers: Peers = field(default_factory=Peers)
     graphs: Path | None = None
     hold: bool = False
+    ending: ExitStack = field(default_factory=ExitStack)
+
+    @cached_property
+    def towns(self) -> list[Town]:
+        """A small site and a large one, which stay up to the end of the run."""
+        sites = ((self.ending.enter_context(self.new_site()), size) for size in (1, 10))
+        return [Town.build(driver, size=size * self.scale) for driver, size in sites]
 
     def scaled(self, size: int, *, least: int = 1) -> int:
         return max(least, round(size * self.scale))

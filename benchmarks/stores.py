@@ -2,7 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
+import psutil
 import psycopg
 import redis
 from django.test import override_settings
@@ -11,13 +14,13 @@ from benchmarks.checks import expect
 from benchmarks.site import Site
 from feeds import lists
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 600
 POLL_SECONDS = 0.002
 FEEDS_PER_READ = 200
 
 
 class Stores:
-    """A site's PostgreSQL and Redis. Nothing here changes their data."""
+    """A site's PostgreSQL and Redis."""
 
     def __init__(self, site: Site) -> None:
         self._postgres = psycopg.connect(site.env["DATABASE_URL"], autocommit=True)
@@ -31,9 +34,25 @@ class Stores:
         self._postgres.close()
         self._redis.close()
 
+    def sql(self, statement: str, parameters: Any = None) -> list[tuple[Any, ...]]:
+        cursor = self._postgres.execute(statement, parameters)
+        return cursor.fetchall() if cursor.description else []
+
+    @contextmanager
+    def redis_off(self) -> Iterator[None]:
+        server = psutil.Process(self._redis.info()["process_id"])
+        server.suspend()
+        try:
+            yield
+        finally:
+            server.resume()
+
+    def backlog(self) -> int:
+        return int(self.sql("SELECT count(*) FROM core_job")[0][0])
+
     def wait_for_delivery(self) -> None:
         """Wait for the outbox to empty. A job leaves it only after its last write to Redis."""
-        any_job = "SELECT FROM core_job LIMIT 1"
+        any_job = "SELECT FROM core_job WHERE not_before <= now() OR failures > 0 LIMIT 1"
         _wait(lambda: not self._postgres.execute(any_job).rowcount, "The outbox did not empty.")
 
     def wait_until_idle(self) -> None:
@@ -43,6 +62,9 @@ class Stores:
         self.wait_for_delivery()
         self._postgres.execute("VACUUM ANALYZE")
         self.checkpoint()
+
+    def wait_until_held(self, post: int, *, by: str) -> None:
+        _wait(lambda: post in dict(self.cached_feeds([by]))[by], f"Post {post} did not arrive.")
 
     def wait_until_settled(self, post: int) -> None:
         with self._site_settings:

@@ -6,12 +6,17 @@ from benchmarks.figures import Figure
 from benchmarks.run import Run
 from benchmarks.suite import (
     admin,
+    burst,
+    calls,
+    commands,
     extremes,
     fanout,
     graphs,
     imports,
     likes,
     memory,
+    mix,
+    pages,
     read,
     stuck_scorer,
 )
@@ -22,8 +27,14 @@ BENCHMARKS: dict[str, Callable[[Run], Iterable[Figure]]] = {
     "stuck_scorer": stuck_scorer.measure,
     "likes": likes.measure,
     "fanout": fanout.measure,
+    "burst": burst.measure,
     "memory": memory.measure,
     "graphs": graphs.measure,
     "imports": imports.measure,
     "admin": admin.measure,
+    # These share two sites, and no peer may run once they are up.
+    "pages": pages.measure,
+    "calls": calls.measure,
+    "mix": mix.measure,
+    "commands": commands.measure,
 }

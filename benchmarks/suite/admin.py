@@ -7,31 +7,18 @@ from contextlib import closing
 from statistics import median
 from urllib.parse import quote, urlsplit
 
-import psycopg
-
+from benchmarks import bulk
+from benchmarks.bulk import zipf
 from benchmarks.checks import expect
 from benchmarks.figures import Figure, Rival, Target
 from benchmarks.run import Run
-from benchmarks.site import Site
+from benchmarks.staff import moderator_cookie
 
 ACCOUNTS = 100_000
 FOLLOWS_EACH = 20
 POSTS = 1_000_000
 REPORTS = 100_000
 ROUNDS = 15
-
-_LOG_IN = """
-from django.contrib.auth.models import Group, User
-from django.test import Client
-user, client = User.objects.create_user("mo", is_staff=True), Client()
-user.groups.add(Group.objects.get(name="Moderators"))
-client.force_login(user, "django.contrib.auth.backends.ModelBackend")
-print(client.cookies.output(attrs=["none"], header=""))
-"""
-
-
-def _zipf(most: int) -> str:
-    return f"floor({most}::float ^ random())::int"
 
 
 def _post(number: str) -> str:
@@ -41,7 +28,7 @@ def _post(number: str) -> str:
 
 def _rows(*, accounts: int, posts: int, reports: int) -> str:
     """Return SQL for a skewed site: a few authors, words and cases have most of the rows."""
-    words = ", ".join([f"'w' || {_zipf(50_000)}"] * 12)
+    words = ", ".join([f"'w' || {zipf(50_000)}"] * 12)
     return f"""
         INSERT INTO accounts_account (id, handle, name, version, suspended_until)
         SELECT n, 'user' || n, 'User ' || n, n, CASE WHEN n % 997 = 0 THEN now() + '1 day' END
@@ -52,14 +39,14 @@ def _rows(*, accounts: int, posts: int, reports: int) -> str:
         FROM generate_series(1, {accounts}) n, generate_series(1, {FOLLOWS_EACH}) k;
 
         INSERT INTO posts_post (id, author_id, reply_to_id, taken_down_at, content)
-        SELECT {_post("n")}, {_zipf(accounts)},
+        SELECT {_post("n")}, {zipf(accounts)},
             CASE WHEN n % 5 = 0 THEN {_post("n - 1")} END, CASE WHEN n % 499 = 0 THEN now() END,
             concat_ws(' ', {words}, (ARRAY['tea', 'coffee', NULL])[n % 20 + 1],
                 CASE WHEN n = 7 THEN 'needle' END, CASE WHEN n < {posts // 20} THEN 'bygone' END)
         FROM generate_series(1, {posts}) n;
 
         INSERT INTO moderation_report (case_id, reporter_id, reason)
-        SELECT {_zipf(reports)}, n, 'Spam' FROM generate_series(1, {reports}) n;
+        SELECT {zipf(reports)}, n, 'Spam' FROM generate_series(1, {reports}) n;
 
         INSERT INTO moderation_case (id, account_id, post_id, reporter_count, outcome)
         SELECT case_id, author_id, id, count, CASE WHEN case_id % 3 = 0 THEN 'dismiss' END
@@ -69,21 +56,6 @@ def _rows(*, accounts: int, posts: int, reports: int) -> str:
         INSERT INTO moderation_auditentry (moderator, verb, account_id, post_id, reason)
         SELECT 'mo', 'dismiss', author_id, id, 'Breaks no rule' FROM posts_post LIMIT {reports};
     """
-
-
-def _load(site: Site, rows: str) -> None:
-    """Write straight to the tables, and index them afterwards: no screen reads Redis's lists."""
-    with psycopg.connect(site.env["DATABASE_URL"], autocommit=True) as database:
-        indexes = database.execute("""
-            SELECT indexname, indexdef FROM pg_indexes
-            WHERE tablename IN ('posts_post', 'social_follow') AND indexname NOT LIKE '%pkey'
-        """).fetchall()
-        database.execute(f"DROP INDEX {', '.join(name for name, _ in indexes)}")
-        database.execute(rows)
-        database.execute("SET maintenance_work_mem = '512MB'")
-        database.execute(";".join(definition for _, definition in indexes))
-        database.execute("VACUUM ANALYZE")
-        database.execute("CHECKPOINT")
 
 
 def _screens(*, posts: int) -> dict[str, tuple[str, str]]:
@@ -131,9 +103,8 @@ def measure(run: Run) -> Iterator[Figure]:
         run.new_site() as driver,
         closing(http.client.HTTPConnection(urlsplit(driver.site.url).netloc)) as browser,
     ):
-        rows = _rows(accounts=accounts, posts=posts, reports=reports)
-        _load(driver.site, f"SELECT setseed({driver.random.random()}); {rows}")
-        cookie = driver.site.run("shell", "--verbosity=0", "-c", _LOG_IN).stdout.strip()
+        bulk.load(driver, _rows(accounts=accounts, posts=posts, reports=reports))
+        cookie = moderator_cookie(driver.site)
 
         def milliseconds(path: str, shown: str) -> float:
             start = time.perf_counter()

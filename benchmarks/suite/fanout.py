@@ -29,8 +29,8 @@ def measure(run: Run) -> Iterator[Figure]:
 
     writes, peer = BURST * len(followers), run.peers.rival
     rate = writes / burst
-    yield Figure("writes/s", rate, peer("textbook_fanout", "writes_per_s"), Target("at least", 4))
-    yield Figure("writes/s", rate, peer("stream_framework", "writes_per_s"))
+    yield Figure("writes/s", rate, peer("textbook_fanout", "writes_per_s"), Target("at least", 5))
+    yield Figure("writes/s", rate, peer("stream_framework", "writes_per_s"), Target("at least", 20))
     yield Figure("one post to its last feed, median, ms", median(singles) * 1_000)
     yield Figure("one post to its last feed, worst, ms", max(singles) * 1_000)
     for part, seconds in spent.items():

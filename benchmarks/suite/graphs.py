@@ -4,10 +4,12 @@ import heapq
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.client import FEED
 from benchmarks.communities import FULL_FEED
 from benchmarks.driver import Driver
 from benchmarks.figures import Figure
 from benchmarks.run import Run
+from benchmarks.stopwatch import Call, time_calls
 
 POSTS_PER_ACCOUNT = 3
 READERS = 2_000
@@ -36,6 +38,8 @@ def _measure_graph(run: Run, file: Path) -> Iterator[Figure]:
             driver.read_feeds(readers)
             driver.read_feeds(keenest, depth=2 * FULL_FEED)
 
+        pages = [Call("GET", f"{FEED}?order=latest", reader) for reader in readers]
+        cold, warm = time_calls(driver.site, pages), time_calls(driver.site, pages)
         read()
         driver.publish(_followed_by(live, driver, count=run.scaled(PUBLISHED)))
         read()
@@ -46,6 +50,8 @@ def _measure_graph(run: Run, file: Path) -> Iterator[Figure]:
     for kind, imported in (("follows", follows), ("posts", posts)):
         yield Figure(f"{file.name}: import {kind}, s", imported.seconds)
         yield Figure(f"{file.name}: import {kind}, rows/s", imported.rows / imported.seconds)
+    for name, timing in (("cold", cold), ("warm", warm)):
+        yield Figure(f"{file.name}: a {name} page, ms", timing.milliseconds, cpu=timing.cpu)
     yield Figure(f"{file.name}: lists audited, with no difference", audited)
 
 

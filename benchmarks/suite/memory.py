@@ -37,7 +37,12 @@ def measure(run: Run) -> Iterator[Figure]:
 
     worst, held_then = max(footprints)
     yield Figure("bytes per feed", worst, target=Target("at most", 6_000))
-    yield Figure("bytes per feed", worst, run.peers.rival("stream_framework", "bytes_per_feed"))
+    yield Figure(
+        "bytes per feed",
+        worst,
+        run.peers.rival("stream_framework", "bytes_per_feed"),
+        Target("at most", 1 / 9),
+    )
     yield Figure("entries at that size", held_then)
     yield Figure("entries, fewest", min(lengths))
     yield Figure("entries, most", max(lengths))

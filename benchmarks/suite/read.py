@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 from benchmarks.client import FEED
 from benchmarks.communities import load_crowd
-from benchmarks.cpu import cpu_seconds
+from benchmarks.cpu import cpu_seconds, describe, per_request
 from benchmarks.driver import Driver
-from benchmarks.figures import Figure, Target
+from benchmarks.figures import Figure, Rival, Target
 from benchmarks.run import Run
 from benchmarks.wrk import Load, Wrk
 
@@ -24,7 +24,7 @@ SECONDS = 10
 
 CHECKED_WARM = 500
 CHECKED_TO_THE_END = 10
-TARGETS = {"latest": 4, "ranked": 2.5}
+TARGETS = {"latest": 5, "ranked": 3.5}
 
 
 def measure(run: Run) -> Iterator[Figure]:
@@ -36,15 +36,23 @@ def measure(run: Run) -> Iterator[Figure]:
         driver.open_ranked(driver.model.accounts)
         timed["ranked"] = _time(run, driver, "ranked")
         driver.read_ranked(driver.sample(CHECKED_TO_THE_END))
+        with driver.stores.redis_off():
+            from_sql, spent_by_sql = _time(run, driver, "latest")
+            driver.read_feeds(driver.sample(CHECKED_WARM))
 
     peer = run.peers.rival
     for order, (load, spent) in timed.items():
         target = Target("at least", TARGETS[order])
-        yield Figure(f"{order}: pages/s", load.per_second, peer("actstream", "req_per_s"), target)
+        rival, cpu = peer("actstream", "req_per_s"), describe(spent)
+        yield Figure(f"{order}: pages/s", load.per_second, rival, target, cpu)
         yield Figure(f"{order}: p50, ms", load.p50_ms, peer("actstream", "p50_ms"))
         yield Figure(f"{order}: p99, ms", load.p99_ms, peer("actstream", "p99_ms"))
-        for part, seconds in spent.items():
-            yield Figure(f"{order}: CPU per page in {part}, ms", seconds / load.requests * 1_000)
+
+    (load, spent), name = timed["latest"], "Redis off"
+    rival, cpu = Rival(name, from_sql.per_second), describe(spent_by_sql)
+    yield Figure("latest: pages/s", load.per_second, rival, Target("at least", 1), f"{name}: {cpu}")
+    rival, target = Rival(name, spent_by_sql["PostgreSQL"]), Target("at most", 1 / 3)
+    yield Figure("latest: PostgreSQL's CPU, ms", spent["PostgreSQL"], rival, target)
 
 
 def _time(run: Run, driver: Driver, order: str) -> tuple[Load, dict[str, float]]:
@@ -52,4 +60,4 @@ def _time(run: Run, driver: Driver, order: str) -> tuple[Load, dict[str, float]]
     wrk.run(seconds=run.scaled(WARM_UP_SECONDS), connections=CONNECTIONS)
     with cpu_seconds(driver.site) as spent:
         load = wrk.run(seconds=run.scaled(SECONDS), connections=CONNECTIONS)
-    return load, spent
+    return load, per_request(spent, load.requests)

@@ -25,13 +25,12 @@ def graphs(tmp_path):
     return tmp_path
 
 
-@pytest.mark.parametrize("name", BENCHMARKS)
-def test_a_benchmark_gives_figures_but_no_verdict_at_a_small_scale(name, graphs):
-    options = ["--only", name, "--graphs", graphs, "--scale=0.01", "--seed=7", "--json"]
+def test_every_benchmark_gives_figures_but_no_verdict_at_a_small_scale(graphs):
+    options = ["--graphs", graphs, "--scale=0.01", "--seed=7", "--json"]
 
     report = json.loads(subprocess.check_output([sys.executable, "-m", "benchmarks", *options]))
 
     assert report["seed"] == 7
-    assert report["figures"][0]["value"] > 0
-    assert {figure["benchmark"] for figure in report["figures"]} == {name}
+    timed = {figure["benchmark"] for figure in report["figures"] if figure["value"] > 0}
+    assert timed == set(BENCHMARKS)
     assert {figure["verdict"] for figure in report["figures"]} <= {None, "not judged"}

@@ -1,0 +1,105 @@
+"""Timing single calls, with a client so thin that nearly all of the time is the server's."""
+
+import re
+import socket
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from statistics import median
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+
+from benchmarks.checks import expect
+from benchmarks.client import authorization
+from benchmarks.cpu import cpu_seconds, describe, per_request
+from benchmarks.site import Site
+
+_LENGTH = re.compile(rb"(?i)content-length: (\d+)|chunked")
+
+
+@dataclass(frozen=True)
+class Call:
+    method: str
+    path: str
+    account: str | None = None
+    """None is the server key."""
+    body: object = None
+    check: Callable[[Any], object] | None = None
+    """Says whether the answer, as JSON if it is that, is right."""
+    headers: dict[str, str] = field(default_factory=dict)
+
+    def encode(self, site: Site) -> bytes:
+        body = self.body if isinstance(self.body, bytes) else msgspec.json.encode(self.body)
+        body = b"" if self.body is None else body
+        bearer = authorization(site, self.account) if self.account else f"Bearer {site.server_key}"
+        headers = {"Host": "localhost", "Authorization": bearer, "Content-Length": str(len(body))}
+        headers |= {"Content-Type": "application/json"} | self.headers
+        lines = [f"{self.method} {self.path} HTTP/1.1", *map(": ".join, headers.items()), "", ""]
+        return "\r\n".join(lines).encode() + body
+
+    def answer_in(self, response: bytes) -> Any:
+        head, _, body = response.partition(b"\r\n\r\n")
+        is_json = b"application/json" in head and b"chunked" not in head
+        answer = msgspec.json.decode(body) if is_json else body
+        is_right = head.startswith(b"HTTP/1.1 2") and (not self.check or self.check(answer))
+        expect(is_right, f"{self.method} {self.path} as {self.account} gave {response[:900]!r}")
+        return answer
+
+
+@dataclass(frozen=True)
+class Timing:
+    milliseconds: float
+    """The median."""
+    cpu: str
+    """The mean, with any background work that the calls cause meanwhile."""
+
+
+class Connection:
+    def __init__(self, site: Site) -> None:
+        self._site, address = site, urlsplit(site.url)
+        self._socket = socket.create_connection((address.hostname, address.port))
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def call(self, call: Call) -> Any:
+        return call.answer_in(self.exchange(call.encode(self._site)))
+
+    def exchange(self, request: bytes) -> bytes:
+        self._socket.sendall(request)
+        response = bytearray()
+        while not _is_whole(response):
+            expect(block := self._socket.recv(1 << 18), "The server hung up.")
+            response += block
+        return bytes(response)
+
+
+def _is_whole(response: bytearray) -> bool:
+    end = response.find(b"\r\n\r\n")
+    if end < 0 or not (length := _LENGTH.search(response, 0, end)):
+        return end >= 0
+    if length[1] is None:
+        return response.endswith(b"\r\n0\r\n\r\n")
+    return len(response) >= end + 4 + int(length[1])
+
+
+def make(site: Site, calls: Sequence[Call]) -> list[Any]:
+    """Make the calls untimed, and return their answers."""
+    with closing(Connection(site)) as connection:
+        return [connection.call(call) for call in calls]
+
+
+def time_calls(site: Site, calls: Sequence[Call]) -> Timing:
+    """Make the calls one after another, and check the answers once the clock has stopped."""
+    requests, responses, seconds = [call.encode(site) for call in calls], [], []
+    with closing(Connection(site)) as connection, cpu_seconds(site) as spent:
+        for request in requests:
+            started = time.perf_counter()
+            responses.append(connection.exchange(request))
+            seconds.append(time.perf_counter() - started)
+    for call, response in zip(calls, responses, strict=True):
+        call.answer_in(response)
+    return Timing(median(seconds) * 1_000, describe(per_request(spent, len(calls))))

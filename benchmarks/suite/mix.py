@@ -1,0 +1,77 @@
+"""60% home feeds, 30% profiles and 10% publishing, arriving at a fixed rate on the large site."""
+
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import numpy as np
+
+from benchmarks.client import FEED, PAGE_SIZE
+from benchmarks.cpu import cpu_seconds, describe, per_request
+from benchmarks.figures import Figure, Rival, Target
+from benchmarks.run import Run
+from benchmarks.site import Site
+from benchmarks.stopwatch import Call, Connection, make
+from benchmarks.towns import Town
+
+ACTIVE = 1_000
+PEAK_CALLS = 4_000
+SECONDS = 15
+SHARE_OF_PEAK = 0.7
+CLIENTS = 16
+
+
+def measure(run: Run) -> Iterator[Figure]:
+    town = run.towns[-1]
+    site, users = town.driver.site, town.users(run.scaled(ACTIVE))
+    make(site, [Call("GET", FEED, user) for user in users])
+
+    # The peak counts the deliveries that its posts owe.
+    started, count = time.perf_counter(), run.scaled(PEAK_CALLS)
+    _offer(site, _mix(town, users, count), per_second=float("inf"))
+    town.driver.stores.wait_for_delivery()
+    peak = count / (time.perf_counter() - started)
+
+    calls = _mix(town, users, round(peak * SHARE_OF_PEAK * run.scaled(SECONDS)))
+    with cpu_seconds(site) as spent:
+        p50, p99 = np.percentile(_offer(site, calls, per_second=peak * SHARE_OF_PEAK), [50, 99])
+    cpu = describe(per_request(spent, len(calls)))
+    yield Figure("peak, calls/s", peak)
+    yield Figure("p99 at 70% of that, ms", p99, Rival("p50", p50), Target("at most", 5), cpu)
+    yield Figure("p99 at 70% of that, ms", p99, target=Target("at most", 200))
+
+
+def _mix(town: Town, users: list[str], count: int) -> list[Call]:
+    random = town.driver.random
+
+    def draw(me: str, kind: float) -> Call:
+        if kind < 0.6:
+            return Call("GET", FEED, me, check=lambda page: len(page["items"]) == PAGE_SIZE)
+        if kind < 0.9:
+            path = f"/v1/accounts/{random.choice(users)}/posts"
+            return Call("GET", path, me, check=lambda page: page["items"])
+        return Call("POST", FEED, me, {"content": "Hello"})
+
+    return [draw(random.choice(users), random.random()) for _ in range(count)]
+
+
+def _offer(site: Site, calls: list[Call], *, per_second: float) -> list[float]:
+    """Return each call's milliseconds from when it was due, so that a stall delays no clock."""
+    waiting = iter(list(enumerate(call.encode(site) for call in calls)))
+    started = time.perf_counter() + 0.05
+    done: dict[int, tuple[float, bytes]] = {}
+
+    def client(_: int) -> None:
+        with closing(Connection(site)) as connection:
+            for number, request in waiting:
+                due = started + number / per_second
+                time.sleep(max(due - time.perf_counter(), 0))
+                response = connection.exchange(request)
+                done[number] = (time.perf_counter() - due) * 1_000, response
+
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        list(pool.map(client, range(CLIENTS)))
+    for number, (_, response) in done.items():
+        calls[number].answer_in(response)
+    return [milliseconds for milliseconds, _ in done.values()]
