@@ -7,6 +7,7 @@ A like that is undone after it was counted is left to fade.
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Account
@@ -101,8 +102,9 @@ def schedule() -> None:
     progress, _ = Refresh.objects.get_or_create(id=1)
     is_old = ids.time_of(progress.until) + INTERVAL <= timezone.now()
     if is_old or progress.past_changed or progress.position is not None:
-        waiting = Job.objects.filter(kind=outbox.Kind.REFRESH_AFFINITY, set_aside=False)
-        if not waiting.exists():
+        # One that was set aside is tried again after an interval, not at once.
+        is_current = Q(set_aside=False) | Q(not_before__gt=timezone.now() - INTERVAL)
+        if not Job.objects.filter(is_current, kind=outbox.Kind.REFRESH_AFFINITY).exists():
             outbox.record(outbox.Kind.REFRESH_AFFINITY, 0)
 
 

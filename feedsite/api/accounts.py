@@ -97,7 +97,12 @@ class AccountView(ApiView):
 
 
 class ExportView(ApiView):
-    @describe("export_own_data", scope=Scope.READ, returns=PersonalData)
+    @describe(
+        "export_own_data",
+        scope=Scope.READ,
+        returns=PersonalData,
+        refuses={503: "too_many_transfers"},
+    )
     def get(self, request: HttpRequest) -> StreamingHttpResponse:
         """Download all of the account's own data, even while it is suspended."""
         return stream(personal_data.export(self.actor(Scope.READ)))
