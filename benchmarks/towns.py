@@ -16,6 +16,7 @@ FOLLOWS_EACH = 100
 DAYS = 6
 GROUP = 100
 PULLED = 200
+"""The last accounts are marked as pulled, and only one group of viewers follows them."""
 STAR = "user1"
 """Followed by every fan."""
 
@@ -54,7 +55,7 @@ class Town:
 
     @classmethod
     def build(cls, driver: Driver, *, size: float) -> "Town":
-        accounts, posts = max(round(ACCOUNTS * size), 3 * PULLED), max(round(POSTS * size), 20_000)
+        accounts, posts = max(round(ACCOUNTS * size), 4 * PULLED), max(round(POSTS * size), 20_000)
         town = cls(driver, accounts, posts, round(FANS * size), int(time.time() * 1_000))
         logger.info("Generating %s accounts and %s posts", f"{accounts:,}", f"{posts:,}")
         bulk.load(driver, town._graph() + town._history() + town._people())
@@ -69,7 +70,7 @@ class Town:
 
     def users(self, count: int = GROUP) -> list[str]:
         """Draw ordinary accounts: neither the most followed, nor those marked as pulled."""
-        numbers = self.driver.random.sample(range(2 * PULLED, self.accounts), count)
+        numbers = self.driver.random.sample(range(PULLED, self.accounts - PULLED), count)
         return [f"user{number}" for number in numbers]
 
     def recent_posts(self, count: int = GROUP) -> list[str]:
@@ -112,14 +113,18 @@ class Town:
                 ) chosen;
             """
 
-        popular = zipf(self.accounts)
-        draws = {"many": self._anyone(), "pulling": f"{PULLED} + k % {PULLED}"}
+        popular, pulled = zipf(self.accounts - PULLED), f"{self.accounts} - k % {PULLED}"
         groups = (
-            follow(self._members(name), count, draws.get(name, popular), draws=3 * count)
+            follow(
+                self._members(name),
+                count,
+                pulled if name == "pulling" else popular,
+                draws=12 * count,
+            )
             for name, count in FOLLOWS.items()
         )
         return f"""
-            {follow((1, self.accounts), FOLLOWS_EACH, popular, draws=FOLLOWS_EACH * 7 // 4)}
+            {follow((1, self.accounts), FOLLOWS_EACH, popular, draws=FOLLOWS_EACH * 2)}
             {"".join(groups)}
             INSERT INTO social_mute (account_id, target_id, since)
             SELECT follower_id, followee_id, since FROM social_follow WHERE random() < 0.02;
@@ -180,7 +185,7 @@ class Town:
 
             INSERT INTO feeds_pulledauthor (account_id, still_pushed)
             SELECT id, false FROM accounts_account WHERE id = 1 OR follower_count > 50000
-                OR id BETWEEN {PULLED} AND {2 * PULLED - 1};
+                OR id BETWEEN {self.accounts - PULLED + 1} AND {self.accounts};
         """
 
     def _fans(self) -> str:

@@ -52,14 +52,14 @@ class Fragments(Generic[K, V]):
         self._empty_at = time.monotonic() + _LOCAL_SECONDS
         self._lock = threading.Lock()
 
-    def get_many(self, keys: Collection[K]) -> dict[K, V]:
+    def get_many(self, keys: set[K]) -> dict[K, V]:
         if time.monotonic() > self._empty_at:
             self._empty()
         local = self._local
-        found = {key: local[key] for key in keys if key in local}
+        found = {key: value for key in keys if (value := local.get(key)) is not None}
         self._in_process.note(len(found), of=len(keys))
-        if missing := [key for key in keys if key not in found]:
-            found |= self._keep(self._fetch(missing).items())
+        if len(found) < len(keys):
+            found |= self._keep(self._fetch([key for key in keys if key not in found]).items())
         return found
 
     def drop(self, keys: Collection[K]) -> None:

@@ -5,9 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from core.ids import MAX_ID
 from core.outages import Outage
-from feeds import lists, metrics, queries, rebuild
-from feeds.lists import CachedList
+from feeds import lists, metrics, pulling, queries, rebuild
+from feeds.lists import ENTRY, CachedList
+
+MAX_MERGED = 4_000
+"""Twice what a ranking takes. Sorting all of two hundred full lists would cost ten pages."""
 
 
 @dataclass(slots=True)
@@ -37,58 +41,57 @@ class Candidates:
         return self.ids[self.ids > bound].tolist()  # type: ignore[no-any-return]
 
 
-def cached(viewer: int) -> Candidates | None:
+def cached(viewer: int, *, after: int = 0, before: int = MAX_ID) -> Candidates | None:
     """Return what Redis holds, building what it lacks, or None if that cannot be done now."""
     try:
         [feed] = lists.read(lists.feed_keys([viewer]))
         if feed is None:
-            return rebuilt(viewer)
-        return _with_pulled(feed, built_at=(feed.generation, feed.graph_version))
+            return rebuilt(viewer, after=after, before=before)
+        return _with_pulled(feed, after, before, built_at=(feed.generation, feed.graph_version))
     except Outage:
         return None
 
 
-def rebuilt(viewer: int) -> Candidates | None:
+def rebuilt(viewer: int, *, after: int, before: int) -> Candidates | None:
     try:
         feed = rebuild.feed(viewer)
-        return _with_pulled(feed, built_at=None) if feed else None
+        return _with_pulled(feed, after, before, built_at=None) if feed else None
     except Outage:
         return None
 
 
 def from_database(viewer: int, *, after: int, before: int, count: int) -> Candidates:
     metrics.page.used_sql = True
-    return _merge([queries.feed(viewer, after=after, before=before, count=count)], built_at=None)
+    found = queries.feed(viewer, after=after, before=before, count=count)
+    return _merge([found], after, before, built_at=None)
 
 
-def _with_pulled(feed: CachedList, *, built_at: tuple[int, int] | None) -> Candidates | None:
-    parts, missing = [feed], []
-    if feed.pulled:
-        found = lists.read(lists.author_keys(feed.pulled))
-        for author, part in zip(feed.pulled, found, strict=True):
-            if part and part.generation >= feed.generation:
-                parts.append(part)
-            else:
-                missing.append(author)
-        metrics.AUTHOR_LISTS.note(len(found) - len(missing), of=len(found))
-    if missing:
-        built = rebuild.author_lists(missing)
-        if built is None:
-            return None
-        parts += built
-    return _merge(parts, built_at=built_at)
+def _with_pulled(
+    feed: CachedList, after: int, before: int, *, built_at: tuple[int, int] | None
+) -> Candidates | None:
+    others = pulling.lists_for(feed) if feed.pulled else []
+    return None if others is None else _merge([feed, *others], after, before, built_at=built_at)
 
 
-def _merge(parts: list[CachedList], *, built_at: tuple[int, int] | None) -> Candidates:
+def _merge(
+    parts: list[CachedList], after: int, before: int, *, built_at: tuple[int, int] | None
+) -> Candidates:
+    """Keep the posts between the two ids, and all above the mark, which the gate must know of."""
     # Below the highest floor one list may have holes, which the others must not paper over.
-    floor = max(part.floor for part in parts)
-    ids = np.concatenate([part.entries["id"] for part in parts], dtype=np.int64)
-    authors = np.concatenate([part.entries["author"] for part in parts], dtype=np.int32)
+    floor = max([part.floor for part in parts])
+    mark = min([part.mark for part in parts])
+    entries = np.frombuffer(b"".join([part.entries.tobytes() for part in parts]), ENTRY)
+    ids = entries["id"].astype(np.int64)
+    keep = ids > max(floor, min(after, mark))
+    if before <= mark:
+        keep &= (ids < before) | (ids > mark)
+    [places] = keep.nonzero()
+    if len(places) > MAX_MERGED:
+        floor = int(np.partition(ids[places], -MAX_MERGED)[-MAX_MERGED])
+        [places] = (keep & (ids > floor)).nonzero()
+    ids = ids.take(places)
     order = ids.argsort(kind="stable")[::-1]
-    ids = ids[order]
-    keep = ids > floor
-    keep[1:] &= ids[1:] != ids[:-1]
-    mark = min(part.mark for part in parts)
-    return Candidates(
-        ids[keep], authors[order[keep]], floor, mark, parts[0].graph_version, built_at
-    )
+    ids, authors = ids.take(order), entries["author"][places.take(order)].astype(np.int32)
+    merged = Candidates(ids, authors, floor, mark, parts[0].graph_version, built_at)
+    repeats = ids[1:] == ids[:-1]
+    return merged.where(np.append(True, ~repeats)) if np.count_nonzero(repeats) else merged

@@ -32,6 +32,8 @@ def deliver(post: int, position: int) -> int | None:
     if position == 0:
         own_lists = lists.author_keys([author]) + lists.feed_keys([author])
         lists.push(own_lists, post=post, author=author)
+        if still_pushed is not None:
+            lists.new_edition(post)
     resume_at = None if still_pushed is False else _push_slice(post, author, position)
     if resume_at is None:
         metrics.FANOUT_LAG.observe(max(time.monotonic() - posted, 0))

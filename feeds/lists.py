@@ -56,6 +56,8 @@ class CachedList:
     graph_version: int = 0
     pulled: Sequence[int] = field(default_factory=tuple)
     """For a home feed, the followed authors whose own lists complete it."""
+    edition: object = None
+    """If set, it is the same for two reads only if no pulled author's post came in between."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,14 +110,22 @@ def push(keys: Sequence[bytes], *, post: int, author: int) -> None:
     _run_on(keys, _PUSH, struct.pack(">qi", post, author), *_shape())
 
 
+def new_edition(post: int) -> None:
+    """Tell readers that a pulled author's list has a new post. A cluster has no one place to."""
+    if not settings.FEEDSITE_CLUSTER_URLS:
+        _store().call(b"HSET", _ONLY_MARK, b"pulled", post)
+
+
 def read(keys: Sequence[bytes], *, renew: bool = True) -> list[CachedList | None]:
     lifetimes = LIFETIME, LIFETIME - RENEW_AFTER if renew else 0
     groups = _by_mark(keys)
     replies = _store().run_each(_READ, [([mark, *groups[mark]], lifetimes) for mark in groups])
     found = {
-        key: _decode(elements, int(mark or 0))
-        for group, (mark, *lists) in zip(groups.values(), replies, strict=True)
-        for key, elements in zip(group, lists, strict=True)
+        key: _decode(
+            elements, int(mark or 0), (mark, pulled) if mark and at == _ONLY_MARK else None
+        )
+        for at, ((mark, pulled), *lists) in zip(groups, replies, strict=True)
+        for key, elements in zip(groups[at], lists, strict=True)
         if elements
     }
     return [found.get(key) for key in keys]
@@ -170,10 +180,12 @@ def _encode(built: CachedList) -> list[bytes]:
     ]
 
 
-def _decode(elements: list[bytes], settled: int) -> CachedList:
+def _decode(elements: list[bytes], settled: int, edition: object) -> CachedList:
     header, floor, *chunks = elements
     _, built_at, generation, graph_version = _HEADER.unpack_from(header)
     pulled = struct.unpack_from(f">{(len(header) - _HEADER.size) // 4}i", header, _HEADER.size)
     entries = np.frombuffer(b"".join(chunks), ENTRY)
     mark = max(built_at, settled)
-    return CachedList(entries, int.from_bytes(floor), mark, generation, graph_version, pulled)
+    return CachedList(
+        entries, int.from_bytes(floor), mark, generation, graph_version, pulled, edition
+    )

@@ -16,14 +16,15 @@ def consume(viewer: int, position: Position, use: Callable[[Candidates], T], *, 
 
     `count` is how many candidates to ask of PostgreSQL, should it come to that.
     """
-    candidates = gather.cached(viewer)
+    after, before = position.after, position.before
+    candidates = gather.cached(viewer, after=after, before=before)
     while True:
         if candidates is None or not _reaches(candidates, position):
             candidates = _from_database(viewer, position, count=count)
         try:
             result = use(candidates)
         except gate.Outdated:
-            candidates = gather.rebuilt(viewer)
+            candidates = gather.rebuilt(viewer, after=after, before=before)
         except gate.OwnPostMissing:
             candidates = None
         else:

@@ -5,6 +5,7 @@ import os
 import re
 import time
 from collections.abc import Iterable
+from functools import lru_cache
 from random import getrandbits
 from typing import Any, cast
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -23,7 +24,7 @@ from feedsite import cors, logs
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "feedsite.settings")
 
 _django = get_wsgi_application()
-_urls = get_resolver()
+_resolve = lru_cache(maxsize=256)(get_resolver().resolve)
 
 from core import standbys, totals  # noqa: E402 - these need the apps loaded
 from core.errors import Unavailable  # noqa: E402
@@ -87,6 +88,6 @@ def _api(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[by
 
 @convert_exception_to_response
 def _call_view(request: HttpRequest) -> HttpResponse:
-    match = _urls.resolve(request.path_info)
+    match = _resolve(request.path_info)
     response: HttpResponse = match.func(request, **match.kwargs)
     return response

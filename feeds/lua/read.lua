@@ -1,6 +1,6 @@
--- Returns the settled mark and then each list's elements, and keeps ready lists alive.
+-- Returns the settled mark with the last pulled post, then each list's elements. Keeps lists alive.
 -- KEYS: the mark, then the lists.  ARGV: a list's lifetime, and the remainder at which to renew it.
-local reply = {redis.call('HGET', KEYS[1], 'mark')}
+local reply = {redis.call('HMGET', KEYS[1], 'mark', 'pulled')}
 for i = 2, #KEYS do
   local elements = redis.call('LRANGE', KEYS[i], '0', '-1')
   local is_ready = elements[1] and elements[1]:byte() == 82  -- 'R'

@@ -3,9 +3,10 @@
 import pytest
 from django.db import connection
 
-from core import ids
-from feeds import gate
+from core import ids, outbox
+from feeds import candidates, gate, pulling
 from feeds.models import PulledAuthor
+from feeds.settling import settle
 from posts import hydration
 from tests.app import Caller, costs, ids_of, redis_down
 
@@ -159,9 +160,39 @@ def test_a_warm_page_costs_one_statement_however_many_are_followed(app, low_thre
     assert spent() == (1, 2)
 
     forget_in_process()
+    settle()
     with costs() as spent:
         with_token.page()
     assert spent() == (1, 4)
+
+
+def test_readers_share_a_pulled_list_until_its_author_posts(app, low_threshold, monkeypatch):
+    monkeypatch.setattr(pulling, "MOST_SECONDS", 600)
+    star, *fans = app.accounts("star fan1 fan2 fan3")
+    for fan in fans:
+        fan.follow(star)
+    posts = star.publish_many(1)
+    app.catch_up()
+    for fan in fans:
+        fan.page()
+    fans[0].page()
+
+    with costs() as spent:
+        assert fans[1].feed() == posts
+    assert spent() == (1, len(app.stores))  # A cluster cannot say that no author has posted.
+
+    posts.insert(0, star.publish())
+    outbox.drain(seconds=5)
+    assert fans[1].feed() == posts
+
+
+@pytest.mark.parametrize("order", ["latest", "ranked"])
+def test_a_merge_that_is_cut_short_leaves_no_hole(app, pair, monkeypatch, order):
+    monkeypatch.setattr(candidates, "MAX_MERGED", 4)
+    reader, author = pair
+    posts = author.publish_many(15)
+    app.catch_up()
+    assert sorted(reader.feed(limit=2, order=order), reverse=True) == posts
 
 
 @pytest.mark.parametrize("follows_a_star", [False, True])
