@@ -1,6 +1,6 @@
 """Where a site's processor time goes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -20,7 +20,7 @@ def cpu_seconds(site: Site) -> Iterator[dict[str, float]]:
     spent |= {part: seconds - before[part] for part, seconds in _spent_so_far(site).items()}
 
 
-def per_request(spent: dict[str, float], requests: int) -> dict[str, float]:
+def per_request(spent: Mapping[str, float], requests: int) -> dict[str, float]:
     """Return milliseconds."""
     return {part: seconds / requests * 1_000 for part, seconds in spent.items()}
 

@@ -3,6 +3,7 @@
 import re
 import socket
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ from benchmarks.checks import expect
 from benchmarks.client import authorization
 from benchmarks.cpu import cpu_seconds, describe, per_request
 from benchmarks.site import Site
+
+ROUNDS = 5
 
 _LENGTH = re.compile(rb"(?i)content-length: (\d+)|chunked")
 
@@ -49,12 +52,19 @@ class Call:
         return answer
 
 
-@dataclass(frozen=True)
+@dataclass
 class Timing:
-    milliseconds: float
-    """The median."""
-    cpu: str
-    """The mean, with any background work that the calls cause meanwhile."""
+    seconds: list[float] = field(default_factory=list)
+    spent: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def milliseconds(self) -> float:
+        return median(self.seconds) * 1_000
+
+    @property
+    def cpu(self) -> str:
+        """The mean, with any background work that the calls caused meanwhile."""
+        return describe(per_request(self.spent, len(self.seconds)))
 
 
 class Connection:
@@ -92,14 +102,26 @@ def make(site: Site, calls: Sequence[Call]) -> list[Any]:
         return [connection.call(call) for call in calls]
 
 
-def time_calls(site: Site, calls: Sequence[Call]) -> Timing:
+def time_calls(site: Site, calls: Sequence[Call], timing: Timing | None = None) -> Timing:
     """Make the calls one after another, and check the answers once the clock has stopped."""
-    requests, responses, seconds = [call.encode(site) for call in calls], [], []
+    requests, responses, timing = [call.encode(site) for call in calls], [], timing or Timing()
     with closing(Connection(site)) as connection, cpu_seconds(site) as spent:
         for request in requests:
             started = time.perf_counter()
             responses.append(connection.exchange(request))
-            seconds.append(time.perf_counter() - started)
+            timing.seconds.append(time.perf_counter() - started)
+    timing.spent.update(spent)
     for call, response in zip(calls, responses, strict=True):
         call.answer_in(response)
-    return Timing(median(seconds) * 1_000, describe(per_request(spent, len(calls))))
+    return timing
+
+
+def time_in_turn(cases: Sequence[tuple[Site, Sequence[Call]]], *, repeatable: bool) -> list[Timing]:
+    """Time a part of each case, round after round, so that a busy moment slows all alike."""
+    timings = [Timing() for _ in cases]
+    for site, calls in cases if repeatable else ():
+        make(site, calls)
+    for number in range(ROUNDS):
+        for (site, calls), timing in zip(cases, timings, strict=True):
+            time_calls(site, calls if repeatable else calls[number::ROUNDS], timing)
+    return timings

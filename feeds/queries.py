@@ -23,35 +23,51 @@ def _newest_by(author: str, *, above: str, limit: str) -> str:
     )"""
 
 
+MANY_FOLLOWS = 500
+
+# For a viewer who follows many, the site's newest posts may soon hold enough. Looking through four
+# for each follow costs less than the probe of each followee that it would save.
+_SKIMMED = f"""
+    SELECT id, author FROM (
+        SELECT id, author_id AS author FROM posts_post
+        WHERE {ON_TIMELINE} AND id > $after AND id < $before ORDER BY id DESC
+        LIMIT (SELECT CASE WHEN follows >= $many THEN 4 * follows ELSE 0 END FROM me)
+    ) newest WHERE (author IN (SELECT author FROM source)) IS TRUE ORDER BY id DESC LIMIT $count
+"""
 # Reading `$count` posts from every followee would read far too many. A few from each show how old
 # the last one needed can be, and which authors have anything newer.
-_FEED = Statement(
-    f"""
-    WITH followed AS (
-        SELECT followee_id AS author FROM social_follow WHERE follower_id = $viewer
-    ), pulled AS (
-        SELECT account_id AS author FROM feeds_pulledauthor
-        WHERE $leave_pulled AND account_id IN (SELECT author FROM followed)
-    ), share AS (
-        SELECT 1 + 2 * $count / (following_count + 1) AS each
-        FROM accounts_account WHERE id = $viewer
-    ), sample AS (
-        SELECT id, author FROM (
-            SELECT author FROM followed WHERE author NOT IN (SELECT author FROM pulled)
-            UNION ALL SELECT $viewer
-        ) source, {_newest_by("author", above="$after", limit="(SELECT each FROM share)")} newest
+_SHARE = "(SELECT 1 + 2 * $count / (follows + 1) FROM me)"
+_PROBED = f"""
+    WITH sample AS (
+        SELECT id, author FROM source, {_newest_by("author", above="$after", limit=_SHARE)} newest
         ORDER BY id DESC LIMIT $count
     ), bound AS (
         SELECT CASE WHEN count(*) = $count THEN min(id) - 1 ELSE $after END AS id FROM sample
     )
+    SELECT id, author FROM (SELECT DISTINCT author FROM sample) active,
+        {_newest_by("author", above="(SELECT id FROM bound)", limit="$count")} newest
+    ORDER BY id DESC LIMIT $count
+"""
+_FEED = Statement(
+    f"""
+    WITH me AS (
+        SELECT following_count AS follows, graph_version FROM accounts_account WHERE id = $viewer
+    ), followed AS (
+        SELECT followee_id AS author FROM social_follow WHERE follower_id = $viewer
+    ), pulled AS (
+        SELECT account_id AS author FROM feeds_pulledauthor
+        WHERE $leave_pulled AND account_id IN (SELECT author FROM followed)
+    ), source AS (
+        SELECT author FROM followed WHERE author NOT IN (SELECT author FROM pulled)
+        UNION ALL SELECT $viewer
+    )
     SELECT
-        (SELECT {_PACKED} FROM (
-            SELECT id, author FROM (SELECT DISTINCT author FROM sample) active,
-                {_newest_by("author", above="(SELECT id FROM bound)", limit="$count")} newest
-            ORDER BY id DESC LIMIT $count
-        ) chosen),
+        coalesce(
+            (SELECT {_PACKED} FROM ({_SKIMMED}) chosen HAVING count(*) = $count),
+            (SELECT {_PACKED} FROM ({_PROBED}) chosen)
+        ),
         horizon, generation,
-        (SELECT graph_version FROM accounts_account WHERE id = $viewer),
+        (SELECT graph_version FROM me),
         ARRAY(SELECT author FROM pulled)
     FROM feeds_site
     """,
@@ -60,6 +76,7 @@ _FEED = Statement(
     before="bigint",
     count="int",
     leave_pulled="bool",
+    many="int",
 )
 _AUTHORS = Statement(
     f"""
@@ -79,7 +96,12 @@ def feed(
 ) -> CachedList:
     """Return the newest posts in a range by the viewer and the followed, whether visible or not."""
     [(packed, *stamps)] = _FEED.rows(
-        viewer=viewer, after=after, before=before, count=count + 1, leave_pulled=leave_pulled
+        viewer=viewer,
+        after=after,
+        before=before,
+        count=count + 1,
+        leave_pulled=leave_pulled,
+        many=MANY_FOLLOWS,
     )
     return CachedList(*_entries_and_floor(packed, count=count, after=after), *stamps)
 

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,8 +11,8 @@ from benchmarks.client import FEED
 from benchmarks.figures import Figure
 from benchmarks.run import Run
 from benchmarks.staff import moderator_cookie
-from benchmarks.stopwatch import Call, make, time_calls
-from benchmarks.suite.pages import grown, time_warm
+from benchmarks.stopwatch import Call, make, time_in_turn
+from benchmarks.suite.pages import grown
 from benchmarks.towns import GROUP, STAR, Town
 
 Case = tuple[str, list[Call]]
@@ -30,17 +29,13 @@ ADMIN_LISTS = [
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    for cases in zip(*map(_cases, run.towns), strict=True):
-        timings = []
-        for town, (_, calls) in zip(run.towns, cases, strict=True):
-            is_read = calls[0].method == "GET"
-            timings.append(
-                time_warm(town, calls) if is_read else time_calls(town.driver.site, calls)
-            )
+    sites = [town.driver.site for town in run.towns]
+    for (name, calls), (_, large_calls) in zip(*map(_cases, run.towns), strict=True):
+        cases = list(zip(sites, (calls, large_calls), strict=True))
+        small, large = time_in_turn(cases, repeatable=calls[0].method == "GET")
+        for town in run.towns:
             town.driver.stores.wait_for_delivery()
-        on_small, on_large = timings
-        figure = grown(cases[0][0], on_small, on_large)
-        yield replace(figure, cpu=f"{on_large.cpu}; small site: {on_small.cpu}")
+        yield grown(name, small, large)
 
 
 def _cases(town: Town) -> Iterator[Case]:

@@ -1,14 +1,13 @@
 """Pages that could be slow, against ordinary ones on the same site."""
 
 from collections.abc import Iterator
-from statistics import median
 
 from benchmarks.client import FEED
 from benchmarks.communities import load_crowd
 from benchmarks.driver import Driver
 from benchmarks.figures import Figure, Rival, Target
 from benchmarks.run import Run
-from benchmarks.wrk import Wrk
+from benchmarks.stopwatch import Call, time_in_turn
 
 ACCOUNTS = 3_000
 POSTS = 90_000
@@ -20,7 +19,7 @@ SHIELDS = 5_000
 LIKES = 100_000
 REPOSTS = 10_000
 FOLLOWED_REPOSTERS = 3
-ROUNDS = 7
+PAGES_EACH = 10
 
 
 def measure(run: Run) -> Iterator[Figure]:
@@ -37,7 +36,7 @@ def measure(run: Run) -> Iterator[Figure]:
         _go_viral(driver, fans=fans, reposters=fans[: run.scaled(REPOSTS)], audience=audience)
         driver.stores.wait_until_idle()
 
-        usual, *others = _milliseconds(run, driver, [ordinary, guarded, audience])
+        usual, *others = _milliseconds(driver, [ordinary, guarded, audience])
 
     names = [
         "viewer with 5,000 blocks and 5,000 mutes",
@@ -47,16 +46,12 @@ def measure(run: Run) -> Iterator[Figure]:
         yield Figure(f"{name}, ms", value, Rival("an ordinary page", usual), Target("at most", 1.5))
 
 
-def _milliseconds(run: Run, driver: Driver, groups: list[list[str]]) -> list[float]:
-    """Time each group's pages in turn, round after round, so that drift touches all alike."""
+def _milliseconds(driver: Driver, groups: list[list[str]]) -> list[float]:
     for group in groups:
         driver.read_feeds(group)
-    loads = [Wrk.getting(driver, f"{FEED}?order=latest", viewers=group) for group in groups]
-    rounds = [
-        [1_000 / wrk.run(seconds=1, connections=1).per_second for wrk in loads]
-        for _ in range(run.scaled(ROUNDS))
-    ]
-    return [median(times) for times in zip(*rounds, strict=True)]
+    cases = [[Call("GET", f"{FEED}?order=latest", viewer) for viewer in group] for group in groups]
+    timings = time_in_turn([(driver.site, calls * PAGES_EACH) for calls in cases], repeatable=True)
+    return [timing.milliseconds for timing in timings]
 
 
 def _go_viral(

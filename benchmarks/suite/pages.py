@@ -7,10 +7,9 @@ from typing import Any
 from benchmarks.client import FEED, MAX_PAGE_SIZE, PAGE_SIZE
 from benchmarks.figures import Figure, Rival, Target
 from benchmarks.run import Run
-from benchmarks.stopwatch import Call, Timing, make, time_calls
+from benchmarks.stopwatch import Call, Timing, make, time_in_turn
 from benchmarks.towns import Town
 
-ROUNDS = 4
 CHECKED = 3
 """Viewers in each case whose pages are compared with the plain definition of their feeds."""
 PAST_THE_CAP = 600
@@ -26,8 +25,11 @@ TARGETS = {
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    small, large = run.towns
-    timings = {name: [case(small), case(large)] for name, case in _CASES.items()}
+    timings = {}
+    for cases, repeatable in ((_WARM, True), (_COLD, False)):
+        calls = [(town.driver.site, case(town)) for case in cases.values() for town in run.towns]
+        found = time_in_turn(calls, repeatable=repeatable)
+        timings |= dict(zip(cases, zip(found[::2], found[1::2], strict=True), strict=True))
     for name, (on_small, on_large) in timings.items():
         target = Target("at most", TARGETS[name]) if name in TARGETS else None
         warm = Rival("a warm page", timings[WARM][0].milliseconds)
@@ -38,11 +40,6 @@ def measure(run: Run) -> Iterator[Figure]:
 def grown(name: str, small: Timing, large: Timing, *, bound: float = 1.5) -> Figure:
     rival, target = Rival("small site", small.milliseconds), Target("at most", bound)
     return Figure(f"{name}, large site, ms", large.milliseconds, rival, target, large.cpu)
-
-
-def time_warm(town: Town, calls: list[Call]) -> Timing:
-    make(town.driver.site, calls)
-    return time_calls(town.driver.site, calls * ROUNDS)
 
 
 def _latest(town: Town, group: str, *, skip: int = 0) -> list[Call]:
@@ -63,61 +60,52 @@ def _holds(due: list[str] | None, page: dict[str, Any]) -> bool:
     return served == due if due else len(served) == PAGE_SIZE
 
 
-def _warm(group: str, *, skip: int = 0) -> Callable[[Town], Timing]:
-    return lambda town: time_warm(town, _latest(town, group, skip=skip))
+def _is_ranked(page: dict[str, Any]) -> bool:
+    return page["ranked"] and _holds(None, page)
 
 
-def _ranked(group: str, *, second: bool = False) -> Callable[[Town], Timing]:
-    def is_ranked(page: dict[str, Any]) -> bool:
-        return page["ranked"] and _holds(None, page)
-
-    def case(town: Town) -> Timing:
-        calls = [Call("GET", FEED, one, check=is_ranked) for one in town.group(group)]
-        if second:
-            pages = zip(calls, make(town.driver.site, calls), strict=True)
-            calls = [
-                Call("GET", f"{FEED}?cursor={page['next']}", call.account, check=is_ranked)
-                for call, page in pages
-            ]
-        return time_warm(town, calls)
-
-    return case
+def _ranked(town: Town, group: str) -> list[Call]:
+    return [Call("GET", FEED, viewer, check=_is_ranked) for viewer in town.group(group)]
 
 
-def _polls(path: str, check: Callable[[Any], bool]) -> Callable[[Town], Timing]:
-    def case(town: Town) -> Timing:
-        first = _latest(town, "usual")
-        pages = zip(first, make(town.driver.site, first), strict=True)
-        calls = [
-            Call("GET", f"{path}?since={p['since']}", c.account, check=check) for c, p in pages
-        ]
-        return time_warm(town, calls)
-
-    return case
+def _following_on(
+    town: Town, calls: list[Call], path: str, check: Callable[[Any], object]
+) -> list[Call]:
+    """Return calls to a path that is filled in from the answers to these."""
+    pages = zip(calls, make(town.driver.site, calls), strict=True)
+    return [Call("GET", path.format_map(page), call.account, check=check) for call, page in pages]
 
 
-def _after_a_follow(town: Town) -> Timing:
+def _polls(town: Town, path: str, check: Callable[[Any], object]) -> list[Call]:
+    return _following_on(town, _latest(town, "usual"), f"{path}?since={{since}}", check)
+
+
+def _after_a_follow(town: Town) -> list[Call]:
     site, viewers = town.driver.site, town.group("changing")
     make(site, _latest(town, "changing"))
     pairs = zip(viewers, town.users(), strict=True)
     make(site, [Call("PUT", f"/v1/me/following/{other}", viewer) for viewer, other in pairs])
-    return time_calls(site, _latest(town, "changing"))
+    return _latest(town, "changing")
 
 
-_CASES: dict[str, Callable[[Town], Timing]] = {
-    WARM: _warm("usual"),
-    "warm, 5,000 follows": _warm("many"),
-    "warm, 5 follows": _warm("few"),
-    "warm, 200 pulled authors": _warm("pulling"),
-    "an empty poll": _polls(FEED, lambda page: page["items"] == []),
-    "an empty count of new posts": _polls(f"{FEED}/new", lambda answer: answer["count"] == 0),
-    "cold, 150 follows": lambda town: time_calls(town.driver.site, _latest(town, "cold")),
+_WARM: dict[str, Callable[[Town], list[Call]]] = {
+    WARM: partial(_latest, group="usual"),
+    "warm, 5,000 follows": partial(_latest, group="many"),
+    "warm, 5 follows": partial(_latest, group="few"),
+    "warm, 200 pulled authors": partial(_latest, group="pulling"),
+    "an empty poll": partial(_polls, path=FEED, check=lambda page: page["items"] == []),
+    "an empty count": partial(_polls, path=f"{FEED}/new", check=lambda new: new["count"] == 0),
+    "page 10": partial(_latest, group="usual", skip=9 * PAGE_SIZE),
+    "past the cap": partial(_latest, group="usual", skip=PAST_THE_CAP),
+    "past the cap, 5,000 follows": partial(_latest, group="many", skip=PAST_THE_CAP),
+    "ranked": partial(_ranked, group="usual"),
+    "ranked, 5,000 follows": partial(_ranked, group="many"),
+    "ranked, 200 pulled authors": partial(_ranked, group="pulling"),
+    "ranked, page 2": lambda town: _following_on(
+        town, _ranked(town, "usual"), f"{FEED}?cursor={{next}}", _is_ranked
+    ),
+}
+_COLD: dict[str, Callable[[Town], list[Call]]] = {
+    "cold, 150 follows": partial(_latest, group="cold"),
     "the read after a follow": _after_a_follow,
-    "page 10": _warm("usual", skip=9 * PAGE_SIZE),
-    "a page past the cap": _warm("usual", skip=PAST_THE_CAP),
-    "a page past the cap, 5,000 follows": _warm("many", skip=PAST_THE_CAP),
-    "ranked": _ranked("usual"),
-    "ranked, page 2": _ranked("usual", second=True),
-    "ranked, 5,000 follows": _ranked("many"),
-    "ranked, 200 pulled authors": _ranked("pulling"),
 }

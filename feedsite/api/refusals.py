@@ -34,7 +34,6 @@ _HEADERS = {
     401: {"WWW-Authenticate": {**_CHALLENGE, "required": True}},
     429: {"Retry-After": {**_RETRY_AFTER, "required": True}},
     503: {"Retry-After": _RETRY_AFTER},  # The one for overload lacks it.
-,
 }
 
 

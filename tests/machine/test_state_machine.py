@@ -11,7 +11,7 @@ from hypothesis.stateful import rule, run_state_machine_as_test
 
 from core import outbox
 from core.models import Job
-from feeds import actions, delivery
+from feeds import actions, delivery, queries
 from feeds.settling import settle
 from tests.machine.people import picks
 from tests.machine.readers import Readers
@@ -70,6 +70,7 @@ class WithUnrulyWorkers(Readers):
 @pytest.fixture
 def tiny_site(app, settings, low_threshold, monkeypatch):
     settings.FEEDSITE_FEED_CAP = 8
+    monkeypatch.setattr(queries, "MANY_FOLLOWS", 3)
     monkeypatch.setattr(actions, "BATCH_SIZE", 2)
     monkeypatch.setattr(delivery, "BATCHES_PER_SLICE", 1)
     return app
