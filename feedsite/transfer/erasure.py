@@ -9,6 +9,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from accounts import queries as accounts
+from accounts.actions import revoke_tokens
 from accounts.models import Account
 from core import events, outbox
 from core.sql import Statement
@@ -38,9 +39,9 @@ _END_FOLLOWS = Statement(
 @transaction.atomic
 def erase(account: Account) -> None:
     """Hide an account, end its tokens, and leave the rest to a worker."""
-    now = timezone.now()
+    revoke_tokens(account)
     Account.objects.filter(id=account.id, erased_at=None).update(
-        erased_at=now, tokens_revoked_at=now, name="", avatar_url=None, data="{}"
+        erased_at=timezone.now(), name="", avatar_url=None, data="{}"
     )
     upkeep.review_account(account.id)
     outbox.record(outbox.Kind.ERASE_ACCOUNT, account.id)

@@ -17,12 +17,24 @@ from social import profiles
 from social.models import Block, Follow, FollowRequest, Mute
 
 BATCH_SIZE = 1_000
+CHUNK_BYTES = 2**20
 
 Record = dict[str, Any]
 Batches = Iterator[list[Record]]
 
 
 def export(account: Account) -> Iterator[bytes]:
+    # Few and large, because the database connection is given up while each is sent.
+    chunk = bytearray()
+    for piece in _pieces(account):
+        chunk += piece
+        if len(chunk) >= CHUNK_BYTES:
+            yield bytes(chunk)
+            chunk.clear()
+    yield bytes(chunk)
+
+
+def _pieces(account: Account) -> Iterator[bytes]:
     yield b'{"account":' + encode(profiles.get(account.handle, viewer=account.id))
     for name, batches in _sections(account).items():
         yield b",%s:[" % encode(name)
