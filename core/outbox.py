@@ -13,6 +13,7 @@ from enum import StrEnum
 from functools import partial
 
 from celery import current_app
+from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models.functions import Now
 from kombu.exceptions import KombuError
@@ -21,6 +22,7 @@ from redis import RedisError
 from core.models import Job
 from core.outages import Breaker, Outage
 from core.redaction import describe
+from core.redis import store_at
 from core.sql import Row, Statement
 
 DRAIN_TASK = "core.tasks.drain_outbox"
@@ -116,10 +118,12 @@ def record(
 
 
 def prompt() -> None:
-    """Wake a worker, if the broker will pass that on."""
+    """Wake a worker, unless a prompt is waiting already or the broker is down."""
+    broker = store_at(settings.FEEDSITE_BROKER_URL)
     try:
         _broker.check()
-        _send_prompt()
+        if not broker.call(b"LLEN", settings.CELERY_TASK_DEFAULT_QUEUE):
+            _send_prompt()
     except Outage:
         pass  # The scheduler prompts again.
     except (KombuError, RedisError, OSError) as error:

@@ -1,12 +1,10 @@
 import logging
 
 from celery import shared_task
-from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection
 
 from core import outbox
 from core.outages import Outage
-from core.redis import store_at
 
 logger = logging.getLogger(__name__)
 
@@ -25,9 +23,7 @@ def drain_outbox() -> None:
 
 
 def sweep_outbox() -> None:
-    """Prompt a worker for jobs whose own prompt was lost, unless one is already waiting."""
+    """Prompt a worker for jobs whose own prompt was lost."""
     outbox.follow_clock()
-    if not outbox.is_overdue():
-        return
-    if not store_at(settings.FEEDSITE_BROKER_URL).call(b"LLEN", settings.CELERY_TASK_DEFAULT_QUEUE):
+    if outbox.is_overdue():
         outbox.prompt()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import msgspec
 from django.db import IntegrityError, transaction
 from django.db.models.functions import Now
 
@@ -19,6 +20,22 @@ from posts.media import attaching, upkeep
 from posts.models import Audience, Post
 from posts.rules import Draft
 
+_COLUMNS = {
+    "id": "bigint",
+    "author_id": "int",
+    "reply_to_id": "bigint",
+    "repost_of_id": "bigint",
+    "audience": "text",
+    "excluded": "int[]",
+    "external_id": "text",
+    "content": "text",
+    "media": "jsonb",
+    "data": "text",
+}
+# The ORM's own insert would cost a fifth of a publish.
+_INSERT = Statement(
+    f"INSERT INTO posts_post ({', '.join(_COLUMNS)}) VALUES (${', $'.join(_COLUMNS)})", **_COLUMNS
+)
 _COUNT_POST = Statement(
     "UPDATE accounts_account SET post_count = post_count + $change WHERE id = $author",
     author="int",
@@ -80,7 +97,7 @@ def repost(account: Account, post_id: int) -> int:
     ).exists():
         raise Forbidden("not_repostable", "Only public posts of public accounts can be reposted.")
     spend(account.id, Limit.POSTS)
-    post = Post(author=account, repost_of_id=original)
+    post = Post(author=account, repost_of_id=original, audience="public", content="", data="{}")
     _store(post)
     events.record(Type.REPOST_CREATED, actor=account.id, post=post.id, concerned=[author])
     return post.id
@@ -155,7 +172,8 @@ def _thread_for(reference: str | None, *, viewer: int) -> tuple[int | None, list
 def _store(post: Post) -> None:
     post.id = ids.draw_above_horizon()
     try:
-        post.save(force_insert=True)
+        media = post.media and msgspec.json.encode(post.media).decode()
+        _INSERT.run(**{name: getattr(post, name) for name in _COLUMNS} | {"media": media})
     except IntegrityError as error:
         if "post_external_id" not in str(error):
             raise

@@ -20,15 +20,16 @@ def thaw(app):
     forget_outages()
 
 
-def test_only_the_first_read_waits_for_a_frozen_redis(pair, thaw):
+def test_only_the_first_call_waits_for_a_frozen_redis(pair, thaw):
     reader, _ = pair
-    post, exchange, in_request = reader.publish(), Store._exchange, []
+    exchange, in_request = Store._exchange, []
 
     def note(store, commands):
         in_request.append(commands[0][0] != b"EXISTS")
         return exchange(store, commands)
 
     with mock.patch.object(Store, "_exchange", note):
+        post = reader.publish()
         while in_request.count(False) < 2:
             assert reader.feed(order="ranked") == [post]
             time.sleep(0.02)
