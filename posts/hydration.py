@@ -150,24 +150,25 @@ def drop_author(account: int, *, version: int) -> None:
 
 
 def hydrate(sightings: Sequence[Sighting]) -> list[Item]:
+    if not sightings:
+        return []
     reposts = [seen for seen in sightings if seen.original]
     bodies = _bodies(base_url()).get_many({s.id for s in sightings} | {s.original for s in reposts})
     authors = _authors.get_many(
         {(s.author, s.author_version) for s in sightings}
         | {(s.original_author, s.original_author_version) for s in reposts}
     )
+    originals = {
+        s.id: _item(bodies[s.original], authors[s.original_author, s.original_author_version], s)
+        for s in reposts
+    }
+    return [
+        _item(bodies[s.id], authors[s.author, s.author_version], s, originals.get(s.id))
+        for s in sightings
+    ]
 
-    def item(seen: Sighting) -> Item:
-        body, author = bodies[seen.id], authors[seen.author, seen.author_version]
-        if not seen.original:
-            return _item(body, author, seen, None)
-        original_author = authors[seen.original_author, seen.original_author_version]
-        return _item(body, author, seen, _item(bodies[seen.original], original_author, seen, None))
 
-    return [item(seen) for seen in sightings]
-
-
-def _item(body: Body, author: Author, seen: Sighting, original: Item | None) -> Item:
+def _item(body: Body, author: Author, seen: Sighting, original: Item | None = None) -> Item:
     return Item(
         body.id,
         body.content,

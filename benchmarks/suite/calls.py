@@ -48,7 +48,7 @@ def _each(
     method: str,
     path: str,
     values: Iterable[str],
-    accounts: Iterable[str] | None = None,
+    accounts: Iterable[str | None] | None = None,
     body: object = None,
     check: Callable[[Any], object] | None = None,
 ) -> Case:

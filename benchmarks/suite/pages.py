@@ -25,7 +25,7 @@ TARGETS = {
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    timings = {}
+    timings: dict[str, tuple[Timing, Timing]] = {}
     for cases, repeatable in ((_WARM, True), (_COLD, False)):
         calls = [(town.driver.site, case(town)) for case in cases.values() for town in run.towns]
         found = time_in_turn(calls, repeatable=repeatable)

@@ -30,7 +30,7 @@ _OF_A_PARAMETER = {
 }
 _RETRY_AFTER = {"description": "Seconds to wait.", "schema": {"type": "integer", "minimum": 1}}
 _CHALLENGE = {"description": "Always `Bearer`.", "schema": {"type": "string"}}
-_HEADERS = {
+_HEADERS: dict[int, Json] = {
     401: {"WWW-Authenticate": {**_CHALLENGE, "required": True}},
     429: {"Retry-After": {**_RETRY_AFTER, "required": True}},
     503: {"Retry-After": _RETRY_AFTER},  # The one for overload lacks it.

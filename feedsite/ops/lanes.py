@@ -6,7 +6,9 @@ all serve pages, which would be slower and take a PostgreSQL connection each. So
 and a thread that begins a transfer gives its own up.
 """
 
+import atexit
 import threading
+import time
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
@@ -57,6 +59,13 @@ def install() -> None:
                 _take(_lanes, wait=True)
 
     ThreadingWSGIApp.on_request = on_request  # type: ignore[method-assign]
+    atexit.register(_dismiss)
+
+
+def _dismiss() -> None:
+    """Let the sleepers go. One that woke while Python was ending would abort the process."""
+    _lanes.release(MAX_TRANSFERS)
+    time.sleep(0.05)
 
 
 def step_aside() -> None:

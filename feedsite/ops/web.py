@@ -1,5 +1,6 @@
 """The web role: granian, serving the WSGI application."""
 
+import logging
 import os
 import resource
 from contextlib import suppress
@@ -24,6 +25,8 @@ def serve(*, host: str, port: int) -> None:
     require_free(host, port)
     _allow_open_files(OPEN_FILES)
     _default_public_url(host, port)
+    # granian warns of the spare threads, which sleep.
+    logging.getLogger("_granian").addFilter(lambda record: "spawning up to" not in str(record.msg))
     Granian(
         "feedsite.wsgi:application",
         interface=Interfaces.WSGI,
