@@ -5,7 +5,7 @@ from datetime import timedelta
 from core import ids
 from core.sql import exists
 from posts.sightings import sight, viewer_has
-from posts.visibility import own_reason
+from posts.visibility import author_row, own_reason, post_row
 from social.relations import mutes
 
 FOLD_WINDOW = timedelta(hours=24)
@@ -43,7 +43,7 @@ _RIVAL_REPOST = exists(
         {_NEAR} AND NOT {_IS_VIRAL} AND {_is_followed("r")}
         UNION ALL
         SELECT r.id FROM unnest($ids) AS offered(id), LATERAL (
-            SELECT * FROM posts_post WHERE id = offered.id OFFSET 0
+            SELECT id, author_id, repost_of_id FROM posts_post WHERE id = offered.id OFFSET 0
         ) r
         WHERE {_IS_VIRAL} AND {_is_just_older("offered")}
             AND r.repost_of_id = o.id AND {_is_followed("r")}
@@ -53,8 +53,8 @@ _RIVAL_REPOST = exists(
         WHERE {_IS_VIRAL}
         OFFSET 0
     ) near,
-    LATERAL (SELECT * FROM posts_post WHERE id = near.id OFFSET 0) rival,
-    LATERAL (SELECT * FROM accounts_account WHERE id = rival.author_id OFFSET 0) reposter
+    LATERAL {post_row("near.id")} rival,
+    LATERAL {author_row("rival")} reposter
     WHERE {own_reason("rival", "reposter", followed=True)} IS NULL
         AND NOT ({_is_muted("rival")} OR {_is_hidden("rival")})"""
 )

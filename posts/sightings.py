@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from core.sql import exists
-from posts.visibility import hidden_reason
+from posts.visibility import author_row, hidden_reason, post_row
 
 _SUBJECT = "coalesce(p.repost_of_id, p.id)"
 
@@ -45,10 +45,11 @@ def surroundings(post_id: str) -> str:
     """Return a FROM list: the post `p`, its author `a`, its original `o` and `counts`."""
     # Each OFFSET 0 pins a step to one index probe per post, whatever the statistics say.
     return f"""
-        (SELECT * FROM posts_post WHERE id = {post_id} OFFSET 0) p
-        CROSS JOIN LATERAL (SELECT * FROM accounts_account WHERE id = p.author_id OFFSET 0) a
+        {post_row(post_id)} p
+        CROSS JOIN LATERAL {author_row("p")} a
         LEFT JOIN LATERAL (
-            SELECT *, (SELECT version FROM accounts_account WHERE id = author_id) AS author_version
+            SELECT id, author_id, reply_to_id, excluded,
+                (SELECT version FROM accounts_account WHERE id = author_id) AS author_version
             FROM posts_post WHERE id = p.repost_of_id OFFSET 0
         ) o ON true
         CROSS JOIN LATERAL (

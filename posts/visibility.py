@@ -6,6 +6,21 @@ The functions take table aliases and read the viewer from the `$viewer` paramete
 from accounts.queries import BACKEND
 from social.relations import blocks, follows
 
+# Naming the columns that the rules need makes each statement quicker to start.
+_OF_A_POST = (
+    "id, author_id, reply_to_id, repost_of_id, deleted_at, taken_down_at, audience, excluded"
+)
+
+
+def post_row(post_id: str) -> str:
+    """Return a subquery that is one index probe, whatever the statistics say."""
+    return f"(SELECT {_OF_A_POST}, imported FROM posts_post WHERE id = {post_id} OFFSET 0)"
+
+
+def author_row(post: str) -> str:
+    columns = "id, version, private, suspended_until, erased_at"
+    return f"(SELECT {columns} FROM accounts_account WHERE id = {post}.author_id OFFSET 0)"
+
 
 def own_reason(
     post: str, author: str, *, followed: bool = False, despite_blocks: bool = False
@@ -42,9 +57,7 @@ def hidden_reason(
         {own_reason(post, author, followed=followed, despite_blocks=despite_blocks)},
         CASE WHEN coalesce({post}.repost_of_id, {post}.reply_to_id) IS NOT NULL THEN (
             SELECT 'parent_' || min({of_parent})
-            FROM posts_post parent, LATERAL (
-                SELECT * FROM accounts_account WHERE id = parent.author_id OFFSET 0
-            ) parent_author
+            FROM posts_post parent, LATERAL {author_row("parent")} parent_author
             WHERE parent.id = ANY(ARRAY[
                 coalesce({post}.repost_of_id, {post}.reply_to_id),
                 (SELECT reply_to_id FROM posts_post WHERE id = {post}.repost_of_id)

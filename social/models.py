@@ -47,5 +47,5 @@ class Mute(Stance):
     class Meta:
         indexes = [
             models.Index(fields=["account", "since"], name="mute_list"),
-            models.Index(fields=["target", "account"], name="mute_by_target"),
+            models.Index(fields=["target"], name="mute_by_target"),
         ]

@@ -14,6 +14,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="mute",
-            index=models.Index(fields=["target", "account"], name="mute_by_target"),
+            index=models.Index(fields=["target"], name="mute_by_target"),
         ),
     ]
