@@ -17,6 +17,7 @@ BACKDATED_BIT = 1 << (SEQUENCE_BITS - 1)
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
+_DRAW_LOCK = 0x6665656401  # The one that `draw_ids` takes.
 _HORIZON_LOCK = 0x6665656402
 
 _DRAW = Statement("SELECT draw_ids($count)", count="int")
@@ -24,6 +25,13 @@ _DRAW_SHARING_LOCK = Statement(
     f"SELECT draw_ids(1) FROM pg_advisory_xact_lock_shared({_HORIZON_LOCK})"
 )
 _DRAW_HOLDING_LOCK = Statement(f"SELECT draw_ids(1) FROM pg_advisory_xact_lock({_HORIZON_LOCK})")
+_SKIP = Statement(
+    f"""
+    SELECT setval('last_id', greatest(nextval('last_id'), $last))
+    FROM pg_advisory_xact_lock({_DRAW_LOCK})
+    """,
+    last="bigint",
+)
 
 
 def draw(count: int = 1) -> int:
@@ -42,6 +50,11 @@ def draw_horizon() -> int | None:
     with suppress(TimeoutError), impatiently():
         return int(_DRAW_HOLDING_LOCK.value())
     return None
+
+
+def skip_past(id_: int) -> None:
+    """Make ids go on from the millisecond after this one's, if the clock has not got there."""
+    _SKIP.run(last=id_ | ((1 << SEQUENCE_BITS) - 1))
 
 
 def span(duration: timedelta) -> int:

@@ -32,7 +32,6 @@ from ranking import affinity
 
 MAX_CLOCK_LAG = timedelta(minutes=10)
 
-_DRAW_LOCK = 0x6665656401  # The one that `draw_ids` takes.
 _NAMES = """
     SELECT nextval(pg_get_serial_sequence('accounts_account', 'id'))::int, line->>'id' COLLATE "C"
     FROM lines ORDER BY number
@@ -95,7 +94,7 @@ class Restorer:
             affinity.note_changed_past()
             feeds.rebalance_authors()
             feeds.raise_generation()
-            _draw_above(latest)
+            ids.skip_past(latest)
         upkeep.finish()
 
 
@@ -144,14 +143,3 @@ def _latest_id() -> int:
             "Is this machine's clock right?"
         )
     return int(latest)
-
-
-def _draw_above(latest: int) -> None:
-    """Make ids go on from the next millisecond, if the clock has not got there."""
-    last_of_its_millisecond = latest | ((1 << ids.SEQUENCE_BITS) - 1)
-    execute(
-        f"""
-        SELECT setval('last_id', greatest(nextval('last_id'), {last_of_its_millisecond}))
-        FROM pg_advisory_xact_lock({_DRAW_LOCK})
-        """
-    )
