@@ -11,6 +11,7 @@ import pytest
 import redis
 
 from benchmarks.site import running_site
+from tests.ops.helpers import wait_for
 
 
 @pytest.fixture(scope="module")
@@ -48,22 +49,19 @@ def newest(site):
     return page["items"][0]["id"] if page["items"] else None
 
 
-def reaches_feed(site, post):
-    deadline = time.monotonic() + 30
-    while newest(site) != post and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return newest(site) == post
+def wait_until_newest(site, post):
+    wait_for(lambda: newest(site) == post)
 
 
 def test_a_worker_delivers_to_a_live_feed(site):
     newest(site)
 
-    assert reaches_feed(site, publish(site))
+    wait_until_newest(site, publish(site))
     assert "0 differences" in site.run("audit").stdout
 
 
 def test_a_body_may_come_in_chunks_but_not_past_the_limit(site):
-    assert reaches_feed(site, publish(site, iter([b'{"content"', b': "In pieces"}'])))
+    wait_until_newest(site, publish(site, iter([b'{"content"', b': "In pieces"}'])))
     assert call(site, "POST", "/v1/me/feed", iter([b" " * 3_000_000]), account="zoë")[0] == 413
 
 
@@ -78,5 +76,5 @@ def test_a_post_published_while_redis_is_frozen_is_delivered_afterwards(site):
         os.kill(server, signal.SIGCONT)
     time.sleep(1.5)  # Until reads trust Redis again.
 
-    assert reaches_feed(site, post)
+    wait_until_newest(site, post)
     assert "0 differences" in site.run("audit").stdout

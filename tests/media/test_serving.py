@@ -2,7 +2,6 @@
 
 import pytest
 
-from posts.media import upkeep
 from posts.models import Post
 from tests.media import samples
 from tests.media.places import media_of
@@ -47,7 +46,6 @@ def test_local_files_obey_at_once_with_no_worker(app, asha, disk):
 
     app.take_down(post)
     assert disk.fetch(url).status == 404
-    upkeep.review_post(int(post))
     app.catch_up()
     app.take_down(post, False)
     assert disk.fetch(url).body == PNG

@@ -72,7 +72,6 @@ def test_a_takedown_withholds_a_file_until_it_is_restored(app, asha, place):
 
     for taken_down in (True, True, False, False, True):
         app.take_down(post, taken_down)
-        upkeep.review_post(int(post))
         app.catch_up()
         status, headers, body = place.fetch(url)
         if taken_down:

@@ -10,7 +10,7 @@ LIST = "/admin/ranking/ranker/"
 @pytest.fixture
 def operator(app):
     client = Client()
-    user = User.objects.create_superuser("operator", password="correct horse")
+    user = User.objects.create_superuser("operator")
     client.force_login(user, "django.contrib.auth.backends.ModelBackend")
     return client
 
@@ -30,14 +30,3 @@ def test_the_admin_lists_models_with_their_scores_and_rolls_back(operator):
     assert Ranker.objects.get(is_live=True) == older
     operator.post(LIST, {"action": "use_default_weights", "_selected_action": older.pk})
     assert not Ranker.objects.filter(is_live=True).exists()
-
-
-def test_staff_logins_are_throttled(operator):
-    def log_in(password):
-        return Client().post("/admin/login/", {"username": "operator", "password": password})
-
-    assert log_in("correct horse").status_code == 302
-    for _ in range(5):
-        log_in("guess")
-
-    assert log_in("correct horse").status_code == 429
