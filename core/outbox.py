@@ -77,15 +77,16 @@ _RECORD = Statement(
     priority="int",
 )
 _DUE = "FROM core_job WHERE NOT set_aside AND not_before <= now()"
-_NEXT = f"{_DUE} ORDER BY priority, id LIMIT 1 FOR UPDATE SKIP LOCKED"
+_NEXT = f"{_DUE} AND kind <> ALL($held_up) ORDER BY priority, id LIMIT 1 FOR UPDATE SKIP LOCKED"
 _WORK = "id, kind, subject, position, failures"
-_CLAIM = Statement(f"SELECT {_WORK} {_NEXT}")
+_CLAIM = Statement(f"SELECT {_WORK} {_NEXT}", held_up="text[]")
 _CHARGE = Statement(
     f"""
     WITH next AS (SELECT id, not_before {_NEXT})
     UPDATE core_job SET failures = failures + 1, not_before = now() + interval '1 second'
     FROM next WHERE core_job.id = next.id RETURNING next.*
-    """
+    """,
+    held_up="text[]",
 )
 _REFUND = Statement(
     f"""
@@ -142,9 +143,18 @@ def is_overdue() -> bool:
 def drain(*, seconds: float) -> bool:
     """Run due jobs, most urgent first, for about that long. Returns whether any may be left."""
     deadline = time.monotonic() + seconds
-    while run_next_slice():
-        if time.monotonic() > deadline:
-            return True
+    held_up: list[str] = []
+    outage = None
+    while time.monotonic() <= deadline:
+        try:
+            if not run_next_slice(held_up):
+                break
+        except Outage as error:  # Other kinds of job may not need that server.
+            outage = error
+    else:
+        return True
+    if outage:
+        raise outage
     return False
 
 
@@ -154,21 +164,27 @@ def be_wary() -> None:
     _wary_slices = WARY_SLICES
 
 
-def run_next_slice() -> bool:
-    """Run one slice of the most urgent job that is free. Returns whether there was one."""
-    return _run_warily() if _wary_slices > 0 else _run(_CLAIM.rows)
+def run_next_slice(held_up: list[str] | None = None) -> bool:
+    """Run one slice of the most urgent job that is free. Returns whether there was one.
+
+    It passes over the kinds in `held_up`, and adds the job's if that meets an outage.
+    """
+    held_up = [] if held_up is None else held_up
+    if _wary_slices > 0:
+        return _run_warily(held_up)
+    return _run(partial(_CLAIM.rows, held_up=held_up), held_up)
 
 
-def _run_warily() -> bool:
+def _run_warily(held_up: list[str]) -> bool:
     """Commit a failure first and take it back with the work, since the dead record nothing."""
     global _wary_slices
-    charged = _CHARGE.rows()
+    charged = _CHARGE.rows(held_up=held_up)
     if not charged:
         return False
     [(job, not_before)] = charged
     refund = partial(_REFUND.rows, job=job, not_before=not_before)
     try:
-        _run(refund)
+        _run(refund, held_up)
     except _OUTAGES:
         refund()
         raise
@@ -177,7 +193,7 @@ def _run_warily() -> bool:
 
 
 @transaction.atomic
-def _run(claim: Callable[[], list[Row]]) -> bool:
+def _run(claim: Callable[[], list[Row]], held_up: list[str]) -> bool:
     claimed = claim()
     if not claimed:
         return False
@@ -190,6 +206,7 @@ def _run(claim: Callable[[], list[Row]]) -> bool:
         with transaction.atomic():
             position = handlers[kind].work(subject, position)
     except _OUTAGES:
+        held_up.append(kind)
         raise
     except Exception as error:
         logger.exception("Job %s (%s %s) failed", job, kind, subject)

@@ -24,7 +24,7 @@ def read(reader: Callable[[], T]) -> T:
 def write(writer: Callable[[], T]) -> T:
     """A write that fails may have committed, so it looks first."""
     _drop_if_closed()
-    return standbys.on_primary(writer)
+    return standbys.write(writer)
 
 
 def _drop_if_closed() -> bool:

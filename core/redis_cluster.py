@@ -23,9 +23,11 @@ class Cluster(Store):
 
     def _exchange(self, commands: Sequence[Command]) -> list[Any]:
         try:
-            if self._client is None:
-                self._client = RedisCluster.from_url(next(self._seeds), **CONNECTION_OPTIONS)
-            pipeline = self._client.pipeline()
+            client = self._client
+            if client is None:
+                client = RedisCluster.from_url(next(self._seeds), **CONNECTION_OPTIONS)
+                self._client = client
+            pipeline = client.pipeline()
             for name, *arguments in commands:
                 pipeline.execute_command(name.decode(), *arguments)  # type: ignore[union-attr]
             replies = pipeline.execute(raise_on_error=False)
@@ -38,6 +40,7 @@ class Cluster(Store):
 
     def _outage_of(self, error: redis.RedisError) -> Outage | None:
         if isinstance(error, ClusterError | TryAgainError | AskError) or super()._outage_of(error):
+            self._client = None  # The nodes that it knows of may have moved, so ask a seed again.
             # One shard that is away holds up every fan-out, while the others go on answering.
             return WritesRefused(str(error))
         return None

@@ -17,7 +17,19 @@ class Primary:
     """How far its log goes, in bytes."""
     synchronous_commit: str
     standby_names: str
+    synchronous: list[str]
     connected: list[str]
+
+    @property
+    def rule(self) -> tuple[int, list[str]]:
+        """How many standbys a commit waits for, and among which."""
+        counted = _RULE.fullmatch(listed := self.standby_names.strip().lower())
+        required, names = (int(counted[1]), counted[2]) if counted else (int(bool(listed)), listed)
+        return required, [name.strip(' "') for name in names.split(",")]
+
+    @property
+    def can_commit(self) -> bool:
+        return self.synchronous_commit in ("off", "local") or len(self.synchronous) >= self.rule[0]
 
     @classmethod
     def at(cls, alias: str) -> "Primary":
@@ -28,7 +40,7 @@ class Primary:
                 current_setting('synchronous_standby_names'), ARRAY(
                     SELECT lower(application_name) FROM pg_stat_replication
                     WHERE sync_state IN ('sync', 'quorum')
-                )""",
+                ), ARRAY(SELECT lower(application_name) FROM pg_stat_replication)""",
             )
         )
 
@@ -51,9 +63,7 @@ class Standby:
 
 def objection(standby: Standby, primary: Primary) -> str | None:
     """Say why the primary might acknowledge a commit that the standby has not applied."""
-    rule = _RULE.fullmatch(listed := primary.standby_names.strip().lower())
-    required, names = (int(rule[1]), rule[2]) if rule else (1, listed)
-    everyone = [name.strip(' "') for name in names.split(",")]
+    required, everyone = primary.rule
     if standby.system != primary.system or standby.replayed is None:
         return "it is not a standby of the primary"
     if primary.synchronous_commit != "remote_apply":
@@ -64,8 +74,10 @@ def objection(standby: Standby, primary: Primary) -> str | None:
         return f"synchronous_standby_names does not name `{standby.name}`"
     if required < len(everyone):
         return f"commits wait for only {required} of the {len(everyone)} synchronous_standby_names"
-    if primary.connected.count(standby.name) != 1:
-        return f"the primary has no single synchronous standby called `{standby.name}`"
+    if standby.name not in primary.synchronous:
+        return f"the primary has no synchronous standby called `{standby.name}`"
+    if primary.connected.count(standby.name) > 1:
+        return f"more than one standby is called `{standby.name}`"
     return None
 
 

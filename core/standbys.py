@@ -119,9 +119,11 @@ def on_primary(work: Callable[[], T]) -> T:
         return work()
     if not _primary.is_up:
         raise OperationalError("The primary does not answer.")
-    try:
-        with routed_to(DEFAULT_DB_ALIAS):
-            return work()
-    except (OperationalError, InterfaceError):
-        connections[DEFAULT_DB_ALIAS].close()  # A rebuild's caller carries on without it.
-        raise
+    with routed_to(DEFAULT_DB_ALIAS):
+        return work()
+
+
+def write(writer: Callable[[], T]) -> T:
+    if _primary.state and not _primary.state.can_commit:
+        raise OperationalError("A commit would wait for a synchronous standby that is away.")
+    return on_primary(writer)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 
 from core import standbys
 from core.metrics import Counter
@@ -43,6 +43,7 @@ def _rebuild(
     try:
         return standbys.on_primary(partial(_claim_and_fill, keys, load, rebuilds))
     except (OperationalError, InterfaceError):
+        connection.close()
         return None  # A standby may still be able to serve the page.
     finally:
         _slots.release()

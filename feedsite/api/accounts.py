@@ -1,6 +1,7 @@
 """Accounts and their tokens."""
 
 from datetime import datetime, timedelta
+from itertools import chain
 from typing import Annotated
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -105,7 +106,9 @@ class ExportView(ApiView):
     )
     def get(self, request: HttpRequest) -> StreamingHttpResponse:
         """Download all of the account's own data, even while it is suspended."""
-        return stream(personal_data.export(self.actor(Scope.READ)))
+        chunks = personal_data.export(self.actor(Scope.READ))
+        # The first is made now, while a failure can still be answered with its status.
+        return stream(chain([next(chunks)], chunks))
 
 
 class TokensView(ApiView):

@@ -43,7 +43,7 @@ class OpenView(APIView):
     """A view that needs no credential."""
 
     permission_classes = ()
-    writes_on_get = False
+    route_get = staticmethod(reconnecting.read)
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         # DRF's own dispatch negotiates formats and wraps the request, which would add a fifth to
@@ -56,8 +56,7 @@ class OpenView(APIView):
             if handler is None:
                 return self._not_allowed(request)
             self.admit(request)
-            is_read = method in ("get", "head") and not self.writes_on_get
-            route = reconnecting.read if is_read else reconnecting.write
+            route = self.route_get if method in ("get", "head") else reconnecting.write
             response: HttpResponse = route(lambda: handler(request, **kwargs))
         except Problem as problem:
             return refuse(problem)

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from msgspec import Struct
 
 from accounts.queries import in_good_standing, own_handle
-from core import events, ids
+from core import events, ids, reconnecting
 from core.errors import Gone, Malformed
 from core.sql import Statement, exists
 from feedsite.api.base import ApiView
@@ -69,7 +69,7 @@ _PAGE = Statement(
 
 
 class EventsView(ApiView):
-    writes_on_get = True
+    route_get = staticmethod(reconnecting.write)  # It gives events their places.
 
     @describe("list_events", refuses={410: "cursor_expired"}, returns=EventPage, parameters=PAGING)
     def get(self, request: HttpRequest) -> HttpResponse:

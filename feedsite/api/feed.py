@@ -14,6 +14,7 @@ from feedsite.api.base import ApiView
 from feedsite.api.parsing import read_body, read_header
 from feedsite.api.responses import respond
 from feedsite.api.schema import PAGING, describe
+from feedsite.ops import lanes
 from posts import actions
 from posts.rules import MAX_IDEMPOTENCY_KEY_LENGTH, Draft
 
@@ -40,7 +41,7 @@ _NOT_PUBLISHED = {
         "empty_post too_long too_many account_unknown idempotency_key_reused media_unknown "
         "media_expired media_type_unsupported media_too_large media_corrupt"
     ),
-    503: "storage_unavailable",
+    503: "storage_unavailable too_many_transfers",
 }
 
 
@@ -92,6 +93,8 @@ class FeedView(ApiView):
             self.require_server()
         if key := read_header(request, "Idempotency-Key"):
             check_text(key, field="Idempotency-Key", max_length=MAX_IDEMPOTENCY_KEY_LENGTH)
+        if draft.media_ids:
+            lanes.step_aside()
         post_id = actions.publish(author, draft, idempotency_key=key)
         return respond(Published(str(post_id)), status=202)
 

@@ -14,6 +14,8 @@ class Health(Struct):
 
 
 class LivenessView(OpenView):
+    route_get = staticmethod(lambda reader: reader())  # It needs no database.
+
     @describe("check_alive", returns=Health, public=True)
     def get(self, request: HttpRequest) -> HttpResponse:
         """Answers 200 while the process runs."""

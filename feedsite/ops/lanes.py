@@ -3,14 +3,18 @@
 granian ties a thread to a request until its last byte, so it is given spare threads. They must not
 all serve pages, which would be slower and take a PostgreSQL connection each. So there are only
 `FEEDSITE_WEB_THREADS` lanes: a thread that has none sleeps after its request until one is free,
-and a thread that begins a transfer gives its own up.
+and a thread that begins a transfer gives its own up. One that is stuck, on a client or on a commit,
+has its lane taken by those that wait.
 """
 
 import atexit
+import math
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import IO, Any
+from weakref import WeakSet
 
 from django.conf import settings
 from django.db import connections
@@ -20,16 +24,21 @@ from core.errors import Unavailable
 
 MAX_TRANSFERS = 32
 """In each process."""
+STUCK_SECONDS = 2
 
 
 class _Place:
     """A share of a semaphore. It goes back when it is dropped, as by a thread that retires."""
 
     def __init__(self, among: threading.Semaphore) -> None:
-        self.among = among
+        self.among = [among]
+        self.busy_since = math.inf
 
-    def __del__(self) -> None:
-        self.among.release()
+    def give_up(self) -> None:
+        with suppress(IndexError):  # Another thread has done it.
+            self.among.pop().release()
+
+    __del__ = give_up
 
 
 class _Thread(threading.local):
@@ -37,6 +46,8 @@ class _Thread(threading.local):
 
 
 _thread = _Thread()
+_places: WeakSet[_Place] = WeakSet()
+_listing = threading.Lock()
 _lanes = threading.Semaphore(settings.FEEDSITE_WEB_THREADS)
 _transfers = threading.Semaphore(MAX_TRANSFERS)
 # A new thread comes with a request in hand. They take turns, to need only one more connection.
@@ -51,8 +62,10 @@ def install() -> None:
         if _thread.place is None and not _take(_lanes, wait=False):
             _take(_newcomers, wait=True)
         try:
+            _note_busy_since(time.monotonic())
             serve(app, protocol, scope)
         finally:
+            _note_busy_since(math.inf)
             if not _holds(_lanes) and not _take(_lanes, wait=False):
                 connections.close_all()
                 _thread.place = None
@@ -103,10 +116,27 @@ class ReadAside:
 
 def _holds(among: threading.Semaphore) -> bool:
     place = _thread.place
-    return place is not None and place.among is among
+    return place is not None and among in place.among
+
+
+def _note_busy_since(moment: float) -> None:
+    if place := _thread.place:
+        place.busy_since = moment
 
 
 def _take(among: threading.Semaphore, *, wait: bool) -> bool:
-    if taken := among.acquire(blocking=wait):
-        _thread.place = _Place(among)
-    return taken
+    while not among.acquire(timeout=STUCK_SECONDS / 4 if wait else 0):
+        if not wait:
+            return False
+        _free_the_stuck()
+    _thread.place = _Place(among)
+    with _listing:
+        _places.add(_thread.place)
+    return True
+
+
+def _free_the_stuck() -> None:
+    with _listing:
+        for place in _places:
+            if time.monotonic() - place.busy_since > STUCK_SECONDS:
+                place.give_up()

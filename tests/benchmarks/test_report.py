@@ -41,6 +41,6 @@ def test_a_peer_runs_once_and_on_this_python(tmp_path):
 
     rivals = [peers.rival("peer", "speed"), peers.rival("peer", "size")]
 
-    assert rivals == [Rival("peer", 5), Rival("peer", 7)]
+    assert rivals == [Rival("peer", 5, is_peer=True), Rival("peer", 7, is_peer=True)]
     [python] = calls.read_text().splitlines()
     assert Path(python).samefile(sys.executable)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 from django.db.models.functions import Now
+from django.test import override_settings
 
 from accounts import queries as accounts
 from accounts.models import Account
@@ -15,6 +16,7 @@ from core.models import Job
 from core.outages import Outage, WritesRefused
 from feeds import actions, delivery, lists, queries, settling
 from feeds.models import PulledAuthor, Site
+from feedsite.ops.ports import free_port
 from tests.app import costs, forget_outages, redis_down
 
 
@@ -193,6 +195,19 @@ def test_an_outage_is_not_held_against_a_job(app, pair):
         outbox.run_next_slice()
 
     assert Job.objects.get().failures == 0
+
+
+def test_a_job_that_waits_for_a_server_holds_up_no_other_kind(app, pair):
+    reader, author = pair
+    author.delete(f"/v1/posts/{author.publish()}")
+    post = author.publish()
+    Job.objects.filter(kind=outbox.Kind.DROP_COPIES).update(priority=-1)
+    no_cache = override_settings(FEEDSITE_CACHE_URL=f"redis://127.0.0.1:{free_port()}")
+
+    with no_cache, pytest.raises(Outage):
+        outbox.drain(seconds=60)
+
+    assert (held_by(reader), Job.objects.get().kind) == ([post], outbox.Kind.DROP_COPIES)
 
 
 def test_a_job_that_keeps_failing_is_set_aside_and_its_post_still_shows(app, pair, monkeypatch):

@@ -115,3 +115,9 @@ def test_stalled_uploads_leave_pages_alone_and_are_capped(site, asha, begin):
         connection.send(b"b")
     assert {connection.getresponse().status for connection in stalled.values()} == {204}
     assert asha.get("/v1/me/export")["account"]["id"] == "asha"
+
+
+def test_clients_that_stall_in_a_json_body_lose_their_lanes(site, begin):
+    for _ in range(4):
+        begin("PUT", "/v1/accounts/slow", b"{", **{"Content-Length": "2"})
+    assert [page(site) for _ in range(5)] == [200] * 5

@@ -1,13 +1,17 @@
 import signal
 import threading
 import time
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
 
 import pytest
 import redis
 
 from benchmarks.site import Site, running_site
-from core.standbys import SILENCE_SECONDS
+from core import replication
+from core.replication import Primary, objection
+from core.standbys import CHECK_SECONDS, SILENCE_SECONDS
 from tests.app import ids_of
 from tests.cluster import wait_until
 from tests.remote import Remote
@@ -121,9 +125,25 @@ def test_reads_go_to_the_primary_when_the_standby_dies(servers, people):
     post = reader.publish()
     assert servers.serves_from_standby(reader)
     servers.standby.crash()
-    assert [reader.feed() for _ in range(4)] == [[post]] * 4
-    servers.wait_for_verdict("does not answer")
-    servers.standby.start()
+    like = partial(reader.call, "PUT", f"/v1/me/likes/{post}")
+    with ThreadPoolExecutor(4) as pool:
+        try:
+            for _ in range(4):  # Those that come before the loss is noticed wait for the standby.
+                pool.submit(like)
+            assert [reader.feed() for _ in range(4)] == [[post]] * 4
+            servers.wait_for_verdict("does not answer")
+            time.sleep(2 * CHECK_SECONDS)
+            assert like().status_code == 503
+            assert reader.feed() == [post]
+        finally:
+            servers.standby.start()
+
+
+def test_two_standbys_of_one_name_cannot_be_told_apart():
+    primary = Primary(1, 0, "remote_apply", "twin", ["twin"], connected=["twin", "twin"])
+    standby = replication.Standby(1, 0, "twin")
+    assert "more than one" in objection(standby, primary)
+    assert objection(standby, replace(primary, connected=["twin"])) is None
 
 
 @pytest.mark.parametrize("fault", ["frozen", "dead"])
@@ -141,6 +161,7 @@ def test_reads_go_on_while_the_primary_is_down(servers, people, fault):
             assert reader.feed() == sorted(reader.feed(order="ranked"), reverse=True) == posts
             assert ids_of(reader.get(f"/v1/accounts/{author.id}/posts")) == posts
             assert server.get("/readyz") == {"status": "ready"}
+            assert len(author.get("/v1/me/export")["posts"]) == len(posts)
             assert reader.refusal("PUT", f"/v1/me/likes/{posts[0]}")[0] == 503
             redis.Redis.from_url(servers.site.env["REDIS_URL"]).flushall()
     finally:

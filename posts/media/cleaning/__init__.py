@@ -10,6 +10,7 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import msgspec
@@ -21,6 +22,10 @@ from posts.media import rules
 MAX_CPU_SECONDS = 20
 MAX_MEMORY_BYTES = 2 * 2**30
 _MAX_WAIT_SECONDS = 3 * MAX_CPU_SECONDS
+MAX_AT_ONCE = 2
+"""In each process."""
+
+_slots = threading.Semaphore(MAX_AT_ONCE)
 
 
 class Facts(Struct, tag=True):
@@ -66,7 +71,8 @@ def _run_child(*arguments: str | Path) -> bytes:
     env = {name: value for name, value in os.environ.items() if name.endswith("LIBRARY_PATH")}
     env["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parents[3]), *sys.path])
     try:
-        child = subprocess.run(command, env=env, capture_output=True, timeout=_MAX_WAIT_SECONDS)
+        with _slots:
+            child = subprocess.run(command, env=env, capture_output=True, timeout=_MAX_WAIT_SECONDS)
     except subprocess.TimeoutExpired as error:
         raise TimeoutError("The machine is too busy to check a file.") from error
     if child.returncode == -signal.SIGXCPU:
