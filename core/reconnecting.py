@@ -11,7 +11,7 @@ from core import standbys
 T = TypeVar("T")
 
 
-def read(reader: Callable[[], T]) -> T:
+def read(reader: Callable[[], T], /) -> T:
     """A read can be repeated, so it spends nothing on looking first."""
     try:
         return standbys.read(reader)
@@ -21,7 +21,7 @@ def read(reader: Callable[[], T]) -> T:
     return standbys.read(reader)
 
 
-def write(writer: Callable[[], T]) -> T:
+def write(writer: Callable[[], T], /) -> T:
     """A write that fails may have committed, so it looks first."""
     _drop_if_closed()
     return standbys.write(writer)

@@ -17,7 +17,7 @@ from benchmarks.stopwatch import Call, make
 FOLLOWERS = 10_000
 BURST = 900
 SAMPLES = 100
-SMALL, FRIEND = "small", "friend"
+SMALL, FRIEND = "asha", "ben"
 
 
 def measure(run: Run) -> Iterator[Figure]:
