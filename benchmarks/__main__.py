@@ -34,6 +34,7 @@ def main() -> None:
     except WrongAnswer as error:
         sys.exit(f"Wrong answer, with seed {run.seed}: {error}")
     except KeyboardInterrupt:
+        report.print_table()
         sys.exit("Interrupted.")
     if options.chart:
         options.chart.write_text(chart.draw(report.figures))

@@ -73,7 +73,7 @@ def _cells(figure: Figure) -> list[str]:
         _number(figure.value),
         f"{rival.name}: {_number(rival.value)}" if rival else "",
         "" if figure.ratio is None else f"{figure.ratio:.2f}x",
-        f"{target.side} {target.bound:,g}{'x' if rival else ''}" if target else "",
+        f"{target.side} {round(target.bound, 2):,g}{'x' if rival else ''}" if target else "",
     ]
 
 

@@ -40,7 +40,6 @@ standbys.start_watching()
 _resolve("/v1/me/feed")  # It loads every view.
 # What is loaded stays for good, and a collection that walked it would hold up every request.
 gc.freeze()
-gc.set_threshold(10_000)
 
 _SANE_ID = re.compile(r"[A-Za-z0-9._:=+/-]{1,128}")
 _access = logging.getLogger("feedsite.access")

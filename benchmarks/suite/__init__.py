@@ -34,7 +34,7 @@ BENCHMARKS: dict[str, Callable[[Run], Iterable[Figure]]] = {
     "admin": admin.measure,
     # These share two sites, and no peer may run once they are up.
     "pages": pages.measure,
-    "calls": calls.measure,
     "mix": mix.measure,
+    "calls": calls.measure,  # It leaves jobs for later, which would land in the mix.
     "commands": commands.measure,
 }
