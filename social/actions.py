@@ -74,14 +74,18 @@ def reject_request(*, followee: Account, follower: Account) -> None:
 @transaction.atomic
 def block(*, account: Account, target: Account) -> None:
     _begin(Limit.SHIELDS, actor=account, other=target)
-    impose_block(account=account, target=target)
+    _block(account=account, target=target)
 
 
 @transaction.atomic
 def impose_block(*, account: Account, target: Account) -> bool:
+    accounts.lock(account.id, target.id)
+    return _block(account=account, target=target)
+
+
+def _block(*, account: Account, target: Account) -> bool:
     """Add a block, which ends follows and requests in both directions. Returns if it is new."""
     _refuse_self(account, target, "block")
-    accounts.lock(account.id, target.id)
     _leave(follower=account.id, followee=target.id)
     _turn_away(followee=account.id, follower=target.id)
     _, is_new = Block.objects.get_or_create(
