@@ -33,7 +33,7 @@ _CHALLENGE = {"description": "Always `Bearer`.", "schema": {"type": "string"}}
 _HEADERS: dict[int, Json] = {
     401: {"WWW-Authenticate": {**_CHALLENGE, "required": True}},
     429: {"Retry-After": {**_RETRY_AFTER, "required": True}},
-    503: {"Retry-After": _RETRY_AFTER},  # The one for overload lacks it.
+    503: {"Retry-After": {**_RETRY_AFTER, "required": True}},
 }
 
 
@@ -56,7 +56,7 @@ def add_refusals(
 
 
 def _shared(operation: Json, scope: Scope | None, or_server: bool) -> Iterator[Mapping[int, str]]:
-    yield {500: "internal_error", 503: "database_unavailable"}
+    yield {500: "internal_error", 503: "database_unavailable overloaded"}
     if "application/json" in operation.get("requestBody", {}).get("content", ()):
         yield _OF_A_BODY
     for parameter in operation.get("parameters", ()):

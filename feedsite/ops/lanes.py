@@ -1,91 +1,165 @@
-"""Keeping slow transfers from holding the threads that serve pages.
+"""Deciding when a web process serves a request: now, in its turn, or not at all.
 
-granian ties a thread to a request until its last byte, so it is given spare threads. They must not
-all serve pages, which would be slower and take a PostgreSQL connection each. So there are only
-`FEEDSITE_WEB_THREADS` lanes: a thread that has none sleeps after its request until one is free,
-and a thread that begins a transfer gives its own up. One that is stuck, on a client or on a commit,
-has its lane taken by those that wait.
+`FEEDSITE_WEB_THREADS` requests are served at once, each in a lane. The rest wait here and not in
+granian, which tells nobody how long its queue is and refuses with an empty body. A request that
+begins a transfer steps aside for the next, and so does one that is stuck.
 """
 
-import atexit
-import math
+import logging
 import threading
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import IO, Any
-from weakref import WeakSet
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
 from django.db import connections
-from granian.wsgi._impl._threading import ThreadingWSGIApp
+from granian.wsgi.impl import ThreadingWSGIApp
 
 from core.errors import Unavailable
+from core.metrics import Counter
+from feedsite.api.responses import refuse
+from feedsite.ops import spare_threads
 
-MAX_TRANSFERS = 32
-"""In each process."""
+LANES: int = settings.FEEDSITE_WEB_THREADS
+MAX_QUEUED = 256
+MAX_WAIT_SECONDS = 1
+"""For a place in that queue."""
+MAX_ASIDE = 32
 STUCK_SECONDS = 2
+WATCH_EVERY_SECONDS = 0.1
+OVERLOADED = "feedsite.overloaded"
+"""The key that marks the WSGI environment of a request to turn away."""
+TURNED_AWAY = Counter("overloaded_requests", "Requests that a web process had no room for.")
+
+logger = logging.getLogger(__name__)
+
+_call_application: Any = ThreadingWSGIApp.on_request
 
 
-class _Place:
-    """A share of a semaphore. It goes back when it is dropped, as by a thread that retires."""
+class _Request:
+    """Any thread can answer it."""
 
-    def __init__(self, among: threading.Semaphore) -> None:
-        self.among = [among]
-        self.busy_since = math.inf
+    __slots__ = ("app", "environ", "protocol", "since", "thread")
 
-    def give_up(self) -> None:
-        with suppress(IndexError):  # Another thread has done it.
-            self.among.pop().release()
+    def __init__(self, app: object, protocol: object, environ: WSGIEnvironment) -> None:
+        self.app, self.protocol, self.environ = app, protocol, environ
+        self.since = time.monotonic()  # When it arrived, and later when it got a lane.
+        self.thread = 0
 
-    __del__ = give_up
+    def answer(self) -> None:
+        try:
+            _call_application(self.app, self.protocol, self.environ)
+        except Exception:  # granian has answered 500, and the thread has others to serve.
+            logger.exception("A request failed")
 
 
 class _Thread(threading.local):
-    place: _Place | None = None
+    request: _Request | None = None
 
 
 _thread = _Thread()
-_places: WeakSet[_Place] = WeakSet()
-_listing = threading.Lock()
-_lanes = threading.Semaphore(settings.FEEDSITE_WEB_THREADS)
-_transfers = threading.Semaphore(MAX_TRANSFERS)
-# A new thread comes with a request in hand. They take turns, to need only one more connection.
-_newcomers = threading.Semaphore(1)
+_lock = threading.Lock()
+_waiting: deque[_Request] = deque()
+_in_lanes: set[_Request] = set()
+_aside: set[_Request] = set()
 
 
 def install() -> None:
-    """Wrap granian's call, as WSGI has no hook that runs once the whole answer is on its way."""
-    serve: Any = ThreadingWSGIApp.on_request
-
-    def on_request(app: Any, protocol: Any, scope: Any) -> None:
-        if _thread.place is None and not _take(_lanes, wait=False):
-            _take(_newcomers, wait=True)
-        try:
-            _note_busy_since(time.monotonic())
-            serve(app, protocol, scope)
-        finally:
-            _note_busy_since(math.inf)
-            if not _holds(_lanes) and not _take(_lanes, wait=False):
-                connections.close_all()
-                _thread.place = None
-                _take(_lanes, wait=True)
-
-    ThreadingWSGIApp.on_request = on_request  # type: ignore[method-assign]
-    atexit.register(_dismiss)
+    """Stand between granian and WSGI, in which a request cannot be put down and taken up later."""
+    ThreadingWSGIApp.on_request = _on_request  # type: ignore[method-assign]
+    threading.Thread(target=_watch, name="lanes", daemon=True).start()
 
 
-def _dismiss() -> None:
-    """Let the sleepers go. One that woke while Python was ending would abort the process."""
-    _lanes.release(MAX_TRANSFERS)
-    time.sleep(0.05)
+def _on_request(app: object, protocol: object, environ: WSGIEnvironment) -> None:
+    request = _Request(app, protocol, environ)
+    with _lock:
+        if has_lane := len(_in_lanes) < LANES:
+            _in_lanes.add(request)
+        else:
+            _waiting.append(request)
+    if has_lane:
+        _serve(request)
+    spare_threads.rest(is_needed=not has_lane)
+
+
+def _serve(request: _Request | None) -> None:
+    """Answer a request, and each one that its lane passes to."""
+    while request:
+        request.thread, _thread.request = threading.get_ident(), request
+        request.answer()
+        with _lock:
+            _aside.discard(request)
+            request = _pass_lane(request) if request in _in_lanes else None
+    _thread.request = None
+
+
+def _pass_lane(request: _Request) -> _Request | None:
+    _in_lanes.remove(request)
+    if not _waiting:
+        return None
+    heir = _waiting.popleft()
+    heir.since = time.monotonic()
+    _in_lanes.add(heir)
+    return heir
+
+
+def _put_aside(request: _Request) -> bool:
+    """Free the lane of a request that is still under way, unless too many are aside already."""
+    with _lock:
+        if request not in _in_lanes:
+            return True
+        if len(_aside) >= MAX_ASIDE:
+            return False
+        _aside.add(request)
+        spare_threads.replace(request.thread)
+        heir = _pass_lane(request)
+    if heir:  # granian's idle threads wake only for a new request.
+        threading.Thread(target=_serve_and_close, args=[heir], daemon=True).start()
+    return True
+
+
+def _serve_and_close(request: _Request) -> None:
+    _serve(request)
+    connections.close_all()
+
+
+def _watch() -> None:
+    while True:
+        time.sleep(WATCH_EVERY_SECONDS)
+        for request in _in_lanes.copy():
+            if time.monotonic() - request.since > STUCK_SECONDS:
+                _put_aside(request)
+        while overdue := _next_overdue():
+            overdue.environ[OVERLOADED] = True
+            overdue.answer()
+
+
+def _next_overdue() -> _Request | None:
+    with _lock:
+        if len(_waiting) <= MAX_QUEUED:
+            return None
+        request = _waiting[MAX_QUEUED]
+        if time.monotonic() - request.since < MAX_WAIT_SECONDS:
+            return None
+        del _waiting[MAX_QUEUED]
+        return request
+
+
+def turn_away(start_response: StartResponse) -> list[bytes]:
+    TURNED_AWAY.add()
+    detail = "The server has too much to do, and has not begun this call."
+    response = refuse(Unavailable("overloaded", detail, retry_after=1))
+    start_response("503 Service Unavailable", list(response.items()))
+    return [response.content]
 
 
 def step_aside() -> None:
     """Give up the lane and the database, before waiting on a client that may be slow."""
-    if _thread.place is None:
+    if _thread.request is None:
         return  # granian is not the server.
-    if not _holds(_transfers) and not _take(_transfers, wait=False):
+    if not _put_aside(_thread.request):
         detail = "Too many uploads and downloads are under way."
         raise Unavailable("too_many_transfers", detail, retry_after=1)
     connections.close_all()
@@ -112,31 +186,3 @@ class ReadAside:
     def read(self, size: int) -> bytes:
         step_aside()
         return self._body.read(size)
-
-
-def _holds(among: threading.Semaphore) -> bool:
-    place = _thread.place
-    return place is not None and among in place.among
-
-
-def _note_busy_since(moment: float) -> None:
-    if place := _thread.place:
-        place.busy_since = moment
-
-
-def _take(among: threading.Semaphore, *, wait: bool) -> bool:
-    while not among.acquire(timeout=STUCK_SECONDS / 4 if wait else 0):
-        if not wait:
-            return False
-        _free_the_stuck()
-    _thread.place = _Place(among)
-    with _listing:
-        _places.add(_thread.place)
-    return True
-
-
-def _free_the_stuck() -> None:
-    with _listing:
-        for place in _places:
-            if time.monotonic() - place.busy_since > STUCK_SECONDS:
-                place.give_up()

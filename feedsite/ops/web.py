@@ -11,14 +11,10 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from feedsite.ops.lanes import MAX_TRANSFERS
+from feedsite.ops import lanes, spare_threads
 from feedsite.ops.ports import LOOPBACK, require_free
 
 OPEN_FILES = 8192
-MAX_QUEUED = 256
-"""Requests, in each process. An idle connection is not one."""
-MAX_WAIT_MILLISECONDS = 1000
-"""For a place in that queue, after which granian answers 503."""
 
 
 def serve(*, host: str, port: int) -> None:
@@ -33,11 +29,10 @@ def serve(*, host: str, port: int) -> None:
         address=host,
         port=port,
         workers=settings.FEEDSITE_WEB_WORKERS,
-        blocking_threads=settings.FEEDSITE_WEB_THREADS + MAX_TRANSFERS,
+        blocking_threads=spare_threads.MAX_AWAKE + lanes.MAX_ASIDE,
         # A thread that retires takes its connections and prepared statements with it.
         blocking_threads_idle_timeout=600,
-        backpressure=MAX_QUEUED + settings.FEEDSITE_WEB_THREADS,
-        backpressure_timeout=MAX_WAIT_MILLISECONDS,
+        backpressure=OPEN_FILES,  # `lanes` refuses first.
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.warning,
