@@ -63,6 +63,8 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
     if is_preflight:
         start("204 No Content", [])
         return []
+    if lanes.OVERLOADED in environ:
+        return lanes.turn_away(start)
     # Django crashes on some parameters before it can answer 400, and no call here takes any.
     if "CONTENT_TYPE" in environ:
         environ["CONTENT_TYPE"] = environ["CONTENT_TYPE"].partition(";")[0]

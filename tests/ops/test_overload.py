@@ -14,8 +14,7 @@ import pytest
 from PIL import Image
 
 from benchmarks.site import running_site
-from feedsite.ops.lanes import MAX_TRANSFERS
-from feedsite.ops.web import MAX_QUEUED
+from feedsite.ops.lanes import MAX_ASIDE, MAX_QUEUED, MAX_WAIT_SECONDS
 from tests.ops.helpers import SMALL, call, connect
 from tests.remote import Remote
 
@@ -24,7 +23,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    env = SMALL | {"FEEDSITE_RATE_LIMITS": "off"}
+    env = SMALL | {"FEEDSITE_RATE_LIMITS": "off", "FEEDSITE_CORS_ORIGINS": "*"}
     with running_site(tmp_path_factory.mktemp("site"), env=env) as site:
         yield site
 
@@ -70,16 +69,22 @@ def test_idle_connections_and_busy_clients_are_not_refused(site, begin):
     assert backends(site) <= before + 4
 
 
-def test_what_the_queue_cannot_hold_is_refused_while_the_threads_are_stuck(site, begin):
+def test_what_the_queue_cannot_hold_is_refused_while_the_threads_are_stuck(site, asha, begin):
     with psycopg.connect(site.env["DATABASE_URL"]) as database:
         database.execute("LOCK feeds_site")
         waiting = [begin("GET", "/readyz") for _ in range(MAX_QUEUED + 50)]
         time.sleep(0.5)
-        assert page(site) == 503
+        began = time.monotonic()
+        refused = asha.call("GET", "/v1/me/feed", headers={"X-Request-Id": "late"})
+        assert time.monotonic() - began < 2 * MAX_WAIT_SECONDS
 
+    assert (refused.status_code, refused.json()["code"]) == (503, "overloaded")
+    assert refused["Content-Type"] == "application/problem+json"
+    assert (refused["Retry-After"], refused["X-Request-Id"]) == ("1", "late")
+    assert refused["Access-Control-Allow-Origin"] == "*"
     statuses = Counter(connection.getresponse().status for connection in waiting)
     assert statuses.keys() == {200, 503}
-    assert statuses[200] >= MAX_QUEUED - MAX_TRANSFERS
+    assert statuses[200] >= MAX_QUEUED
     assert page(site) == 200
 
 
@@ -102,7 +107,7 @@ def test_stalled_uploads_leave_pages_alone_and_are_capped(site, asha, begin):
         return begin("PUT", ticket_for(asha, 2)["upload"]["url"], b"a", **{"Content-Length": "2"})
 
     before = backends(site)
-    stalled = {upload.sock: upload for upload in (stall() for _ in range(MAX_TRANSFERS + 1))}
+    stalled = {upload.sock: upload for upload in (stall() for _ in range(MAX_ASIDE + 1))}
 
     [answered], _, _ = select.select(stalled, [], [], 10)
     refused = stalled.pop(answered).getresponse()
