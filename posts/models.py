@@ -1,15 +1,10 @@
 from django.contrib.postgres.fields import ArrayField
-from django.contrib.postgres.indexes import GinIndex
-from django.contrib.postgres.search import SearchVector
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Now
 
 from accounts.models import Account
 from core.models import reference
-
-WORDS = SearchVector("content", config="simple")
-"""What a search looks in. `simple` stems nothing, so it suits any language with spaces."""
 
 
 class Audience(models.TextChoices):
@@ -49,8 +44,6 @@ class Post(models.Model):
             models.Index(
                 fields=["id"], condition=Q(taken_down_at__isnull=False), name="post_taken_down"
             ),
-            # Each search reads the pending list, and one unlucky publish empties it: keep it short.
-            GinIndex(WORDS, gin_pending_list_limit=256, name="post_words"),
         ]
         constraints = [
             models.UniqueConstraint(

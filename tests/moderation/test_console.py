@@ -4,7 +4,6 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import Account
-from moderation import search
 from moderation.admin import screen
 from tests.app import Caller, costs
 from tests.media import samples
@@ -155,26 +154,6 @@ def test_search_by_account_post_id_and_text(app, moderator, monkeypatch):
         ("auditentry", "mo", 0),
     ]:
         assert len(moderator.listed(path, q=text)) == count, (path, text)
-
-
-@pytest.mark.parametrize("author", ["", "@author "])
-def test_paging_a_search_finds_common_and_rare_words_once_each(
-    pair, moderator, monkeypatch, author
-):
-    monkeypatch.setattr(search, "GLANCE", 6)
-    monkeypatch.setattr(search, "ENOUGH", 2)
-    monkeypatch.setattr(screen, "PAGE_SIZE", 3)
-    root = pair[0].publish()
-    posts = [
-        pair[1].publish(
-            " ".join(f"by{step}" for step in (1, 3, 7) if n % step == 0),
-            reply_to=root if n % 4 == 0 else None,
-        )
-        for n in range(30)
-    ]
-
-    for step in (1, 3, 7):
-        assert moderator.listed("moderatedpost", q=f"{author}by{step}") == posts[::step][::-1]
 
 
 def test_markup_stays_text_on_every_screen(app, moderator):

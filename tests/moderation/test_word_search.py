@@ -1,0 +1,82 @@
+from random import Random
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from accounts.models import Account
+from core import ids
+from core.paging import Window
+from moderation import search, word_search
+from posts.models import Post
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def authors():
+    return [Account.objects.create(handle=handle, version=1) for handle in ("asha", "bram")]
+
+
+def found(text, *, limit, past=None, **options):
+    page = search.find_posts(text, Window(limit, past), **options)
+    rest = found(text, limit=limit, past=page.last_key, **options) if page.last_key else []
+    return [post.id for post in page.items] + rest
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("crowd", "limit"), [(2, 5), (6, 3), (250, 25)])
+def test_paging_finds_each_match_once_however_posts_are_spread_in_time(
+    authors, monkeypatch, seed, crowd, limit
+):
+    monkeypatch.setattr(word_search, "CROWD", crowd)
+    random, now = Random(seed), timezone.now()
+    # Bursts within a millisecond and gaps of years, from 1970 on, with some on periods' edges.
+    starts = [random.randrange(1, ids.first_at(now) >> 53) << 53 for _ in range(4)]
+    spread = {start + random.choice([-1, 1]) * 2 ** random.randrange(53) for start in starts * 30}
+    posts = Post.objects.bulk_create(
+        Post(
+            id=id_,
+            author=random.choice(authors),
+            content=" ".join(f"one{n}" for n in (1, 2, 9) if random.randrange(n) == 0),
+            taken_down_at=random.choice([None, None, now]),
+        )
+        for id_ in sorted({1, *starts, *spread}, reverse=True)
+    )
+
+    for words in ("one1", "one9", "one2 one9", "absent"):
+        matches = [post for post in posts if set(words.split()) <= set(post.content.split())]
+        hers = [post for post in matches if post.author == authors[0]]
+        for text, expected in ((words, matches), (f"@asha {words}", hers)):
+            assert found(text, limit=limit) == [post.id for post in expected]
+            taken_down = [post.id for post in expected if post.taken_down_at]
+            assert found(text, limit=limit, taken_down=True) == taken_down
+
+
+def rows_read():
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables"
+            " WHERE relname = 'posts_post'"
+        )
+        return cursor.fetchone()[0]
+
+
+def test_a_search_reads_few_posts_however_many_match(authors, monkeypatch):
+    monkeypatch.setattr(word_search, "CROWD", 10)
+    count, hour = 4_000, 3_600_000 << ids.SEQUENCE_BITS
+    Post.objects.bulk_create(
+        Post(
+            id=(400_000 + n) * hour,
+            author=authors[n < 10],
+            content=f"always {'bygone' if n < count / 2 else 'lately'}",
+        )
+        for n in range(count)
+    )
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE posts_post")
+
+    for text, matches in {"always": 5, "bygone": 5, "@bram always": 5, "bygone lately": 0}.items():
+        before = rows_read()
+        assert len(search.find_posts(text, Window(5)).items) == matches
+        assert rows_read() - before < count / 20, text
