@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
@@ -24,6 +25,7 @@ class Job(models.Model):
     subject = models.BigIntegerField(help_text="The id of what the work is about.")
     priority = models.SmallIntegerField(help_text="Lower runs first.")
     position = models.BigIntegerField(db_default=0, help_text="Where the next slice resumes.")
+    delay = models.DurationField(db_default=timedelta(0), help_text="Before its first slice.")
     not_before = models.DateTimeField(db_default=Now())
     failures = models.SmallIntegerField(db_default=0)
     last_error = models.TextField(db_default="")

@@ -1,31 +1,26 @@
 """The outbox: work that commits with the change that causes it, and that a worker does later.
 
-The row is the record. A Celery message carries nothing and only prompts a worker to look, so it
-can be lost, repeated or late. A worker holds a job by a row lock, which dies with the worker.
+The row is the record. A worker holds a job by a row lock, which dies with the worker.
 """
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
 from functools import partial
 
-from celery import current_app
-from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models.functions import Now
-from kombu.exceptions import KombuError
-from redis import RedisError
 
+from core import pacing, prompts
 from core.models import Job
-from core.outages import Breaker, Outage
+from core.outages import Outage
 from core.redaction import describe
-from core.redis import store_at
 from core.sql import Row, Statement
 
-DRAIN_TASK = "core.tasks.drain_outbox"
 MAX_FAILURES = 4
 WORKER_DIED = "Its worker died."
 WARY_SLICES = 100
@@ -46,6 +41,18 @@ class Kind(StrEnum):
     REVIEW_MEDIA = "review_media"
 
 
+HEAVY = (Kind.START_PULLING, Kind.REFRESH_AFFINITY, Kind.ERASE_ACCOUNT, Kind.SWEEP_ERASED)
+"""The kinds that keep PostgreSQL busy and that nobody waits for, which are paced."""
+
+
+class HeldUp(Outage):
+    """A job has met an outage, as others of its kind would."""
+
+    def __init__(self, kind: str, outage: Outage) -> None:
+        super().__init__(*outage.args)
+        self.kind = kind
+
+
 @dataclass(frozen=True)
 class Handler:
     work: Callable[[int, int], int | None]
@@ -59,17 +66,10 @@ handlers: dict[str, Handler] = {}
 _OUTAGES = (Outage, OperationalError, InterfaceError)
 _wary_slices = 0
 
-
-def _send_prompt() -> None:
-    current_app.send_task(DRAIN_TASK, ignore_result=True)
-
-
-_broker = Breaker("The broker", probe=_send_prompt)
-
 _RECORD = Statement(
     """
-    INSERT INTO core_job (kind, subject, priority, not_before)
-    VALUES ($kind, $subject, $priority, now() + $delay)
+    INSERT INTO core_job (kind, subject, priority, delay, not_before)
+    VALUES ($kind, $subject, $priority, $delay, now() + $delay)
     """,
     delay="interval",
     kind="text",
@@ -77,7 +77,11 @@ _RECORD = Statement(
     priority="int",
 )
 _DUE = "FROM core_job WHERE NOT set_aside AND not_before <= now()"
-_NEXT = f"{_DUE} AND kind <> ALL($held_up) ORDER BY priority, id LIMIT 1 FOR UPDATE SKIP LOCKED"
+_NEXT = f"""
+    {_DUE} AND kind <> ALL($held_up)
+        AND (kind <> ALL('{{{",".join(HEAVY)}}}') OR {pacing.GOT_TURN})
+    ORDER BY priority, id LIMIT 1 FOR UPDATE SKIP LOCKED
+"""
 _WORK = "id, kind, subject, position, failures"
 _CLAIM = Statement(f"SELECT {_WORK} {_NEXT}", held_up="text[]")
 _CHARGE = Statement(
@@ -96,12 +100,12 @@ _REFUND = Statement(
     job="bigint",
     not_before="timestamptz",
 )
-# Only the second pass of an erasure is ever put off for longer than a retry.
 _BRING_FORWARD = Statement(
     f"""
-    UPDATE core_job SET not_before = now() WHERE id IN (
-        SELECT id FROM core_job WHERE NOT set_aside AND kind <> '{Kind.SWEEP_ERASED}'
-        AND not_before > now() + interval '{MAX_FAILURES} seconds' FOR UPDATE SKIP LOCKED
+    UPDATE core_job SET not_before = now() + delay WHERE id IN (
+        SELECT id FROM core_job
+        WHERE NOT set_aside AND not_before > now() + delay + interval '{MAX_FAILURES} seconds'
+        FOR UPDATE SKIP LOCKED
     )
     """
 )
@@ -115,46 +119,30 @@ def record(
     kind: Kind, subject: int, *, priority: int = BACKGROUND, delay: timedelta = timedelta(0)
 ) -> None:
     _RECORD.run(kind=kind.value, subject=subject, priority=priority, delay=delay)
-    transaction.on_commit(prompt)
+    transaction.on_commit(prompts.send)
 
 
-def prompt() -> None:
-    """Wake a worker, unless a prompt is waiting already or the broker is down."""
-    broker = store_at(settings.FEEDSITE_BROKER_URL)
-    try:
-        _broker.check()
-        if not broker.call(b"LLEN", settings.CELERY_TASK_DEFAULT_QUEUE):
-            _send_prompt()
-    except Outage:
-        pass  # The scheduler prompts again.
-    except (KombuError, RedisError, OSError) as error:
-        _broker.trip(Outage(str(error)))
-
-
-def follow_clock() -> None:
-    """Make due the jobs that a step back of the clock has left in the future."""
+def sweep() -> None:
+    """Prompt for the jobs that a lost prompt, or a step back of the clock, has left waiting."""
     _BRING_FORWARD.run()
-
-
-def is_overdue() -> bool:
-    return bool(_ANY_OVERDUE.value())
+    if _ANY_OVERDUE.value():
+        prompts.send()
 
 
 def drain(*, seconds: float) -> bool:
     """Run due jobs, most urgent first, for about that long. Returns whether any may be left."""
     deadline = time.monotonic() + seconds
-    held_up: list[str] = []
-    outage = None
+    outages: list[HeldUp] = []
     while time.monotonic() <= deadline:
         try:
-            if not run_next_slice(held_up):
+            if not run_next_slice(held_up=[outage.kind for outage in outages]):
                 break
-        except Outage as error:  # Other kinds of job may not need that server.
-            outage = error
+        except HeldUp as outage:  # Other kinds of job may not need that server.
+            outages.append(outage)
     else:
         return True
-    if outage:
-        raise outage
+    if outages:
+        raise outages[0]
     return False
 
 
@@ -164,15 +152,11 @@ def be_wary() -> None:
     _wary_slices = WARY_SLICES
 
 
-def run_next_slice(held_up: list[str] | None = None) -> bool:
-    """Run one slice of the most urgent job that is free. Returns whether there was one.
-
-    It passes over the kinds in `held_up`, and adds the job's if that meets an outage.
-    """
-    held_up = [] if held_up is None else held_up
+def run_next_slice(*, held_up: Sequence[str] = ()) -> bool:
+    """Run one slice of the most urgent free job, bar those kinds. Returns whether there was one."""
     if _wary_slices > 0:
-        return _run_warily(held_up)
-    return _run(partial(_CLAIM.rows, held_up=held_up), held_up)
+        return _run_warily(list(held_up))
+    return _run(partial(_CLAIM.rows, held_up=list(held_up)))
 
 
 def _run_warily(held_up: list[str]) -> bool:
@@ -184,7 +168,7 @@ def _run_warily(held_up: list[str]) -> bool:
     [(job, not_before)] = charged
     refund = partial(_REFUND.rows, job=job, not_before=not_before)
     try:
-        _run(refund, held_up)
+        _run(refund)
     except _OUTAGES:
         refund()
         raise
@@ -193,7 +177,7 @@ def _run_warily(held_up: list[str]) -> bool:
 
 
 @transaction.atomic
-def _run(claim: Callable[[], list[Row]], held_up: list[str]) -> bool:
+def _run(claim: Callable[[], list[Row]]) -> bool:
     claimed = claim()
     if not claimed:
         return False
@@ -203,10 +187,11 @@ def _run(claim: Callable[[], list[Row]], held_up: list[str]) -> bool:
         _note_failure(Job(id=job, kind=kind, subject=subject, failures=failures), WORKER_DIED)
         return True
     try:
-        with transaction.atomic():
+        with transaction.atomic(), pacing.paced() if kind in HEAVY else nullcontext():
             position = handlers[kind].work(subject, position)
+    except Outage as outage:
+        raise HeldUp(kind, outage) from outage
     except _OUTAGES:
-        held_up.append(kind)
         raise
     except Exception as error:
         logger.exception("Job %s (%s %s) failed", job, kind, subject)

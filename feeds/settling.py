@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.db import transaction
 
-from core import ids, outbox
+from core import ids, outbox, prompts
 from core.outages import WritesRefused
 from core.outbox import Kind
 from core.sql import Statement
@@ -62,6 +62,6 @@ def settle() -> None:
 def _recover(mark: int) -> None:
     """Make up for the writes that Redis may have lost, which are all above the mark it kept."""
     if mark and _REDELIVER.value(mark=mark, limit=MAX_REDELIVERED):
-        transaction.on_commit(outbox.prompt)
+        transaction.on_commit(prompts.send)
     else:
         actions.raise_generation()

@@ -174,16 +174,15 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = openapi.SETTINGS
 
-# A message is only a prompt to look at the outbox, so losing one costs nothing, and a dead
-# broker must not hold up the request that sends it.
 CELERY_BROKER_URL = FEEDSITE_BROKER_URL
 CELERY_BROKER_TRANSPORT_OPTIONS = {
+    # A message is only a prompt to look at the outbox, so losing one costs nothing.
+    "ack_emulation": False,
     "max_retries": 0,
     "socket_connect_timeout": 0.5,
     "socket_timeout": 0.5,
 }
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_DEFAULT_QUEUE = "feedsite"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from core import outbox
+from core import prompts
 from core.models import Job
 from core.outbox import Kind
 
@@ -22,7 +22,7 @@ def jobs() -> QuerySet[Job]:
 def retry(job: int) -> bool:
     """Put it back in the queue, to resume where it failed. Returns whether it was set aside."""
     found = jobs().filter(id=job).update(set_aside=False, failures=0, not_before=Now())
-    transaction.on_commit(outbox.prompt)
+    transaction.on_commit(prompts.send)
     return bool(found)
 
 

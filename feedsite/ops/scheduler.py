@@ -7,9 +7,8 @@ from collections.abc import Callable
 
 from django.db import InterfaceError, OperationalError, close_old_connections
 
-from core import events, rate_limits
+from core import events, outbox, rate_limits
 from core.outages import Outage
-from core.tasks import sweep_outbox
 from feeds.settling import settle
 from feedsite.monitoring import set_aside
 from feedsite.monitoring.history import take_sample
@@ -21,7 +20,7 @@ from ranking import affinity
 TICK_SECONDS = 0.5
 CHORES: dict[Callable[[], None], float] = {
     settle: 0,
-    sweep_outbox: 1,
+    outbox.sweep: 1,
     take_sample: 2,
     affinity.schedule: 5,
     events.prune: 5,

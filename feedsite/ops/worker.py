@@ -14,6 +14,9 @@ from celery.worker.state import maybe_shutdown
 from core import outbox, totals
 from feedsite.celery import app
 
+NICENESS = 5
+"""A third of a web process's share of a core: reads come first, but cannot starve delivery."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -30,6 +33,7 @@ class EagerConsumer(Consumer):
 
 
 def work(*, concurrency: int) -> None:
+    os.nice(NICENESS)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # They load the whole API, which no task needs.
     # These advise on Celery options that this command does not offer.
     warnings.simplefilter("ignore", SecurityWarning)

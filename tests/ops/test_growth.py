@@ -36,7 +36,7 @@ def test_every_redis_key_has_a_lifetime_but_the_marks_and_the_queue(app, low_thr
     endless = {key.split(":")[0] for key, seconds in lifetimes.items() if seconds == -1}
     queue = settings.CELERY_TASK_DEFAULT_QUEUE
     assert kinds >= {"post", "author", "seen", "orders", "sessions"}
-    assert {key for key in endless if not key.startswith("_kombu.binding")} <= {"settled", queue}
+    assert endless <= {"settled", queue}
 
 
 def test_only_mutes_that_have_ended_are_pruned(app):

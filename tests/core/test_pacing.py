@@ -1,0 +1,43 @@
+import time
+
+import psycopg
+import pytest
+from django.conf import settings
+
+from core import outbox, pacing
+from core.models import Job
+from core.outbox import Handler, Kind
+
+SLICE_SECONDS = 0.02
+
+
+def test_while_one_worker_does_a_heavy_job_others_pass_to_the_light_ones(app, pair):
+    _, author = pair
+    app.account("leaver")
+    app.server.delete("/v1/accounts/leaver")
+    author.delete(f"/v1/posts/{author.publish()}")
+
+    with psycopg.connect(settings.DATABASE_URL) as other_worker:
+        other_worker.execute(f"SELECT {pacing.GOT_TURN}")
+        app.catch_up()
+        assert {job.kind for job in Job.objects.all()} == {Kind.ERASE_ACCOUNT, Kind.SWEEP_ERASED}
+
+    app.catch_up()
+    assert Job.objects.get().kind == Kind.SWEEP_ERASED
+
+
+@pytest.mark.parametrize(
+    ("kind", "cpu_percent", "rests"),
+    [(Kind.SWEEP_ERASED, 90, True), (Kind.SWEEP_ERASED, 50, False), (Kind.DELIVER_POST, 90, False)],
+)
+def test_only_a_heavy_job_on_a_busy_machine_rests(app, monkeypatch, kind, cpu_percent, rests):
+    sleep, slept = time.sleep, []
+    monkeypatch.setitem(outbox.handlers, kind, Handler(lambda *_: sleep(SLICE_SECONDS) or 1))
+    monkeypatch.setattr(pacing, "_cpu_percent", lambda _: cpu_percent)
+    outbox.record(kind, 0)
+    outbox.run_next_slice()
+    monkeypatch.setattr(time, "sleep", slept.append)
+
+    outbox.run_next_slice()
+
+    assert [seconds >= pacing.REST_TO_WORK * SLICE_SECONDS for seconds in slept] == [True] * rests
