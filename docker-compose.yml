@@ -85,6 +85,7 @@ services:
   worker:
     <<: *role
     command: [worker]
+    cpu_shares: 341 # Reads come first, and niceness counts only within a container.
 
   scheduler:
     <<: *role
