@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import msgspec
 from django.db import IntegrityError, transaction
-from django.db.models.functions import Now
 
 from accounts import queries as accounts
 from accounts.models import Account
@@ -13,7 +12,7 @@ from core import events, ids, outbox
 from core.errors import Conflict, Forbidden, Invalid, Problem
 from core.events import Type
 from core.rate_limits import Limit, spend
-from core.sql import Statement
+from core.sql import Statement, int_array
 from core.validation import check_data
 from posts import counters, idempotency, queries
 from posts.media import attaching, upkeep
@@ -35,6 +34,20 @@ _COLUMNS = {
 # The ORM's own insert would cost a fifth of a publish.
 _INSERT = Statement(
     f"INSERT INTO posts_post ({', '.join(_COLUMNS)}) VALUES (${', $'.join(_COLUMNS)})", **_COLUMNS
+)
+# In one order, so that two batches take their counters' locks in turn.
+_TOMBSTONE = Statement(
+    """
+    WITH deleted AS (
+        UPDATE posts_post post
+        SET deleted_at = now(), content = '', data = '{}', media = NULL, excluded = NULL
+        WHERE id = ANY($posts) AND deleted_at IS NULL
+        RETURNING id, author_id, reply_to_id, repost_of_id,
+            (SELECT media IS NOT NULL FROM posts_post was WHERE was.id = post.id)
+    )
+    SELECT * FROM deleted ORDER BY reply_to_id, repost_of_id
+    """,
+    posts="bigint[]",
 )
 _COUNT_POST = Statement(
     "UPDATE accounts_account SET post_count = post_count + $change WHERE id = $author",
@@ -112,38 +125,31 @@ def undo_repost(account: Account, post_id: int) -> None:
 @transaction.atomic
 def delete(post_id: int, *, by: int) -> None:
     """Leave a tombstone in place of a post. A repeat changes nothing."""
-    post = Post.objects.filter(id=post_id).first()
-    if post is None:
+    facts = ("author", "reply_to__author", "repost_of")
+    found = Post.objects.filter(id=post_id).values_list(*facts).first()
+    if found is None:
         raise queries.not_found()
-    hosts_it = post.reply_to is not None and post.reply_to.author_id == by
-    if by not in (BACKEND, post.author_id) and not hosts_it:
+    author, host, original = found
+    if by not in (BACKEND, author, host):
         queries.one_visible(post_id, viewer=by)
         raise Forbidden("not_author", "Only its author can delete a post.")
-    accounts.lock(post.author_id, by)
+    accounts.lock(author, by)
     if tombstone([post_id]):
         outbox.record(outbox.Kind.DROP_COPIES, post_id)
-        events.record(_deletion_of(post), actor=by, post=post_id)
+        event = Type.REPLY_DELETED if host else Type.POST_DELETED
+        events.record(Type.REPOST_DELETED if original else event, actor=by, post=post_id)
         if by != BACKEND:
             spend(by, Limit.DELETES)
 
 
 def tombstone(post_ids: Sequence[int]) -> int:
     """Delete posts, with their text and files, and return how many. Lock their author first."""
-    live = Post.objects.filter(id__in=post_ids, deleted_at=None)
-    # In one order, so that two batches take their counters' locks in turn.
-    posts = list(live.defer("content", "data").order_by("reply_to_id", "repost_of_id"))
-    live.update(deleted_at=Now(), content="", data="{}", media=None, excluded=None)
-    for post in posts:
-        _count(post, -1)
-        if post.media:
-            upkeep.review_post(post.id)
-    return len(posts)
-
-
-def _deletion_of(post: Post) -> Type:
-    if post.repost_of_id:
-        return Type.REPOST_DELETED
-    return Type.REPLY_DELETED if post.reply_to_id else Type.POST_DELETED
+    deleted = _TOMBSTONE.rows(posts=int_array(post_ids))
+    for post, author, thread, original, had_media in deleted:
+        _count(Post(author_id=author, reply_to_id=thread, repost_of_id=original), -1)
+        if had_media:
+            upkeep.review_post(post)
+    return len(deleted)
 
 
 def _repost_by(account: Account, original: int) -> Post | None:

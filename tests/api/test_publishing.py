@@ -7,7 +7,7 @@ from django.db.models import F
 from core.models import RateWindow
 from posts import idempotency, queries
 from posts.models import IdempotencyKey
-from tests.app import at_once, ids_of, redis_down
+from tests.app import at_once, costs, ids_of, redis_down
 
 
 @pytest.fixture
@@ -79,6 +79,15 @@ def test_only_the_author_or_the_server_key_deletes_and_may_do_so_again(app, asha
 
     assert asha.refusal("GET", f"/v1/posts/{first}") == (404, "post_not_found")
     assert asha.get("/v1/accounts/asha")["counts"]["posts"] == 0
+
+
+def test_deleting_a_reply_costs_no_more_statements_than_deleting_a_post(asha):
+    post = asha.publish()
+
+    for target in (asha.publish(reply_to=post), post):
+        with costs() as spent:
+            asha.delete(f"/v1/posts/{target}")
+        assert spent()[0] == 7
 
 
 def test_an_external_id_works_wherever_an_id_does_and_is_unique(asha):
