@@ -52,14 +52,10 @@ def reportable(post_id: int, *, reporter: int) -> Post:
     return Post.objects.get(id=posts.subject_of(post_id))
 
 
-def beyond(window: Window, key: str = "id") -> Q:
-    return Q(**{f"{key}__lt": window.past}) if window.past else Q()
-
-
 def page(window: Window, *sources: QuerySet[M], key: str = "id") -> Slice[M]:
     """Merge the sources into one page, highest key first."""
-    rest = (source.filter(beyond(window, key)).order_by(f"-{key}") for source in sources)
-    found = (source[: window.lookahead] for source in rest)
+    beyond = {f"{key}__lt": window.past} if window.past else {}
+    found = (source.filter(**beyond).order_by(f"-{key}")[: window.lookahead] for source in sources)
     keyed = [(getattr(row, key), row) for row in chain(*found)]
     return cut(sorted(keyed, key=lambda pair: -pair[0]), window)
 

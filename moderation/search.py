@@ -46,6 +46,12 @@ def find_posts(text: str, window: Window, *, taken_down: bool = False) -> Slice[
     if terms:
         chosen = word_search.newest(" ".join(terms), window, author=author, taken_down=taken_down)
         return page(window, all_posts().filter(id__in=chosen))
+    return list_posts(window, author=author, taken_down=taken_down)
+
+
+def list_posts(
+    window: Window, *, author: int | None, taken_down: bool = False
+) -> Slice[ModeratedPost]:
     matches = all_posts().filter(deleted_at=None)
     if taken_down:
         matches = matches.filter(taken_down_at__isnull=False)

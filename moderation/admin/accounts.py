@@ -30,7 +30,7 @@ class AccountScreen(Screen):
             request,
             "account",
             title=f"Account {account.handle}",
-            posts=search.find_posts(f"@{account.handle}", EXCERPT).items,
+            posts=search.list_posts(EXCERPT, author=account.id).items,
             cases=queries.page(EXCERPT, queries.cases().filter(account=account)).items,
             page=queries.page(window, blocks, key="since"),
             **account_dossier(account),

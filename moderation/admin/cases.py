@@ -44,7 +44,7 @@ class QueueScreen(Screen):
         if case.post:
             subject = post_dossier(case.post)
         else:
-            subject = {"posts": search.find_posts(f"@{case.account.handle}", EXCERPT).items}
+            subject = {"posts": search.list_posts(EXCERPT, author=case.account_id).items}
         return self.render(
             request,
             "review",

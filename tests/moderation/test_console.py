@@ -156,6 +156,17 @@ def test_search_by_account_post_id_and_text(app, moderator, monkeypatch):
         assert len(moderator.listed(path, q=text)) == count, (path, text)
 
 
+def test_an_account_is_shown_with_its_own_posts_and_not_a_namesakes(app, moderator):
+    asha, namesake = app.accounts("asha @asha")
+    asha.publish("Her own words")
+    namesake.publish("Another's words")
+    report(namesake, asha)
+
+    for path in (f"moderatedaccount/{number_of(asha)}", f"case/{queue(app)[0]['id']}"):
+        shown = moderator.screen(path).context["posts"]
+        assert [post.content for post in shown] == ["Her own words"]
+
+
 def test_markup_stays_text_on_every_screen(app, moderator):
     data = {"data": {"note": MARKUP}}
     author, reader = app.account("author", name=MARKUP, **data), app.account("reader", name=MARKUP)
