@@ -26,6 +26,13 @@ _NAME_FOR_AN_EDGE_END = re.compile(
 )
 # A Markdown fence, the rule under a heading, psql's footer, or the end of a dump's COPY.
 _DECORATION = re.compile(r"(```|~~~)[\w ]*|[+:| ]*[-=]{3}[-=+:| ]*|\([0-9]+ rows?\)|\\\.")
+_CLOSING_WORDS = frozenset(
+    spell(word) + colon
+    for word in ("total", "totals", "subtotal", "sum", "count", "end", "eof")
+    for spell in (str.lower, str.title, str.upper)
+    for colon in ("", ":")
+)
+_FIGURES = re.compile(r"[0-9.,\s]*")
 
 csv.field_size_limit(MAX_LINE_LENGTH)
 
@@ -64,13 +71,14 @@ def read_records(lines: Iterator[str], columns: Columns) -> Iterator[Record]:
             header = _column_names(line, delimiter)
             absent = tuple(name for name in columns.required if name not in header)
             if not absent:
-                return _read_table(islice(lines, number - 1, None), columns, delimiter, number)
+                table = _read_table(islice(lines, number - 1, None), columns, delimiter, number)
+                return _refuse_closing_total(table)
             missing = min(missing, absent, key=len)
 
     if columns.edge_list:
         for separator in (",", ";", None):
             if _is_edge_list(content, separator):
-                return _read_edge_list(lines, separator)
+                return _refuse_closing_total(_read_edge_list(lines, separator))
     raise UnreadableFile(
         f"The file needs a header with the columns {', '.join(columns.required)}. "
         f"Not found: {', '.join(missing)}."
@@ -173,6 +181,24 @@ def _read_edge_list(lines: Iterable[str], separator: str | None) -> Iterator[Rec
             yield number, cells
         else:
             yield _malformed(number, f"An edge is two ids, and this line has {len(cells)}.")
+
+
+def _refuse_closing_total(records: Iterator[Record]) -> Iterator[Record]:
+    """Hold back a row that reads like a total, until another row shows that it is an id."""
+    held: list[Record] = []
+    for record in records:
+        _, cells = record
+        if isinstance(cells, Malformed):
+            yield record
+            continue
+        while held:
+            yield held.pop()
+        if cells[0] in _CLOSING_WORDS and _FIGURES.fullmatch("".join(cells[1:])):
+            held.append(record)
+        else:
+            yield record
+    for number, _ in held:
+        yield _malformed(number, "This last row reads like a total. If it is not one, move it up.")
 
 
 def _not_a_row(number: int, text: str) -> Record:

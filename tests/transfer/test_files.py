@@ -106,6 +106,22 @@ def test_a_stray_line_is_refused_and_short_rows_are_kept(run_import, kind, rows,
     assert set(Account.objects.values_list("handle", flat=True)) == {"-1", "_"}
 
 
+@pytest.mark.parametrize(
+    ("kind", "rows"),
+    [
+        ("accounts", "id,name,private\nsum\nb,Bo,t\nTotal\n"),
+        ("accounts", "id,name,private\nb\nsum,Su,\nTOTAL:,2,\n\n"),
+        ("follows", "follower,followee\nb,sum\nsum,b\nTotal,2\n"),
+        ("follows", "# Edges\nb sum\nsum b\nCount: 2\n"),
+    ],
+)
+def test_a_closing_total_is_refused_and_an_id_like_it_is_kept(run_import, kind, rows):
+    [refusal] = run_import(kind, rows).refusals
+
+    assert refusal.startswith("line 4: This last row reads like a total.")
+    assert set(Account.objects.values_list("handle", flat=True)) == {"sum", "b"}
+
+
 def test_a_broken_json_line_is_refused_alone(run_import):
     deep = '{"id": "c", "data": ' + "[" * 100_000
 
