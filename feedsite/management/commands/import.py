@@ -1,5 +1,4 @@
 # ruff: noqa: N999 (Django names the command after the file)
-import os
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
@@ -46,7 +45,7 @@ class Command(BaseCommand):
         with (
             file.open("rb") as source,
             rehearsal(kind.reads) if dry_run else nullcontext(),
-            _progress_bar(name, size=os.fstat(source.fileno()).st_size * source.seekable()) as bar,
+            _progress_bar(name, size=file.stat().st_size if source.seekable() else 0) as bar,
         ):
 
             def show(refusals: list[Refusal]) -> None:

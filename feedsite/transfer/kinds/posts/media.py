@@ -9,6 +9,7 @@ import msgspec
 
 from core.errors import Invalid, Problem
 from core.validation import check_count, check_url, decode_json
+from posts.media.rules import MAX_ALT_LENGTH
 from posts.rules import MAX_MEDIA
 
 _BETWEEN_URLS = re.compile(r'(?<![\s,;|"])[\s,;|"]+(?=https?://)')
@@ -21,7 +22,7 @@ class _Attachment(msgspec.Struct):
     content_type: Annotated[str, msgspec.Meta(max_length=255)] | None = None
     width: _Pixels | None = None
     height: _Pixels | None = None
-    alt: Annotated[str, msgspec.Meta(max_length=2_000)] = ""
+    alt: Annotated[str, msgspec.Meta(max_length=MAX_ALT_LENGTH)] = ""
 
 
 def attachments(text: str) -> str | None:
