@@ -2,8 +2,8 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import Account
-from feeds import actions as feeds
-from feeds.models import PulledAuthor, Site
+from feeds.models import PulledAuthor
+from feedsite.transfer.batch import Batch
 from social.models import Block, Follow, FollowRequest
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("any_batch_size")]
@@ -34,15 +34,15 @@ def test_a_graph_creates_its_accounts_and_exact_counts(run_import):
     assert len(set(Follow.objects.values_list("since"))) == 4
 
 
-def test_only_an_import_that_adds_follows_makes_cached_feeds_stale(run_import):
-    before = Site.objects.get().generation
+def test_only_an_import_that_adds_follows_makes_a_cached_feed_stale(run_import):
+    follower = account("a")
     run_import("follows", "a b\n")
-    after = Site.objects.get().generation
+    after = Account.objects.get(handle="a").graph_version
 
     result = run_import("follows", "a b\n")
 
     assert result.summary == "0 added, 1 already present, 0 skipped, 0 refused"
-    assert before < after == Site.objects.get().generation
+    assert follower.graph_version < after == Account.objects.get(handle="a").graph_version
 
 
 def test_no_follow_crosses_a_block_either_way(run_import):
@@ -100,12 +100,13 @@ def test_an_author_above_the_threshold_becomes_pulled(run_import, settings):
 def test_an_interrupted_import_keeps_whole_batches_and_can_be_finished(run_import, monkeypatch):
     graph = "a b\na c\nb c\nc a\n"
 
-    def interrupt_second_batch():
+    def interrupt_second_batch(batch, drop_tables=Batch.drop_tables):
         if Follow.objects.count() > 2:
             raise KeyboardInterrupt
+        drop_tables(batch)
 
     with monkeypatch.context() as patch:
-        patch.setattr(feeds, "raise_generation", interrupt_second_batch)
+        patch.setattr(Batch, "drop_tables", interrupt_second_batch)
         stopped = run_import("follows", graph)
 
     assert stopped.summary.startswith("2 added")

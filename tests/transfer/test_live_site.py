@@ -2,10 +2,13 @@
 
 from datetime import timedelta
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from accounts.models import Account
+from feeds.inspection import Delivery, inspect
 from feedsite.transfer import chunks, upkeep
 from tests.app import at_once
 
@@ -66,6 +69,33 @@ def test_an_imported_follow_shows_in_a_cached_feed(app, run_import):
     run_import("follows", "reader author\n")
 
     assert reader.feed() == [post]
+
+
+@pytest.mark.parametrize(
+    ("kind", "rows", "stale"),
+    [
+        ("accounts", "id\nnew\n", set()),
+        ("likes", "account,post\nasha,p\n", set()),
+        ("mutes", "account,target\nasha,bram\n", set()),
+        ("blocks", "account,target\nasha,bram\n", set()),
+        ("follows", "asha bram\n", {"asha"}),
+        ("posts", "id,author,content,created_at,reply_to\nr,asha,Hi,2020-05-01,p\n", set()),
+        ("posts", posts_file(("old", "author", "2020-05-01")), {"asha", "bram"}),
+    ],
+)
+def test_which_cached_feeds_an_import_makes_stale(app, run_import, kind, rows, stale):
+    author, *readers = app.accounts("author asha bram")
+    post = int(author.publish(external_id="p"))
+    app.catch_up()
+    for reader in readers:
+        reader.follow(author)
+        reader.page()
+
+    assert run_import(kind, rows).summary.startswith("1 added")
+
+    for reader in Account.objects.filter(handle__in=["asha", "bram"]):
+        expected = Delivery.STALE if reader.handle in stale else Delivery.DELIVERED
+        assert inspect(viewer=reader.id, post=post).delivery == expected
 
 
 def test_imports_and_api_calls_at_once_keep_counts_exact(app, run_import, monkeypatch):

@@ -23,8 +23,10 @@ _END_REQUESTS = f"""
     AND {exists("social_follow WHERE follower_id = account_id AND followee_id = target_id")}
 """
 _COUNT = """
-    UPDATE accounts_account
-    SET following_count = following_count + following, follower_count = follower_count + followers
+    UPDATE accounts_account SET
+        following_count = following_count + following,
+        follower_count = follower_count + followers,
+        graph_version = CASE following WHEN 0 THEN graph_version ELSE (SELECT draw_ids(1)) END
     FROM {gains} WHERE id = account
 """
 _DUE_TO_BE_PULLED = f"""
@@ -116,4 +118,3 @@ def _add(batch: Batch, follower: Numbers, followee: Numbers, *, since: Numbers) 
     threshold = settings.FEEDSITE_PULL_ABOVE
     if fetch(_DUE_TO_BE_PULLED.format(added=followers.max(), threshold=threshold)):
         feeds.rebalance_authors()
-    feeds.raise_generation()

@@ -141,6 +141,8 @@ def _store_numbered(batch: Batch) -> None:
         # The app is publishing the same posts through the API, and got there first.
         batch.count_as_present(f"NOT {exists('posts_post WHERE id = batch.id')}")
     if batch.tally.added:
-        batch.write("accounts_account", _COUNT_FOR_AUTHORS)
+        reaches_feeds = batch.write("accounts_account", _COUNT_FOR_AUTHORS) > 0
         batch.write("posts_counter", _COUNT_FOR_TARGETS)
-        feeds.raise_generation()
+        if reaches_feeds:
+            # Followers' graph versions would not do: an author's own list has only a generation.
+            feeds.raise_generation()
