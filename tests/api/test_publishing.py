@@ -1,7 +1,9 @@
+import io
 from datetime import timedelta
 from functools import partial
 
 import pytest
+from django.core.management import call_command
 from django.db.models import F
 
 from core.models import RateWindow
@@ -79,6 +81,20 @@ def test_only_the_author_or_the_server_key_deletes_and_may_do_so_again(app, asha
 
     assert asha.refusal("GET", f"/v1/posts/{first}") == (404, "post_not_found")
     assert asha.get("/v1/accounts/asha")["counts"]["posts"] == 0
+
+
+def test_a_repost_of_a_deleted_post_is_hidden_and_counts_until_it_is_undone(app, asha):
+    ben, post = app.account("ben"), asha.publish()
+    ben.repost(post)
+
+    asha.delete(f"/v1/posts/{post}")
+    app.catch_up()
+
+    assert ben.all_ids("/v1/accounts/ben/posts") == []
+    assert ben.get("/v1/accounts/ben")["counts"]["posts"] == 1
+    call_command("audit", stdout=io.StringIO())
+    ben.remove("reposts", post)
+    assert ben.get("/v1/accounts/ben")["counts"]["posts"] == 0
 
 
 def test_deleting_a_reply_costs_no_more_statements_than_deleting_a_post(asha):
