@@ -5,15 +5,14 @@ from contextlib import suppress
 from tempfile import TemporaryFile
 from typing import IO
 
-from core.errors import NotFound
+from posts.media import serving
 from posts.media.fates import Fate, fate_of
 from posts.media.storage import storage
-from posts.models import MediaFile
 
 
 def copy_of(key: str) -> tuple[IO[bytes], str]:
     """Return an open copy of the file, which outlives a bucket's stream, and its content type."""
-    file = MediaFile.objects.filter(key=key).first() if key.isprintable() else None
+    file = serving.find(key)
     if file and fate_of(file) is not Fate.REMOVED:
         with storage() as files:
             for place in (file.key, file.withheld_key):
@@ -22,4 +21,4 @@ def copy_of(key: str) -> tuple[IO[bytes], str]:
                     shutil.copyfileobj(content, copy)
                     copy.seek(0)
                     return copy, file.content_type
-    raise NotFound("media_not_found", "There is no such file.")
+    raise serving.not_found()

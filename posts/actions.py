@@ -35,7 +35,7 @@ _COLUMNS = {
 _INSERT = Statement(
     f"INSERT INTO posts_post ({', '.join(_COLUMNS)}) VALUES (${', $'.join(_COLUMNS)})", **_COLUMNS
 )
-# In one order, so that two batches take their counters' locks in turn.
+# The subquery sees the row as it was. The order has two batches lock their counters in turn.
 _TOMBSTONE = Statement(
     """
     WITH deleted AS (

@@ -1,3 +1,5 @@
+"""Reading the graph, and who may read it."""
+
 from accounts import queries as accounts
 from accounts.models import Account
 from accounts.queries import BACKEND

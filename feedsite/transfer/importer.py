@@ -15,8 +15,9 @@ from ranking import affinity
 
 
 class Importer:
-    """`on_batch` is given each batch's refusals once it has committed. So far as the import got,
-    `tally` is right even if `run` raises.
+    """One run of one kind. Even if `run` raises, `tally` is right for the batches that committed.
+
+    `on_batch` is given each batch's refusals after its commit.
     """
 
     def __init__(

@@ -1,3 +1,5 @@
+"""The audit log."""
+
 from django.contrib import admin
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse

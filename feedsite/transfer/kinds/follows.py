@@ -69,6 +69,7 @@ def _store(rows: list[Row], handles: Names, batch: Batch) -> None:
     sieve.refuse(np.isin(pair, barred), "There is a block between {0!r} and {1!r}.")
 
     new = sieve.distinct(follower, followee)
+    # An account that follows nobody, or that nobody follows, spares the look-up.
     possible = new[(following[new] > 0) & (followers[new] > 0)]
     known = arrays.present("social_follow", possible, follower_id=follower, followee_id=followee)
     new = new[~np.isin(new, known)]

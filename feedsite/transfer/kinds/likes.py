@@ -71,6 +71,7 @@ class Likes(Kind):
         sieve.refuse(account == 0, UNKNOWN)
         sieve.refuse(erased == 1, ERASED)
         sieve.refuse(post == 0, "There is no post {1!r}. Import posts first.")
+        # A like that came before the post was deleted is already present, and no fault.
         deleted[present(np.flatnonzero(deleted))] = 0
         sieve.refuse(deleted == 1, "Post {1!r} was deleted.")
 
