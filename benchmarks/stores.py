@@ -1,8 +1,8 @@
 """A look behind the API, which hides a failed delivery by answering from PostgreSQL."""
 
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import psutil
@@ -10,13 +10,14 @@ import psycopg
 import redis
 from django.test import override_settings
 
-from benchmarks.checks import expect
 from benchmarks.site import Site
+from benchmarks.waiting import wait_for
 from feeds import lists
 
-PATIENCE_SECONDS = 600
-POLL_SECONDS = 0.002
 FEEDS_PER_READ = 200
+
+# Often, since the end of the wait stops a clock.
+_wait = partial(wait_for, seconds=600, every=0.002)
 
 
 class Stores:
@@ -87,10 +88,3 @@ class Stores:
                 feeds = lists.read(lists.feed_keys(numbers[name] for name in batch), renew=False)
             for account, feed in zip(batch, feeds, strict=True):
                 yield account, set(feed.entries["id"].tolist() if feed else ())
-
-
-def _wait(is_done: Callable[[], bool], otherwise: str) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not is_done():
-        expect(time.monotonic() < deadline, otherwise)
-        time.sleep(POLL_SECONDS)

@@ -1,26 +1,16 @@
 """A real Redis Cluster on loopback: three shards, each with a replica."""
 
 import subprocess
-import time
-from contextlib import suppress
 
 import redis
 
+from benchmarks.waiting import wait_for
 from feedsite.ops.ports import LOOPBACK, free_port
 from feedsite.ops.private_redis import redis_binary
 
 SHARDS = 3
 SLOTS = 16_384
-
-
-def wait_until(is_done, what, seconds=30):
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        with suppress(redis.RedisError):
-            if is_done():
-                return
-        time.sleep(0.05)
-    raise TimeoutError(f"It did not {what} in time.")
+NOT_YET = (redis.RedisError,)
 
 
 class Server:
@@ -38,7 +28,7 @@ class Server:
 
     def start(self):
         self.process = subprocess.Popen(self._command, stdout=subprocess.DEVNULL)
-        wait_until(self.client.ping, "start")
+        wait_for(self.client.ping, despite=NOT_YET)
 
     def kill(self):
         self.process.kill()
@@ -97,7 +87,7 @@ class Cluster:
         for shard, (primary, replica) in enumerate(zip(*[iter(self.nodes)] * 2, strict=True)):
             first, last = (edge * SLOTS // SHARDS for edge in (shard, shard + 1))
             primary.cluster("ADDSLOTSRANGE", first, last - 1)
-            wait_until(lambda p=primary, r=replica: r.cluster("REPLICATE", p.id), "meet")
+            wait_for(lambda p=primary, r=replica: r.cluster("REPLICATE", p.id), despite=NOT_YET)
         self.wait_until_whole()
 
     @property
@@ -114,13 +104,13 @@ class Cluster:
         def knows_all(node):
             return node.is_ready() and node.cluster("NODES").count(b"slave ") == SHARDS
 
-        wait_until(lambda: all(map(knows_all, self.nodes)), "become whole")
+        wait_for(lambda: all(map(knows_all, self.nodes)), despite=NOT_YET)
 
     def fail_over(self, primary):
         """Kill a primary, wait for its replica to take over, and bring it back as a replica."""
         primary.kill()
         others = [node for node in self.nodes if node is not primary]
-        wait_until(lambda: sum(node.is_primary() for node in others) == SHARDS, "fail over")
+        wait_for(lambda: sum(node.is_primary() for node in others) == SHARDS, despite=NOT_YET)
         primary.start()
         self.wait_until_whole()
 

@@ -2,9 +2,14 @@
 
 import http.client
 import json
+from contextlib import closing
 from urllib.parse import urlencode, urlsplit
 
 from tests.app import Caller
+
+
+def connect(site):
+    return http.client.HTTPConnection(urlsplit(site.url).netloc, timeout=10)
 
 
 class Answer:
@@ -33,10 +38,7 @@ class Remote(Caller):
     def call(self, method, path, body=None, *, headers=None, **query):
         query = urlencode({name: value for name, value in query.items() if value is not None})
         headers = {"Content-Type": "application/json"} | self.headers | (headers or {})
-        connection = http.client.HTTPConnection(urlsplit(self._site.url).netloc, timeout=10)
-        try:
-            data = None if body is None else json.dumps(body)
+        data = None if body is None else json.dumps(body)
+        with closing(connect(self._site)) as connection:
             connection.request(method, f"{path}?{query}", data, headers)
             return Answer(connection.getresponse())
-        finally:
-            connection.close()

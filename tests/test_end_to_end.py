@@ -11,7 +11,7 @@ import pytest
 import redis
 
 from benchmarks.site import running_site
-from tests.ops.helpers import wait_for
+from benchmarks.waiting import wait_for
 
 
 @pytest.fixture(scope="module")

@@ -5,9 +5,9 @@ from unittest import mock
 
 import pytest
 
+from benchmarks.waiting import wait_for
 from core.redis import Store
 from tests.app import forget_outages
-from tests.cluster import wait_until
 
 
 @pytest.fixture
@@ -36,4 +36,4 @@ def test_only_the_first_call_waits_for_a_frozen_redis(pair, thaw):
     assert in_request.count(True) == 1
 
     thaw()
-    wait_until(lambda: reader.page(order="ranked")["ranked"], "come back")
+    wait_for(lambda: reader.page(order="ranked")["ranked"])

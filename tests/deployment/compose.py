@@ -11,9 +11,10 @@ import httpx
 import yaml
 
 from benchmarks.site import run_feedsite, site_env
+from benchmarks.waiting import wait_for
 from feedsite.ops.ports import LOOPBACK, free_port
 from feedsite.ops.supervision import python_module
-from tests.ops.helpers import SMALL, wait_for
+from tests.ops.helpers import SMALL
 
 ROOT = Path(__file__).parents[2]
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]

@@ -6,7 +6,7 @@ import psycopg
 import pytest
 import redis
 
-from tests.ops.helpers import wait_for
+from benchmarks.waiting import wait_for
 
 pytestmark = pytest.mark.slow
 

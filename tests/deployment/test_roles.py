@@ -4,8 +4,8 @@ import psutil
 import psycopg
 import pytest
 
+from benchmarks.waiting import wait_for
 from tests.media import samples
-from tests.ops.helpers import wait_for
 
 pytestmark = pytest.mark.slow
 

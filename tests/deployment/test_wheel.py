@@ -12,11 +12,12 @@ import psycopg
 import pytest
 
 from benchmarks.site import site_env
+from benchmarks.waiting import wait_for
 from core.outbox import Kind
 from feedsite.ops.data_folder import read_env
 from feedsite.ops.ports import free_port
 from tests.deployment.compose import ROOT
-from tests.ops.helpers import SMALL, wait_for
+from tests.ops.helpers import SMALL
 
 pytestmark = pytest.mark.slow
 

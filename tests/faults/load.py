@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
 
+from benchmarks.waiting import wait_for
 from tests.faults.world import Unserved
-from tests.ops.helpers import wait_for
 
 SEED = 7
 

@@ -9,9 +9,10 @@ from pathlib import Path
 import psycopg
 
 from benchmarks.site import Site, running_site
+from benchmarks.waiting import wait_for
 from tests.cluster import Server
 from tests.faults.switches import FOLDER_VARIABLE, Switches
-from tests.ops.helpers import programs, wait_for
+from tests.ops.helpers import programs
 
 SETTINGS = {
     "FEEDSITE_WEB_WORKERS": "2",

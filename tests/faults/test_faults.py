@@ -10,17 +10,18 @@ from datetime import UTC, datetime, timedelta
 
 import psutil
 import pytest
+from redis import RedisError
 
+from benchmarks.waiting import wait_for
 from core import ids, outbox
 from core.redis import TIMEOUT_SECONDS
 from feeds import rebuild
 from feedsite.ops.supervision import python_module
-from tests.cluster import wait_until
 from tests.faults.checker import missing
 from tests.faults.load import Load
 from tests.faults.trial import verdict
 from tests.faults.world import World
-from tests.ops.helpers import programs, survivors, wait_for
+from tests.ops.helpers import programs, survivors
 
 pytestmark = pytest.mark.faults
 
@@ -162,7 +163,7 @@ def test_redis_evicts_keys(rig, fault):
 
         limit = redis.info("memory")["used_memory"] + 500_000
         with memory_limit(redis, limit, policy="allkeys-random"):
-            wait_until(has_lost_the_mark, "evict the mark", seconds=60)
+            wait_for(has_lost_the_mark, seconds=60, despite=(RedisError,))
             trial.load.go_on()
         assert redis.info("stats")["evicted_keys"]
 

@@ -1,15 +1,15 @@
 """One fault from start to end: load, the fault, healing with no operator, and the verdict."""
 
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import psycopg
 
+from benchmarks.waiting import wait_for
 from tests.faults.checker import Findings, examine, missing
 from tests.faults.load import Load
 from tests.faults.world import Unserved, World
-from tests.ops.helpers import wait_for
 
 HEAL_SECONDS = 30
 HEADING = (
@@ -76,10 +76,9 @@ def _wait_until_healed(rig, world, *, deadline):
     posts = list(world.record.posts)
 
     def is_healed():
-        with suppress(Unserved, psycopg.OperationalError):
-            return rig.is_settled(int(probe.id)) and not any(
-                missing(world, reader, posts, world.whole_feed(reader)) for reader in world.steady
-            )
-        return False
+        return rig.is_settled(int(probe.id)) and not any(
+            missing(world, reader, posts, world.whole_feed(reader)) for reader in world.steady
+        )
 
-    wait_for(is_healed, seconds=deadline - time.monotonic())
+    outages = (Unserved, psycopg.OperationalError)
+    wait_for(is_healed, seconds=deadline - time.monotonic(), despite=outages)

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 import pytest
 
+from benchmarks.waiting import wait_for
 from core import outbox
 from core.outages import Outage
 from feeds import lists
 from feeds.models import Site
-from tests.cluster import wait_until
 from tests.feeds.test_delivery import audience, held_by
 
 
@@ -24,7 +24,7 @@ def heal(app):
             app.catch_up()
             return True
 
-    wait_until(caught_up, "come back")
+    wait_for(caught_up)
 
 
 def test_one_script_call_serves_all_of_a_buckets_feeds(cluster, app):

@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from benchmarks.waiting import wait_for
 from feedsite.ops.ports import LOOPBACK, free_port
-from tests.ops.helpers import wait_for
 
 ACCESS_KEY, SECRET_KEY = "feedsite-tests", "not-a-secret"
 PROGRAMS = ("radosgw", "ceph-mon", "ceph-osd")

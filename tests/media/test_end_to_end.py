@@ -9,8 +9,9 @@ import psutil
 import pytest
 
 from benchmarks.site import running_site
+from benchmarks.waiting import wait_for
 from tests.media import samples
-from tests.ops.helpers import SMALL, call, programs, wait_for
+from tests.ops.helpers import SMALL, call, programs
 
 on_linux = pytest.mark.skipif(not psutil.LINUX, reason="it reads /proc")
 

@@ -1,21 +1,20 @@
 """Two web processes, two of Celery's and the scheduler."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import psycopg
 
 from benchmarks.site import running_site
+from benchmarks.waiting import wait_for
 from tests.monitoring.helpers import parse
-from tests.ops.helpers import call, connect, wait_for
+from tests.ops.helpers import call
+from tests.remote import Remote
 
 TWO_OF_EACH = {"FEEDSITE_WEB_WORKERS": "2", "FEEDSITE_WORKER_CONCURRENCY": "2"}
 
 
 def scrape(site):
-    with closing(connect(site)) as connection:
-        connection.request("GET", "/metrics", None, {"Authorization": f"Bearer {site.server_key}"})
-        return parse(connection.getresponse().read().decode())
+    return parse(Remote(site).call("GET", "/metrics").content.decode())
 
 
 def count(site, rows):

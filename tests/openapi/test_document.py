@@ -27,10 +27,7 @@ GUARDED = [name for name, (_, _, operation) in CALLS.items() if operation["secur
 
 @pytest.fixture
 def world(app):
-    def call(method, path, body, account):
-        return Caller(settings.FEEDSITE_SERVER_KEY, account).ok(method, path, body)
-
-    populate(call)
+    populate(app.server)
     return Caller(settings.FEEDSITE_SERVER_KEY, READER)
 
 

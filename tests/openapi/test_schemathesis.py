@@ -7,13 +7,14 @@ import pytest
 
 from feedsite.ops.supervision import with_project_path
 from tests.openapi.world import READER, populate
+from tests.remote import Remote
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("acting_as", ["", READER], ids=["server key alone", "as an account"])
-def test_schemathesis_finds_no_error_and_no_mismatch(site, call, tmp_path, acting_as):
-    populate(call)
-    since = call("GET", "/v1/me/feed", account=READER)["since"]
+def test_schemathesis_finds_no_error_and_no_mismatch(site, tmp_path, acting_as):
+    populate(Remote(site))
+    since = Remote(site, READER).get("/v1/me/feed")["since"]
     hooks = {"SCHEMATHESIS_HOOKS": "tests.openapi.hooks", "FUZZ_SINCE": since}
     run = subprocess.run(
         [

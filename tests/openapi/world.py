@@ -4,8 +4,10 @@ ACCOUNTS = ("asha", "ben", "chloe", "dev", "spare")
 READER = "ben"
 
 
-def populate(call):
-    """`call(method, path, body, account)` makes a call that must succeed, and returns its JSON."""
+def populate(server):
+    def call(method, path, body, account):
+        server.ok(method, path, body, headers=account and {"Feedsite-Account": account})
+
     for handle in ACCOUNTS:
         call("PUT", f"/v1/accounts/{handle}", {"name": handle.title()}, None)
     for author, external_id in (("asha", "42"), ("ben", "43"), ("chloe", "44"), ("spare", "45")):

@@ -1,41 +1,24 @@
 import http.client
-import json
-import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import psutil
 
 from feedsite.ops.ledger import Ledger
+from tests.remote import Remote
 
 SMALL = {"FEEDSITE_WEB_WORKERS": "1", "FEEDSITE_WORKER_CONCURRENCY": "1"}
 
 
-def connect(site):
-    return http.client.HTTPConnection(urlsplit(site.url).netloc, timeout=10)
-
-
 def call(site, method, path, body=None, *, account=None):
-    headers = {"Authorization": f"Bearer {site.server_key}", "Content-Type": "application/json"}
-    if account:
-        headers["Feedsite-Account"] = account
-    with closing(connect(site)) as connection:
-        connection.request(method, path, None if body is None else json.dumps(body), headers)
-        return connection.getresponse().status
+    """Return the status of a call with the server key."""
+    return Remote(site, account).call(method, path, body).status_code
 
 
 def is_ready(site):
     with suppress(OSError, http.client.HTTPException):
         return call(site, "GET", "/readyz") == 200
     return False
-
-
-def wait_for(condition, seconds=30):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.05)
 
 
 def programs(site):

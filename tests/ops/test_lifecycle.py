@@ -1,13 +1,11 @@
 """Stopping, killing and starting a site again."""
 
-import json
 import os
 import re
 import shutil
 import signal
 import socket
 import subprocess
-from contextlib import closing
 from urllib.parse import urlsplit
 
 import psutil
@@ -16,20 +14,13 @@ import pytest
 import redis
 
 from benchmarks.site import running_site, site_env
+from benchmarks.waiting import wait_for
 from feedsite.ops.data_folder import read_env
 from feedsite.ops.ports import free_port
 from feedsite.ops.stores import open_stores
 from feedsite.ops.supervision import python_module
-from tests.ops.helpers import (
-    SMALL,
-    call,
-    connect,
-    descendants,
-    is_ready,
-    programs,
-    survivors,
-    wait_for,
-)
+from tests.ops.helpers import SMALL, call, descendants, is_ready, programs, survivors
+from tests.remote import Remote
 
 
 def kill_up(site):
@@ -209,6 +200,5 @@ def test_the_demo_prints_a_request_that_shows_a_feed(tmp_path):
     for _ in range(2):
         with running_site(tmp_path, "--demo", env=SMALL) as site:
             token = re.search(rf"Bearer (\S+)' {site.url}/v1/me/feed\n", site.output())[1]
-            with closing(connect(site)) as connection:
-                connection.request("GET", "/v1/me/feed", None, {"Authorization": f"Bearer {token}"})
-                assert json.load(connection.getresponse())["items"]
+            bearer = {"Authorization": f"Bearer {token}"}
+            assert Remote(site).ok("GET", "/v1/me/feed", headers=bearer)["items"]

@@ -15,8 +15,8 @@ from PIL import Image
 
 from benchmarks.site import running_site
 from feedsite.ops.lanes import MAX_ASIDE, MAX_QUEUED, MAX_WAIT_SECONDS
-from tests.ops.helpers import SMALL, call, connect
-from tests.remote import Remote
+from tests.ops.helpers import SMALL, call
+from tests.remote import Remote, connect
 
 pytestmark = pytest.mark.slow
 

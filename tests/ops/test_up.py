@@ -13,7 +13,8 @@ import redis
 
 from benchmarks.site import run_feedsite, running_site, site_env
 from feedsite.ops.data_folder import read_env
-from tests.ops.helpers import SMALL, call, connect, descendants, programs
+from tests.ops.helpers import SMALL, call, descendants, programs
+from tests.remote import connect
 
 
 @pytest.fixture(scope="module")

@@ -9,10 +9,10 @@ from contextlib import contextmanager, suppress
 import psutil
 import psycopg
 
+from benchmarks.waiting import wait_for
 from feedsite.ops.ports import LOOPBACK, free_port
 from feedsite.ops.private_postgres import PrivatePostgres
 from feedsite.ops.private_server import SERVER_ENV
-from tests.cluster import wait_until
 
 
 class Postgres(PrivatePostgres):
@@ -29,7 +29,7 @@ class Postgres(PrivatePostgres):
     def start(self):
         command = self.prepare().command
         self.process = subprocess.Popen(command, env=SERVER_ENV, stderr=subprocess.DEVNULL)
-        wait_until(self.is_ready, "start")
+        wait_for(self.is_ready)
 
     def crash(self):
         self.send(signal.SIGCONT)
@@ -94,12 +94,12 @@ def pgbouncer(folder, server):
     url = server.url.replace(f":{server.port}/", f":{port}/")
 
     def answers():
-        with suppress(psycopg.OperationalError), psycopg.connect(url):
+        with psycopg.connect(url):
             return True
 
     with subprocess.Popen([binary, "--quiet", *user, "pgbouncer.ini"], cwd=home) as process:
         try:
-            wait_until(answers, "start")
+            wait_for(answers, despite=(psycopg.OperationalError,))
             yield url
         finally:
             process.kill()

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from benchmarks.site import run_feedsite, running_site, site_env
-from tests.cluster import wait_until
+from benchmarks.waiting import wait_for
 from tests.remote import Remote
 from tests.replication.servers import Postgres, pgbouncer
 
@@ -44,7 +44,7 @@ def test_every_role_works_through_three_shared_connections(site):
     with ThreadPoolExecutor(len(people)) as pool:
         posts = sorted((post for some in pool.map(live, people) for post in some), reverse=True)
 
-    wait_until(lambda: all(one.feed(limit=7) == posts for one in people), "deliver")
+    wait_for(lambda: all(one.feed(limit=7) == posts for one in people))
     assert site.run("audit").returncode == 0
     assert "ERROR" not in site.output()
 

@@ -9,11 +9,11 @@ import pytest
 import redis
 
 from benchmarks.site import Site, running_site
+from benchmarks.waiting import wait_for
 from core import replication
 from core.replication import Primary, objection
 from core.standbys import CHECK_SECONDS, SILENCE_SECONDS
 from tests.app import ids_of
-from tests.cluster import wait_until
 from tests.remote import Remote
 from tests.replication.servers import Postgres, Standby
 
@@ -37,7 +37,7 @@ class Replicated:
             said = [line for line in self.site.output().splitlines() if "The standby at" in line]
             return said and verdict in said[-1]
 
-        wait_until(is_latest, f"say {verdict}")
+        wait_for(is_latest)
 
     def serves_from_standby(self, reader):
         reader.page()  # So that the gate is the last statement of the next.
@@ -150,7 +150,7 @@ def test_two_standbys_of_one_name_cannot_be_told_apart():
 def test_reads_go_on_while_the_primary_is_down(servers, people, fault):
     reader, author = people
     posts, server = author.publish_many(3), Remote(servers.site)
-    wait_until(lambda: reader.feed() == posts, "deliver")
+    wait_for(lambda: reader.feed() == posts)
     if fault == "dead":
         servers.primary.crash()
     else:
@@ -167,4 +167,4 @@ def test_reads_go_on_while_the_primary_is_down(servers, people, fault):
     finally:
         servers.primary.start() if fault == "dead" else servers.primary.send(signal.SIGCONT)
     like = f"/v1/me/likes/{posts[0]}"
-    wait_until(lambda: reader.call("PUT", like).status_code == 204, "take writes again")
+    wait_for(lambda: reader.call("PUT", like).status_code == 204)
