@@ -11,8 +11,6 @@ from feedsite.api.schema import PAGING, describe
 from social import actions, profiles, queries
 from social.profiles import AccountList, Profile
 
-_HIDDEN = {403: "account_private", 404: "account_not_found"}
-
 
 class FollowView(ApiView):
     @describe(
@@ -36,36 +34,28 @@ class FollowView(ApiView):
         return no_content()
 
 
-class ConnectionsView(ApiView):
-    def connections(self, which: AccountList, handle: str) -> HttpResponse:
-        viewer, account = self.viewer(), accounts.get(handle)
-        queries.check_connections_visible(account, viewer=viewer)
-        return self.paged(which, account.id, viewer=viewer)
+def _connections_view(which: AccountList, name: str, description: str) -> type[ApiView]:
+    class ConnectionsView(ApiView):
+        @describe(
+            name,
+            scope=Scope.READ,
+            or_server=True,
+            refuses={403: "account_private", 404: "account_not_found"},
+            returns=ProfilePage,
+            parameters=PAGING,
+            description=description,
+        )
+        def get(self, request: HttpRequest, handle: str) -> HttpResponse:
+            viewer, account = self.viewer(), accounts.get(handle)
+            queries.check_connections_visible(account, viewer=viewer)
+            return self.paged(which, account.id, viewer=viewer)
+
+    return ConnectionsView
 
 
-class FollowersView(ConnectionsView):
-    @describe(
-        "list_followers",
-        scope=Scope.READ,
-        or_server=True,
-        refuses=_HIDDEN,
-        returns=ProfilePage,
-        parameters=PAGING,
-    )
-    def get(self, request: HttpRequest, handle: str) -> HttpResponse:
-        """List an account's followers, latest first."""
-        return self.connections(queries.FOLLOWERS, handle)
-
-
-class FollowingView(ConnectionsView):
-    @describe(
-        "list_following",
-        scope=Scope.READ,
-        or_server=True,
-        refuses=_HIDDEN,
-        returns=ProfilePage,
-        parameters=PAGING,
-    )
-    def get(self, request: HttpRequest, handle: str) -> HttpResponse:
-        """List those whom an account follows, latest first."""
-        return self.connections(queries.FOLLOWING, handle)
+FollowersView = _connections_view(
+    queries.FOLLOWERS, "list_followers", "List an account's followers, latest first."
+)
+FollowingView = _connections_view(
+    queries.FOLLOWING, "list_following", "List those whom an account follows, latest first."
+)

@@ -28,12 +28,12 @@ _OF_A_PARAMETER = {
     # It may come in a body, even with a DELETE.
     "reason": {**_OF_A_BODY, 422: f"{_OF_A_BODY[422]} too_long"},
 }
-_RETRY_AFTER = {"description": "Seconds to wait.", "schema": {"type": "integer", "minimum": 1}}
+_WAIT = {"description": "Seconds to wait.", "schema": {"type": "integer", "minimum": 1}}
 _CHALLENGE = {"description": "Always `Bearer`.", "schema": {"type": "string"}}
 _HEADERS: dict[int, Json] = {
-    401: {"WWW-Authenticate": {**_CHALLENGE, "required": True}},
-    429: {"Retry-After": {**_RETRY_AFTER, "required": True}},
-    503: {"Retry-After": {**_RETRY_AFTER, "required": True}},
+    401: {"WWW-Authenticate": _CHALLENGE},
+    429: {"Retry-After": _WAIT},
+    503: {"Retry-After": _WAIT},
 }
 
 
@@ -47,10 +47,11 @@ def add_refusals(
             codes[status] += [name for name in names.split() if name not in codes[status]]
     [(media_type, content)] = operation["responses"].pop("500")["content"].items()
     for status, listed in sorted(codes.items()):
+        headers = _HEADERS.get(status, {})
         operation["responses"][str(status)] = {
             "description": f"{HTTPStatus(status).phrase}: {', '.join(f'`{c}`' for c in listed)}.",
             "x-codes": listed,
-            "headers": dict(_HEADERS.get(status, {})),
+            "headers": {name: {**header, "required": True} for name, header in headers.items()},
             "content": {media_type: {**content, "example": _example(status, listed[0])}},
         }
 
