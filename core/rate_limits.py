@@ -7,10 +7,8 @@ down, and a refused write uses up nothing.
 from enum import Enum
 
 from django.conf import settings
-from django.db.models.functions import Now
 
 from core.errors import RateLimited
-from core.models import RateWindow
 from core.sql import Statement
 
 
@@ -39,6 +37,14 @@ _COUNT = Statement(
     account="int",
     kind="text",
 )
+# To wait for one write while holding other windows would hold up their writes, or deadlock.
+_PRUNE = Statement(
+    """
+    DELETE FROM core_ratewindow WHERE (account, kind) IN (
+        SELECT account, kind FROM core_ratewindow WHERE ends_at < now() FOR UPDATE SKIP LOCKED
+    )
+    """
+)
 
 
 def spend(account: int, limit: Limit) -> None:
@@ -54,4 +60,4 @@ def spend(account: int, limit: Limit) -> None:
 
 
 def prune() -> None:
-    RateWindow.objects.filter(ends_at__lt=Now()).delete()
+    _PRUNE.run()

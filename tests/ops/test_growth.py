@@ -1,12 +1,15 @@
 from datetime import timedelta
 
+import psycopg
 from axes.models import AccessAttempt, AccessLog
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from core.models import Job
+from core import rate_limits
+from core.models import Job, RateWindow
 from core.outbox import Kind
+from core.sql import impatiently
 from feeds import actions
 from feedsite.monitoring import set_aside
 from feedsite.ops import pruning
@@ -49,6 +52,18 @@ def test_only_mutes_that_have_ended_are_pruned(app):
     pruning.prune()
 
     assert {mute.target.handle for mute in Mute.objects.all()} == {"running", "endless"}
+
+
+def test_rate_windows_are_pruned_without_waiting_for_a_write(app):
+    for account, ends_at in enumerate([ago(seconds=1), ago(seconds=1), ago(minutes=-1)]):
+        RateWindow.objects.create(account=account, kind="POSTS", ends_at=ends_at, used=1)
+
+    with psycopg.connect(settings.DATABASE_URL) as writer:
+        writer.execute("SELECT FROM core_ratewindow WHERE account = 1 FOR UPDATE")
+        with impatiently():
+            rate_limits.prune()
+
+    assert {window.account for window in RateWindow.objects.all()} == {1, 2}
 
 
 def test_old_sessions_and_login_records_are_pruned(app):
