@@ -33,6 +33,7 @@ from feedsite.api.responses import refuse  # noqa: E402
 from feedsite.ops import lanes  # noqa: E402
 from ranking import deadline  # noqa: E402
 
+logs.capture_strays()
 lanes.install()
 deadline.start()
 totals.keep_saving()

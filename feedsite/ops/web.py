@@ -45,8 +45,7 @@ def _default_public_url(host: str, port: int) -> None:
         return
     host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-    # A forked process keeps these settings, and a spawned one reads the environment.
-    settings.FEEDSITE_PUBLIC_URL = os.environ["FEEDSITE_PUBLIC_URL"] = url
+    os.environ["FEEDSITE_PUBLIC_URL"] = url  # For the processes that granian spawns.
 
 
 def _allow_open_files(wanted: int) -> None:

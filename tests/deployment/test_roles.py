@@ -1,5 +1,8 @@
 """The roles as they are deployed: apart, behind a TLS proxy, for an app on another origin."""
 
+import os
+import signal
+
 import psutil
 import psycopg
 import pytest
@@ -18,6 +21,15 @@ PUBLIC = {
     "FEEDSITE_PORT": "tcp://10.0.0.1:80",
     "FEEDSITE_SERVICE_HOST": "10.0.0.1",
 }
+CRASH_ON_SIGNAL = """
+import signal, threading
+signal.signal(signal.SIGUSR1, lambda *_: threading.Thread(target=int, args=["private"]).start())
+"""
+
+
+def serving_process(web):
+    [child] = filter(psutil.Process.net_connections, psutil.Process(web.process.pid).children())
+    return child
 
 
 @pytest.fixture(scope="module")
@@ -46,12 +58,21 @@ def test_the_roles_deliver_a_post_log_only_json_and_stop_cleanly(compose, web):
 
 def test_granian_logs_json_too(compose):
     with compose.start("web") as web:
-        for child in psutil.Process(web.process.pid).children():
-            if child.net_connections():
-                child.kill()
+        serving_process(web).kill()
         wait_for(lambda: "worker" in web.log.read_text())
 
     assert "_granian" in {line["logger"] for line in web.lines()}
+
+
+def test_a_crash_in_a_thread_of_a_web_process_is_logged_without_its_values(compose, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(CRASH_ON_SIGNAL)
+    path = os.pathsep.join([str(tmp_path), compose.env["PYTHONPATH"]])
+    with compose.start("web", PYTHONPATH=path) as web:
+        serving_process(web).send_signal(signal.SIGUSR1)
+        wait_for(lambda: "ValueError" in web.log.read_text())
+
+    assert "private" not in web.log.read_text()
+    assert [line["level"] for line in web.lines()] == ["CRITICAL"]
 
 
 def test_the_deployment_check_is_clean(compose):
