@@ -9,6 +9,7 @@ import numpy as np
 
 from benchmarks.client import FEED, PAGE_SIZE
 from benchmarks.cpu import cpu_seconds, describe, per_request
+from benchmarks.driver import Driver
 from benchmarks.figures import Figure, Rival, Target
 from benchmarks.run import Run
 from benchmarks.site import Site
@@ -20,6 +21,7 @@ PEAK_CALLS = 4_000
 SECONDS = 15
 SHARE_OF_PEAK = 0.7
 CLIENTS = 16
+ERASURES = 100
 
 
 def measure(run: Run) -> Iterator[Figure]:
@@ -33,13 +35,30 @@ def measure(run: Run) -> Iterator[Figure]:
     town.driver.stores.wait_for_delivery()
     peak = count / (time.perf_counter() - started)
 
-    calls = _mix(town, users, round(peak * SHARE_OF_PEAK * run.scaled(SECONDS)))
+    rate = peak * SHARE_OF_PEAK
+    count = round(rate * run.scaled(SECONDS))
+    calls = _mix(town, users, count)
     with cpu_seconds(site) as spent:
-        p50, p99 = np.percentile(_offer(site, calls, per_second=peak * SHARE_OF_PEAK), [50, 99])
-    cpu = describe(per_request(spent, len(calls)))
+        p50, p99 = np.percentile(_offer(site, calls, per_second=rate), [50, 99])
+    cpu = describe(per_request(spent, count))
     yield Figure("peak, calls/s", peak)
     yield Figure("p99 at 70% of that, ms", p99, Rival("p50", p50), Target("at most", 5), cpu)
     yield Figure("p99 at 70% of that, ms", p99, target=Target("at most", 200))
+
+    calls = _mix(town, users, count)
+    _leave_erasures_due(town.driver, run.scaled(ERASURES))
+    p99 = np.percentile(_offer(site, calls, per_second=rate), 99)
+    town.driver.stores.wait_for_delivery()
+    yield Figure("the same beside erasures, ms", p99, target=Target("at most", 200))
+
+
+def _leave_erasures_due(driver: Driver, count: int) -> None:
+    """Erase new accounts, and have all their second passes fall due at once."""
+    paths = [f"/v1/accounts/leaver{number}" for number in range(count)]
+    for method in ("PUT", "DELETE"):
+        make(driver.site, [Call(method, path) for path in paths])
+    driver.stores.wait_for_delivery()
+    driver.stores.sql("UPDATE core_job SET not_before = now()")
 
 
 def _mix(town: Town, users: list[str], count: int) -> list[Call]:
