@@ -63,7 +63,7 @@ class Handler:
 
 handlers: dict[str, Handler] = {}
 
-_OUTAGES = (Outage, OperationalError, InterfaceError)
+_DATABASE_OUTAGES = (OperationalError, InterfaceError)
 _wary_slices = 0
 
 _RECORD = Statement(
@@ -169,7 +169,7 @@ def _run_warily(held_up: list[str]) -> bool:
     refund = partial(_REFUND.rows, job=job, not_before=not_before)
     try:
         _run(refund)
-    except _OUTAGES:
+    except (HeldUp, *_DATABASE_OUTAGES):
         refund()
         raise
     _wary_slices -= 1
@@ -191,7 +191,7 @@ def _run(claim: Callable[[], list[Row]]) -> bool:
             position = handlers[kind].work(subject, position)
     except Outage as outage:
         raise HeldUp(kind, outage) from outage
-    except _OUTAGES:
+    except _DATABASE_OUTAGES:
         raise
     except Exception as error:
         logger.exception("Job %s (%s %s) failed", job, kind, subject)
