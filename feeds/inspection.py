@@ -40,7 +40,7 @@ class Finding:
 _RULES = Statement(
     f"""
     SELECT verdict.* FROM accounts_account viewer, feeds_site, LATERAL (
-        SELECT {hidden_reason("p", "a")}, {left_out_reason()},
+        SELECT {hidden_reason()}, {left_out_reason()},
             p.author_id, generation, viewer.graph_version
         FROM {surroundings("$post")}
     ) verdict WHERE viewer.id = $viewer

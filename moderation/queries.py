@@ -14,7 +14,7 @@ from core.sql import Statement
 from moderation.models import AuditEntry, Case, Report, Verb
 from posts import queries as posts
 from posts.models import Post
-from posts.visibility import hidden_reason
+from posts.visibility import hidden_reason, post_rows
 from social.relations import blocks
 
 M = TypeVar("M", bound=Model)
@@ -26,9 +26,8 @@ _MAY_REPORT = Statement(
     SELECT reason IS NULL OR (
         reason IN ('followers_only', 'parent_followers_only') AND {blocks("a.id", "$viewer")}
     )
-    FROM posts_post p JOIN accounts_account a ON a.id = p.author_id,
-        LATERAL (SELECT {hidden_reason("p", "a", despite_blocks=True)} AS reason) hidden
-    WHERE p.id = $post
+    FROM {post_rows("$post")},
+        LATERAL (SELECT {hidden_reason(despite_blocks=True)} AS reason) hidden
     """,
     viewer="int",
     post="bigint",

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from core.sql import exists
-from posts.visibility import author_row, hidden_reason, post_row
+from posts.visibility import hidden_reason, post_rows
 
 _SUBJECT = "coalesce(p.repost_of_id, p.id)"
 
@@ -42,16 +42,9 @@ def viewer_has(table: str, post: str) -> str:
 
 
 def surroundings(post_id: str) -> str:
-    """Return a FROM list: the post `p`, its author `a`, its original `o` and `counts`."""
-    # Each OFFSET 0 pins a step to one index probe per post, whatever the statistics say.
+    """Return a FROM list: the `post_rows` and the `counts`."""
     return f"""
-        {post_row(post_id)} p
-        CROSS JOIN LATERAL {author_row("p")} a
-        LEFT JOIN LATERAL (
-            SELECT id, author_id, reply_to_id, excluded,
-                (SELECT version FROM accounts_account WHERE id = author_id) AS author_version
-            FROM posts_post WHERE id = p.repost_of_id OFFSET 0
-        ) o ON true
+        {post_rows(post_id)}
         CROSS JOIN LATERAL (
             SELECT
                 coalesce(sum(likes), 0) AS likes,
@@ -87,6 +80,6 @@ def sight(post_id: str, *, where: str = "true", followed: bool = False) -> str:
                 WHERE id = ANY(coalesce(o.excluded, p.excluded)) AND erased_at IS NULL ORDER BY 1
             ) END AS excluded
         FROM {surroundings(post_id)}
-        WHERE CASE WHEN {hidden_reason("p", "a", followed=followed)} IS NULL THEN {where} END
+        WHERE CASE WHEN {hidden_reason(followed=followed)} IS NULL THEN {where} END
         OFFSET 0
     )"""

@@ -22,6 +22,19 @@ def author_row(post: str) -> str:
     return f"(SELECT {columns} FROM accounts_account WHERE id = {post}.author_id OFFSET 0)"
 
 
+def post_rows(post_id: str) -> str:
+    """Return a FROM list: the post `p`, its author `a` and, for a repost, its original `o`."""
+    return f"""
+        {post_row(post_id)} p
+        CROSS JOIN LATERAL {author_row("p")} a
+        LEFT JOIN LATERAL (
+            SELECT id, author_id, reply_to_id, excluded,
+                (SELECT version FROM accounts_account WHERE id = author_id) AS author_version
+            FROM posts_post WHERE id = p.repost_of_id OFFSET 0
+        ) o ON true
+    """
+
+
 def own_reason(
     post: str, author: str, *, followed: bool = False, despite_blocks: bool = False
 ) -> str:
@@ -47,21 +60,16 @@ def own_reason(
     END"""
 
 
-def hidden_reason(
-    post: str, author: str, *, followed: bool = False, despite_blocks: bool = False
-) -> str:
-    """Return SQL for why the viewer may not see the post, or null if the viewer may."""
+def hidden_reason(*, followed: bool = False, despite_blocks: bool = False) -> str:
+    """Return SQL for why the viewer may not see the post of `post_rows`, or null if it may."""
     of_parent = own_reason("parent", "parent_author", despite_blocks=despite_blocks)
     # A post stands on at most two others: a repost of a reply on the reply and its first post.
     return f"""coalesce(
-        {own_reason(post, author, followed=followed, despite_blocks=despite_blocks)},
-        CASE WHEN coalesce({post}.repost_of_id, {post}.reply_to_id) IS NOT NULL THEN (
+        {own_reason("p", "a", followed=followed, despite_blocks=despite_blocks)},
+        CASE WHEN coalesce(p.repost_of_id, p.reply_to_id) IS NOT NULL THEN (
             SELECT 'parent_' || min({of_parent})
             FROM posts_post parent, LATERAL {author_row("parent")} parent_author
-            WHERE parent.id = ANY(ARRAY[
-                coalesce({post}.repost_of_id, {post}.reply_to_id),
-                (SELECT reply_to_id FROM posts_post WHERE id = {post}.repost_of_id)
-            ])
+            WHERE parent.id = ANY(ARRAY[coalesce(p.repost_of_id, p.reply_to_id), o.reply_to_id])
         ) END
     )"""
 

@@ -14,7 +14,7 @@ from core.sql import Statement, exists
 from feedsite.api.base import ApiView
 from feedsite.api.responses import respond
 from feedsite.api.schema import PAGING, describe
-from posts.visibility import hidden_reason
+from posts.visibility import hidden_reason, post_rows
 from social.relations import blocks, mutes
 
 _CURSOR = re.compile("[0-9]{1,18}")
@@ -38,9 +38,7 @@ class EventPage(Struct):
     next: str
 
 
-_SEES_POST = exists(
-    f"accounts_account a WHERE id = p.author_id AND {hidden_reason('p', 'a')} IS NULL"
-)
+_SEES_POST = exists(f"{post_rows('e.post')} WHERE {hidden_reason()} IS NULL")
 # Judged when the event is read, so that a block or a delete since then holds here too.
 _MAY_BE_TOLD = f"""
     viewer.id <> actor.id AND {in_good_standing("viewer")} AND {in_good_standing("actor")}
