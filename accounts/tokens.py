@@ -14,6 +14,7 @@ from django.conf import settings
 
 from accounts.models import Account
 from accounts.rules import is_handle
+from core.conf import from_settings
 from core.errors import Invalid, Unauthorized
 
 DEFAULT_LIFETIME = timedelta(days=1)
@@ -47,27 +48,33 @@ class Credential:
         return Unauthorized("account_unknown", f"There is no account `{self.handle}`.")
 
 
+@from_settings
+def _server_keys() -> list[bytes]:
+    keys = settings.FEEDSITE_SERVER_KEY, *settings.FEEDSITE_SERVER_KEY_FALLBACKS
+    return [key.encode() for key in keys if key]
+
+
+@from_settings
+def _token_secrets() -> tuple[str, ...]:
+    return settings.FEEDSITE_TOKEN_SECRET, *settings.FEEDSITE_TOKEN_SECRET_FALLBACKS
+
+
 def is_server_key(secret: str) -> bool:
     given = secret.encode()
-    for key in (settings.FEEDSITE_SERVER_KEY, *settings.FEEDSITE_SERVER_KEY_FALLBACKS):
-        if key and hmac.compare_digest(given, key.encode()):
-            return True
-    return False
+    return True in [hmac.compare_digest(given, key) for key in _server_keys()]
 
 
 def verify(token: str) -> Credential:
     if len(token) > MAX_TOKEN_LENGTH:
         raise _invalid(f"it is longer than {MAX_TOKEN_LENGTH:,} characters")
-    credential = _read(
-        token, settings.FEEDSITE_TOKEN_SECRET, *settings.FEEDSITE_TOKEN_SECRET_FALLBACKS
-    )
+    credential = _read(token, _token_secrets())
     if credential.expires_at <= time.time():
         raise Unauthorized("token_expired", "This token has expired.")
     return credential
 
 
 @lru_cache(maxsize=50_000)
-def _read(token: str, *secrets: str) -> Credential:
+def _read(token: str, secrets: tuple[str, ...]) -> Credential:
     try:
         claims = _claims(token, secrets)
         issued_at, expires_at = _seconds(claims["iat"]), _seconds(claims["exp"])

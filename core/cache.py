@@ -2,17 +2,16 @@
 
 import threading
 import time
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable
 from contextlib import suppress
 from datetime import timedelta
 from typing import Generic, TypeVar
 
 import msgspec
-from django.conf import settings
 
 from core.metrics import HitRate
 from core.outages import Outage
-from core.redis import store_at
+from core.redis import cache_store
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
@@ -52,23 +51,25 @@ class Fragments(Generic[K, V]):
         self._empty_at = time.monotonic() + _LOCAL_SECONDS
         self._lock = threading.Lock()
 
-    def get_many(self, keys: set[K]) -> dict[K, V]:
+    def get_many(self, keys: list[K]) -> list[V]:
+        """Return a value for each key, in order."""
         if time.monotonic() > self._empty_at:
             self._empty()
-        local = self._local
-        found = {key: value for key in keys if (value := local.get(key)) is not None}
-        self._in_process.note(len(found), of=len(keys))
-        if len(found) < len(keys):
-            found |= self._keep(self._fetch([key for key in keys if key not in found]).items())
-        return found
+        local, wanted = self._local, set(keys)
+        missing = wanted.difference(local)
+        self._in_process.note(len(wanted) - len(missing), of=len(wanted))
+        if not missing:
+            return list(map(local.__getitem__, keys))
+        fetched = self._keep(self._fetch(list(missing)))
+        return [fetched[key] if key in fetched else local[key] for key in keys]
 
     def drop(self, keys: Collection[K]) -> None:
         """Remove copies from Redis for privacy's sake. Those in processes go within the hour."""
         if keys:
-            store_at(settings.FEEDSITE_CACHE_URL).call(b"DEL", *map(self._name, keys))
+            cache_store().call(b"DEL", *map(self._name, keys))
 
     def _fetch(self, keys: list[K]) -> dict[K, bytes]:
-        store = store_at(settings.FEEDSITE_CACHE_URL)
+        store = cache_store()
         found: dict[K, bytes] = {}
         with suppress(Outage):
             replies = store.call(b"MGET", *map(self._name, keys))
@@ -82,10 +83,10 @@ class Fragments(Generic[K, V]):
             found |= loaded
         return found
 
-    def _keep(self, fetched: Iterable[tuple[K, bytes]]) -> dict[K, V]:
+    def _keep(self, fetched: dict[K, bytes]) -> dict[K, V]:
         values = {}
         with self._lock:
-            for key, encoded in fetched:
+            for key, encoded in fetched.items():
                 if self._size > self._capacity:
                     self._empty()
                 self._local[key] = values[key] = self._decode(encoded)

@@ -11,11 +11,14 @@ from typing import Any, cast
 
 import hiredis
 import redis
+from django.conf import settings
 from redis.backoff import NoBackoff
 from redis.exceptions import NoScriptError, OutOfMemoryError, ReadOnlyError
 from redis.retry import Retry
 
+from core.conf import from_settings
 from core.outages import Breaker, Outage, WritesRefused
+from core.turns import giving_way
 
 TIMEOUT_SECONDS = 0.5
 CONNECTION_OPTIONS: dict[str, Any] = {
@@ -30,6 +33,7 @@ Command = tuple[Argument, ...]
 ScriptCall = tuple[Sequence[bytes], Sequence[Argument]]
 """Keys and arguments."""
 
+_THIS_MACHINE = (None, "localhost", "127.0.0.1", "::1")
 # Enough keys to reach every shard of a cluster.
 _PROBE: list[Command] = [(b"EXISTS", number) for number in range(64)]
 _pack = cast("Callable[[Command], bytes]", hiredis.pack_command)  # Its stub allows one argument.
@@ -56,28 +60,29 @@ class Store:
 
     def __init__(self, url: str) -> None:
         self._pool = redis.ConnectionPool.from_url(url, **CONNECTION_OPTIONS)
+        self._is_local = self._pool.connection_kwargs.get("host") in _THIS_MACHINE
         self._breaker = Breaker("Redis", probe=lambda: self._exchange(_PROBE))
-        self._local = _ThreadState()
+        self._thread = _ThreadState()
 
     def call(self, *command: Argument) -> Any:
-        if self._local.fetched and command in self._local.fetched:
-            return self._local.fetched.pop(command)
+        if self._thread.fetched and command in self._thread.fetched:
+            return self._thread.fetched.pop(command)
         return self._with_riders([command])[0]
 
     def _with_riders(self, commands: list[Command]) -> list[Any]:
-        riders, self._local.riders = self._local.riders, ()
+        riders, self._thread.riders = self._thread.riders, ()
         replies = self.pipeline([*riders, *commands])
-        self._local.fetched.update(zip(riders, replies, strict=False))
+        self._thread.fetched.update(zip(riders, replies, strict=False))
         return replies[len(riders) :]
 
     @contextmanager
     def expecting(self, *reads: Command) -> Iterator[None]:
         """Send reads that the block is going to make along with its first, to save round trips."""
-        self._local.riders = reads
+        self._thread.riders = reads
         try:
             yield
         finally:
-            self._local.riders, self._local.fetched = (), {}
+            self._thread.riders, self._thread.fetched = (), {}
 
     def run(self, script: Script, keys: Sequence[bytes], *arguments: Argument) -> Any:
         return self.run_each(script, [(keys, arguments)])[0]
@@ -94,7 +99,9 @@ class Store:
         """Send the commands in one round trip and return their replies."""
         self._breaker.check()
         try:
-            return self._exchange(commands)
+            if self._is_local:  # It answers sooner than two threads could swap and swap back.
+                return self._exchange(commands)
+            return giving_way(lambda: self._exchange(commands))
         except redis.RedisError as error:
             outage = self._outage_of(error)
             if outage is None:
@@ -111,10 +118,10 @@ class Store:
             raise
 
     def _connection(self) -> Any:
-        connection = self._local.connection
+        connection = self._thread.connection
         if connection is None or connection.pid != os.getpid():
             connection = self._pool.connection_class(**self._pool.connection_kwargs)
-            self._local.connection = connection
+            self._thread.connection = connection
         return connection
 
     def _outage_of(self, error: redis.RedisError) -> Outage | None:
@@ -133,3 +140,9 @@ class Store:
 @cache
 def store_at(url: str) -> Store:
     return Store(url)
+
+
+@from_settings
+def cache_store() -> Store:
+    """Return the server that holds every cache but the lists."""
+    return store_at(settings.FEEDSITE_CACHE_URL)

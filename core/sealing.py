@@ -5,7 +5,6 @@ see. Each is bound to a purpose, so that one list's cursor is refused by another
 """
 
 from base64 import b64decode, urlsafe_b64encode
-from functools import cache
 from typing import TypeVar
 
 import msgspec
@@ -14,26 +13,29 @@ from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
+from core.conf import from_settings
 from core.errors import Malformed
 
 T = TypeVar("T")
 
 
-@cache
-def _cipher(secret: str | bytes) -> AESSIV:
-    return AESSIV(salted_hmac(__name__, "key", secret, algorithm="sha256").digest())
+@from_settings
+def _ciphers() -> list[AESSIV]:
+    """The first one seals."""
+    secrets = settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS
+    return [AESSIV(salted_hmac(__name__, "key", s, algorithm="sha256").digest()) for s in secrets]
 
 
 def seal(value: object, *, purpose: str) -> str:
-    sealed = _cipher(settings.SECRET_KEY).encrypt(msgspec.msgpack.encode(value), [purpose.encode()])
+    sealed = _ciphers()[0].encrypt(msgspec.msgpack.encode(value), [purpose.encode()])
     return urlsafe_b64encode(sealed).rstrip(b"=").decode()
 
 
 def unseal(token: str, shape: type[T], *, purpose: str, field: str) -> T:
-    for secret in (settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS):
+    for cipher in _ciphers():
         try:
             sealed = b64decode(token + "=" * (-len(token) % 4), altchars=b"-_", validate=True)
-            packed = _cipher(secret).decrypt(sealed, [purpose.encode()])
+            packed = cipher.decrypt(sealed, [purpose.encode()])
             return msgspec.msgpack.decode(packed, type=shape)
         except (InvalidTag, ValueError):
             continue

@@ -15,9 +15,12 @@ from psycopg import Connection, OperationalError, abc, errors, pq
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.pq.abc import PGconn, PGresult
 
+from core.turns import giving_way
+
 Row = tuple[Any, ...]
 
 _IDLE = pq.TransactionStatus.IDLE
+_BINARY = pq.Format.BINARY
 _NO_SUCH_PLAN = b"26000"
 
 _prepared: WeakKeyDictionary[Connection[Any], dict[bytes, abc.Transformer]] = WeakKeyDictionary()
@@ -64,7 +67,8 @@ class Statement:
         if database.connection is None:
             database.ensure_connection()
         with database.wrap_database_errors:
-            return self._rows(database.connection, values, atomic=not database.autocommit)
+            connection, atomic = database.connection, not database.autocommit
+            return giving_way(lambda: self._rows(connection, values, atomic=atomic))
 
     def _rows(
         self, connection: Connection[Any], values: dict[str, object], *, atomic: bool
@@ -77,12 +81,12 @@ class Statement:
         adapter = self._prepare(connection) if is_planned else Transformer(connection.adapters)
         arguments: Any = adapter.dump_sequence([values[p] for p in self._parameters], self._formats)
         if is_planned:
-            result = libpq.exec_prepared(self._name, arguments, adapter.formats)
+            result = libpq.exec_prepared(self._name, arguments, adapter.formats, _BINARY)
             if result.error_field(pq.DiagnosticField.SQLSTATE) == _NO_SUCH_PLAN:
                 libpq.prepare(self._name, self.sql)  # For next time, on whichever server that is.
                 is_planned = False
         if not is_planned:
-            result = libpq.exec_params(self.sql, arguments, param_formats=adapter.formats)
+            result = libpq.exec_params(self.sql, arguments, None, adapter.formats, _BINARY)
         adapter.set_pgresult(_checked(result, libpq), set_loaders=adapter.pgresult is None)
         return adapter.load_rows(0, result.ntuples, tuple)
 

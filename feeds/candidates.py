@@ -1,6 +1,7 @@
 """Gathering the posts that a feed might show, from Redis if it can answer, else PostgreSQL."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +39,7 @@ class Candidates:
         return replace(self, ids=self.ids[:count], authors=self.authors[:count], floor=floor)
 
     def above(self, bound: int) -> list[int]:
-        return self.ids[self.ids > bound].tolist()  # type: ignore[no-any-return]
+        return list(takewhile(lambda post: post > bound, self.ids.data))
 
 
 def cached(viewer: int, *, after: int = 0, before: int = MAX_ID) -> Candidates | None:

@@ -24,8 +24,9 @@ import numpy as np
 from django.conf import settings
 from numpy.typing import NDArray
 
+from core.conf import from_settings
 from core.redis import Argument, Script, ScriptCall, Store, store_at
-from core.redis_cluster import cluster_at
+from core.redis_cluster import Cluster, cluster_at
 
 ENTRY = np.dtype([("id", ">i8"), ("author", ">i4")])
 Entries = NDArray[np.void]
@@ -79,14 +80,19 @@ feed_keys = partial(keys_for, b"feed")
 author_keys = partial(keys_for, b"by")
 
 
+@from_settings
 def _store() -> Store:
     seeds = settings.FEEDSITE_CLUSTER_URLS
     return cluster_at(seeds) if seeds else store_at(settings.REDIS_URL)
 
 
+def _is_cluster() -> bool:
+    return isinstance(_store(), Cluster)
+
+
 def _by_mark(keys: Sequence[bytes]) -> dict[bytes, Sequence[bytes]]:
     """Group the keys that one script call can serve, under the key of their settled mark."""
-    if not settings.FEEDSITE_CLUSTER_URLS:
+    if not _is_cluster():
         return {_ONLY_MARK: keys}
     groups = defaultdict(list)
     for key in keys:
@@ -112,7 +118,7 @@ def push(keys: Sequence[bytes], *, post: int, author: int) -> None:
 
 def new_edition(post: int) -> None:
     """Tell readers that a pulled author's list has a new post. A cluster has no one place to."""
-    if not settings.FEEDSITE_CLUSTER_URLS:
+    if not _is_cluster():
         _store().call(b"HSET", _ONLY_MARK, b"pulled", post)
 
 
@@ -149,7 +155,7 @@ def drop(keys: Sequence[bytes]) -> None:
 
 
 def mark_state() -> MarkState:
-    keys = _BUCKET_MARKS if settings.FEEDSITE_CLUSTER_URLS else [_ONLY_MARK]
+    keys = _BUCKET_MARKS if _is_cluster() else [_ONLY_MARK]
     states = _store().run_each(_MARK, [([key], ()) for key in keys])
     doubtful = (int(mark) for history, marked_history, mark in states if history != marked_history)
     return MarkState(

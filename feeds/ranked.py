@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from django.conf import settings
 
 from core.outages import Outage
-from core.redis import store_at
+from core.redis import cache_store
 from feeds import latest, sessions, sources
 from feeds.candidates import Candidates
 from feeds.cursors import Bookmark, Position
@@ -89,8 +89,7 @@ class _Walk:
             return window, self._take_from(window)
 
         viewer, count = self.viewer.id, settings.FEEDSITE_FEED_CAP
-        cache = store_at(settings.FEEDSITE_CACHE_URL)
-        with cache.expecting(sessions.seen_command(viewer), viewer_store.command(viewer)):
+        with cache_store().expecting(sessions.seen_command(viewer), viewer_store.command(viewer)):
             return sources.consume(viewer, self.position, rank_and_take, count=count)
 
     def _take_from(self, window: Window) -> bool:

@@ -6,10 +6,9 @@ from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
-from django.conf import settings
 from numpy.typing import NDArray
 
-from core.redis import Command, Script, store_at
+from core.redis import Command, Script, cache_store
 from feeds import metrics
 from feeds.lists import ENTRY, Entries, keys_for
 
@@ -28,7 +27,7 @@ def new_name() -> int:
 
 
 def load(viewer: int, name: int) -> Entries | None:
-    store, order = store_at(settings.FEEDSITE_CACHE_URL), None
+    store, order = cache_store(), None
     try:
         order = store.call(b"HGET", *keys_for(b"orders", [viewer]), name)
     finally:
@@ -41,7 +40,7 @@ def seen_command(viewer: int) -> Command:
 
 
 def seen(viewer: int) -> NDArray[np.int64]:
-    pages = store_at(settings.FEEDSITE_CACHE_URL).call(*seen_command(viewer))
+    pages = cache_store().call(*seen_command(viewer))
     return np.frombuffer(b"".join(pages), _ID)
 
 
@@ -49,7 +48,7 @@ def remember(
     viewer: int, *, seen: Sequence[int], page_size: int, session: int, order: Entries | None
 ) -> None:
     """Note posts as seen and a session as used, and save its order if that is given."""
-    store_at(settings.FEEDSITE_CACHE_URL).run(
+    cache_store().run(
         _REMEMBER,
         _keys(viewer),
         *(np.array(seen, _ID).tobytes(), MAX_SEEN // page_size, SEEN_SECONDS),
@@ -58,7 +57,7 @@ def remember(
 
 
 def drop(viewer: int) -> None:
-    store_at(settings.FEEDSITE_CACHE_URL).call(b"DEL", *_keys(viewer))
+    cache_store().call(b"DEL", *_keys(viewer))
 
 
 def _keys(viewer: int) -> list[bytes]:

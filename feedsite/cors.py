@@ -1,8 +1,11 @@
 """CORS, for a WSGI application whose busiest paths have no middleware."""
 
+from collections.abc import Collection
 from wsgiref.types import WSGIEnvironment
 
 from django.conf import settings
+
+from core.conf import from_settings
 
 Headers = list[tuple[str, str]]
 
@@ -20,12 +23,17 @@ _PREFLIGHT = [
 ]
 
 
+@from_settings
+def _listed() -> Collection[str]:
+    return frozenset(settings.FEEDSITE_CORS_ORIGINS)
+
+
 def headers_for(environ: WSGIEnvironment) -> tuple[Headers, bool]:
     """Return the headers to add, and whether they are the whole answer, as to a preflight."""
-    listed = settings.FEEDSITE_CORS_ORIGINS
+    listed = _listed()
     if not (listed and environ["PATH_INFO"].startswith(_SHARED)):
         return [], False
-    origin = "*" if "*" in listed else environ.get("HTTP_ORIGIN")
+    origin = "*" if "*" in listed else environ.get("HTTP_ORIGIN", "")
     if origin not in listed:
         return [_VARY], False
     allowed = [_VARY, ("Access-Control-Allow-Origin", origin)]

@@ -6,17 +6,12 @@ import os
 import re
 import time
 from collections.abc import Iterable
-from functools import lru_cache
 from random import getrandbits
-from typing import Any, cast
+from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
-from django.core.handlers.exception import convert_exception_to_response
-from django.core.handlers.wsgi import WSGIRequest
 from django.core.wsgi import get_wsgi_application
-from django.db import close_old_connections
-from django.http import HttpRequest, HttpResponse
 from django.urls import get_resolver
 from django.utils.encoding import escape_uri_path
 
@@ -25,10 +20,9 @@ from feedsite import cors, logs
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "feedsite.settings")
 
 _django = get_wsgi_application()
-_resolve = lru_cache(maxsize=256)(get_resolver().resolve)
 
 from core import standbys, totals  # noqa: E402 - these need the apps loaded
-from core.errors import Unavailable  # noqa: E402
+from feedsite.api import handler  # noqa: E402
 from feedsite.api.responses import refuse  # noqa: E402
 from feedsite.ops import lanes  # noqa: E402
 from ranking import deadline  # noqa: E402
@@ -38,11 +32,12 @@ lanes.install()
 deadline.start()
 totals.keep_saving()
 standbys.start_watching()
-_resolve("/v1/me/feed")  # It loads every view.
+get_resolver().resolve("/v1/me/feed")  # It loads every view.
 # What is loaded stays for good, and a collection that walked it would hold up every request.
 gc.freeze()
 
 _SANE_ID = re.compile(r"[A-Za-z0-9._:=+/-]{1,128}")
+_LOGS_ACCESS = settings.FEEDSITE_ACCESS_LOG
 _access = logging.getLogger("feedsite.access")
 
 
@@ -57,7 +52,7 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
     added.append(("X-Request-Id", request_id))
 
     def start(status: str, headers: cors.Headers, *error: Any) -> Any:
-        if settings.FEEDSITE_ACCESS_LOG:
+        if _LOGS_ACCESS:
             _log_access(environ, status=int(status[:3]), seconds=time.perf_counter() - began)
         return start_response(status, headers + added, *error)
 
@@ -65,36 +60,15 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
         start("204 No Content", [])
         return []
     if lanes.OVERLOADED in environ:
-        return lanes.turn_away(start)
+        return handler.send(refuse(lanes.turn_away()), start)
     # Django crashes on some parameters before it can answer 400, and no call here takes any.
     if "CONTENT_TYPE" in environ:
         environ["CONTENT_TYPE"] = environ["CONTENT_TYPE"].partition(";")[0]
-    handler = _api if environ["PATH_INFO"].startswith("/v1/") else _django
-    return handler(environ, start)
+    handle = handler.handle if environ["PATH_INFO"].startswith("/v1/") else _django
+    return handle(environ, start)
 
 
 def _log_access(environ: WSGIEnvironment, *, status: int, seconds: float) -> None:
     fields = {"status": status, "ms": round(seconds * 1000, 1)}
     path = escape_uri_path(environ["PATH_INFO"][:200])
     _access.info("%s %s", environ["REQUEST_METHOD"], path, extra={"fields": fields})
-
-
-def _api(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    """Serve the API without middleware or request signals, which it has no use for."""
-    response = cast(HttpResponse, _call_view(WSGIRequest(environ)))
-    if response.status_code >= 500:
-        close_old_connections()
-    try:
-        body = lanes.sent_aside(response) if response.streaming else [response.content]
-    except Unavailable as problem:
-        response = refuse(problem)
-        body = [response.content]
-    start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))
-    return body
-
-
-@convert_exception_to_response
-def _call_view(request: HttpRequest) -> HttpResponse:
-    match = _resolve(request.path_info)
-    response: HttpResponse = match.func(request, **match.kwargs)
-    return response

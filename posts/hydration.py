@@ -150,25 +150,20 @@ def drop_author(account: int, *, version: int) -> None:
 
 
 def hydrate(sightings: Sequence[Sighting]) -> list[Item]:
-    if not sightings:
-        return []
     reposts = [seen for seen in sightings if seen.original]
-    bodies = _bodies(base_url()).get_many({s.id for s in sightings} | {s.original for s in reposts})
-    authors = _authors.get_many(
-        {(s.author, s.author_version) for s in sightings}
-        | {(s.original_author, s.original_author_version) for s in reposts}
-    )
-    originals = {
-        s.id: _item(bodies[s.original], authors[s.original_author, s.original_author_version], s)
-        for s in reposts
-    }
-    return [
-        _item(bodies[s.id], authors[s.author, s.author_version], s, originals.get(s.id))
-        for s in sightings
-    ]
+    posts = [seen.id for seen in sightings] + [seen.original for seen in reposts]
+    cards = [(seen.author, seen.author_version) for seen in sightings]
+    cards += [(seen.original_author, seen.original_author_version) for seen in reposts]
+    bodies, authors = _bodies(base_url()).get_many(posts), _authors.get_many(cards)
+    items = list(map(_item, bodies, authors, [*sightings, *reposts]))
+    page, originals = items[: len(sightings)], iter(items[len(sightings) :])
+    for item, seen in zip(page, sightings, strict=True):
+        if seen.original:
+            item.repost_of, item.excluded = next(originals), UNSET
+    return page
 
 
-def _item(body: Body, author: Author, seen: Sighting, original: Item | None = None) -> Item:
+def _item(body: Body, author: Author, seen: Sighting) -> Item:
     return Item(
         body.id,
         body.content,
@@ -177,9 +172,9 @@ def _item(body: Body, author: Author, seen: Sighting, original: Item | None = No
         body.media,
         body.audience,
         body.reply_to,
-        original,
+        None,
         body.data,
         PostCounts(seen.likes, seen.replies, seen.reposts),
         ViewerState(seen.liked, seen.saved, seen.reposted),
-        seen.excluded if seen.excluded and not original else UNSET,
+        seen.excluded or UNSET,
     )

@@ -22,6 +22,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import close_old_connections
 from django.utils.module_loading import import_string
 
+from core.turns import giving_way
+
 START_SECONDS = 60
 GRACE_SECONDS = 1
 """How long a late scorer has to answer before it is killed."""
@@ -53,7 +55,7 @@ class Sandbox:
             raise TimeoutError("Every process of the scorer is stuck or starting.") from None
         try:
             child.pipe.send(features)
-            scores = child.reply(within=self._timeout)
+            scores = giving_way(lambda: child.reply(within=self._timeout))
         except ScorerError:
             self._idle.put(child)
             raise

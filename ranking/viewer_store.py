@@ -6,11 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-from django.conf import settings
 from numpy.typing import NDArray
 
 from core.outages import Outage
-from core.redis import Command, store_at
+from core.redis import Command, cache_store
 from core.sql import Statement, impatiently
 from ranking import metrics
 from ranking.signals import JUST_FOLLOWED, TIE, Habits, Records, growth, sql_seconds_of
@@ -74,7 +73,7 @@ def command(viewer: int) -> Command:
 
 
 def read(viewer: int, *, graph_version: int, now: float) -> Ties:
-    store = store_at(settings.FEEDSITE_CACHE_URL)
+    store = cache_store()
     with suppress(Outage):
         packed = store.call(*command(viewer))
         if packed and (ties := _unpack(packed)).graph_version == graph_version:
@@ -91,7 +90,7 @@ def read(viewer: int, *, graph_version: int, now: float) -> Ties:
 def drop(viewers: Iterable[int]) -> None:
     """Have these viewers' ties read afresh. If Redis is down, their lifetime sees to that."""
     with suppress(Outage):
-        store_at(settings.FEEDSITE_CACHE_URL).pipeline([(b"DEL", _key(v)) for v in viewers])
+        cache_store().pipeline([(b"DEL", _key(v)) for v in viewers])
 
 
 def _key(viewer: int) -> bytes:

@@ -11,6 +11,7 @@ import psycopg
 import redis
 from django.apps import apps
 from django.conf import settings
+from django.core.signals import setting_changed
 from django.db import connection, connections
 from django.test import Client, override_settings
 
@@ -192,6 +193,7 @@ def ids_of(page):
 def forget_outages():
     store_at.cache_clear()
     cluster_at.cache_clear()
+    setting_changed.send(None, setting="REDIS_URL", value=settings.REDIS_URL, enter=True)
 
 
 def redis_down():

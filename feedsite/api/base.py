@@ -1,7 +1,6 @@
 """What every API view shares: authentication, paging, and turning errors into answers."""
 
 import logging
-from functools import cached_property
 from typing import Annotated, Any, Generic, Protocol, TypeVar
 
 from django.db import InterfaceError, OperationalError
@@ -20,7 +19,7 @@ from core.errors import Forbidden, Malformed, NotAllowed, Problem, Unauthorized,
 from core.paging import Slice, Window
 from core.sealing import seal, unseal
 from core.validation import described
-from feedsite.api.parsing import Query, read_header
+from feedsite.api.parsing import Query, read_header, read_query
 from feedsite.api.responses import refuse, respond
 
 T = TypeVar("T")
@@ -118,9 +117,9 @@ class ApiView(OpenView):
         """Return the id of the account that the call is made as, or `BACKEND`."""
         return BACKEND if self.credential.handle is None else self.actor(scope).id
 
-    @cached_property
+    @property
     def query(self) -> Query:
-        return Query(self.request)
+        return read_query(self.request.META.get("QUERY_STRING", ""))
 
     def paged(self, listing: Listing, owner: int, *, viewer: int) -> HttpResponse:
         """Answer with the page that `limit` and `cursor` ask for."""

@@ -7,6 +7,7 @@ from drf_spectacular.utils import OpenApiParameter
 from msgspec import Struct
 
 from accounts.tokens import Scope
+from core.turns import in_turn
 from core.validation import check_text
 from feeds import home
 from feeds.gate import as_viewer
@@ -75,7 +76,7 @@ class FeedView(ApiView):
             since=query.get("since"),
             explain=explain,
         )
-        return respond(as_viewer(credential, read))
+        return in_turn(lambda: respond(as_viewer(credential, read)))
 
     @describe(
         "publish",

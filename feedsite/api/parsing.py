@@ -1,6 +1,7 @@
 """Reading bodies and query strings."""
 
 import re
+from functools import lru_cache
 from typing import IO, TypeVar, cast
 from urllib.parse import parse_qsl, unquote
 
@@ -57,8 +58,7 @@ def read_header(request: HttpRequest, name: str) -> str | None:
 class Query:
     """A query string. An empty parameter counts as an absent one."""
 
-    def __init__(self, request: HttpRequest) -> None:
-        text = request.META.get("QUERY_STRING", "")
+    def __init__(self, text: str) -> None:
         if len(text) > MAX_QUERY_BYTES:
             detail = f"A query string may have at most {MAX_QUERY_BYTES:,} bytes."
             raise Malformed("query_too_long", detail)
@@ -96,3 +96,7 @@ class Query:
         ids = ",".join(value for name, value in self._pairs if name == "ids").split(",")
         check_count(ids, field="ids", limit=MAX_LIMIT)
         return list(dict.fromkeys(filter(None, ids)))
+
+
+read_query = lru_cache(maxsize=64)(Query)
+"""Most calls send one of a few."""

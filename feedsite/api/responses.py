@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from core.errors import Malformed, NotFound, Problem
 from core.validation import described
+from feedsite.api.lean import LeanResponse
 
 PROBLEM_TYPE = "application/problem+json"
 
@@ -34,7 +35,8 @@ class InternalError(Problem):
 
 def respond(body: object, *, status: int = 200, kind: str = "application/json") -> HttpResponse:
     content = _encode(body)
-    return HttpResponse(content, kind, status, headers={"Content-Length": len(content), **_PRIVATE})
+    headers = [("Content-Type", kind), ("Content-Length", str(len(content))), *_PRIVATE.items()]
+    return LeanResponse(content, status=status, headers=headers)
 
 
 def stream(json: Iterator[bytes]) -> StreamingHttpResponse:

@@ -11,7 +11,7 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
-from wsgiref.types import StartResponse, WSGIEnvironment
+from wsgiref.types import WSGIEnvironment
 
 from django.conf import settings
 from django.db import connections
@@ -19,7 +19,6 @@ from granian.wsgi.impl import ThreadingWSGIApp
 
 from core.errors import Unavailable
 from core.metrics import Counter
-from feedsite.api.responses import refuse
 from feedsite.ops import spare_threads
 
 LANES: int = settings.FEEDSITE_WEB_THREADS
@@ -147,12 +146,10 @@ def _next_overdue() -> _Request | None:
         return request
 
 
-def turn_away(start_response: StartResponse) -> list[bytes]:
+def turn_away() -> Unavailable:
     TURNED_AWAY.add()
     detail = "The server has too much to do, and has not begun this call."
-    response = refuse(Unavailable("overloaded", detail, retry_after=1))
-    start_response("503 Service Unavailable", list(response.items()))
-    return [response.content]
+    return Unavailable("overloaded", detail, retry_after=1)
 
 
 def step_aside() -> None:

@@ -4,10 +4,13 @@ from typing import Any
 
 from django.conf import settings
 
+from core.conf import from_settings
+
 CACHE_CONTROL = "public, max-age=300"
 """A file never changes, but a browser's or a CDN's copy must not long outlive a takedown."""
 
 
+@from_settings
 def base_url() -> str:
     return settings.FEEDSITE_CDN_URL or settings.FEEDSITE_PUBLIC_URL
 
