@@ -6,9 +6,11 @@ import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from urllib.request import urlopen
 
+from benchmarks.waiting import wait_for
 from feedsite.ops.data_folder import read_env
 from feedsite.ops.ports import LOOPBACK, free_port
 from feedsite.ops.supervision import python_module, with_project_path
@@ -67,6 +69,24 @@ def running_site(
         finally:
             process.terminate()
             process.wait(STOP_SECONDS)
+
+
+@contextmanager
+def default_web(site: Site) -> Iterator[Site]:
+    """Serve the site on another port too, with as many web processes as it has by default."""
+    port = free_port()
+    url = f"http://{LOOPBACK}:{port}"
+    env = {name: value for name, value in site.env.items() if name != "FEEDSITE_WEB_WORKERS"}
+    command = python_module("feedsite", "web", f"--port={port}")
+    with (
+        site.log.open("ab") as log,
+        subprocess.Popen(command, env=env, stdout=log, stderr=log) as web,
+    ):
+        try:
+            wait_for(lambda: urlopen(f"{url}/readyz").read(), "No web role.", despite=(OSError,))
+            yield replace(site, url=url)
+        finally:
+            web.terminate()
 
 
 def run_feedsite(

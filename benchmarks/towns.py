@@ -20,7 +20,15 @@ PULLED = 200
 STAR = "user1"
 """Followed by every fan."""
 
-FOLLOWS = {"few": 5, "usual": 150, "cold": 150, "changing": 150, "many": 5_000, "pulling": PULLED}
+FOLLOWS = {
+    "few": 5,
+    "usual": 150,
+    "cold": 150,
+    "cold_ranked": 150,
+    "changing": 150,
+    "many": 5_000,
+    "pulling": PULLED,
+}
 """Groups of viewers, and how many accounts each member follows."""
 
 logger = logging.getLogger(__name__)

@@ -107,5 +107,6 @@ _WARM: dict[str, Callable[[Town], list[Call]]] = {
 }
 _COLD: dict[str, Callable[[Town], list[Call]]] = {
     "cold, 150 follows": partial(_latest, group="cold"),
+    "cold, ranked": partial(_ranked, group="cold_ranked"),
     "the read after a follow": _after_a_follow,
 }

@@ -1,10 +1,13 @@
-"""Warm first pages, newest first and ranked, from one web process, with user tokens and the gate.
+"""Warm first pages, newest first and ranked, with user tokens and the gate.
+
+They come from one web process, as the peer's do, and then from the default number.
 
 To profile them, run `python -m benchmarks --only read --hold`. It leaves the loaded site up, and
 the wrk command that it printed can be run again.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from benchmarks.client import FEED
 from benchmarks.communities import load_crowd
@@ -12,6 +15,7 @@ from benchmarks.cpu import cpu_seconds, describe, per_request
 from benchmarks.driver import Driver
 from benchmarks.figures import Figure, Rival, Target
 from benchmarks.run import Run
+from benchmarks.site import default_web
 from benchmarks.wrk import Load, Wrk
 
 # These match the peer's.
@@ -21,6 +25,9 @@ POSTS = 300_000
 CONNECTIONS = 2
 WARM_UP_SECONDS = 3
 SECONDS = 10
+# The kernel deals connections out to processes at random, and each process warms its own caches.
+SPREAD_CONNECTIONS = 8
+SPREAD_WARM_UP_SECONDS = 20
 
 CHECKED_WARM = 500
 CHECKED_TO_THE_END = 10
@@ -36,6 +43,10 @@ def measure(run: Run) -> Iterator[Figure]:
         driver.open_ranked(driver.model.accounts)
         timed["ranked"] = _time(run, driver, "ranked")
         driver.read_ranked(driver.sample(CHECKED_TO_THE_END))
+        with default_web(driver.site) as site:
+            spread = {
+                order: _time_spread(run, replace(driver, site=site), order) for order in timed
+            }
         with driver.stores.redis_off():
             from_sql, spent_by_sql = _time(run, driver, "latest")
             driver.read_feeds(driver.sample(CHECKED_WARM))
@@ -45,6 +56,9 @@ def measure(run: Run) -> Iterator[Figure]:
         target = Target("at least", TARGETS[order])
         rival, cpu = peer("actstream", "req_per_s"), describe(spent)
         yield Figure(f"{order}: pages/s", load.per_second, rival, target, cpu)
+        yield Figure(
+            f"{order}, default processes: pages/s", spread[order].per_second, rival, target
+        )
         yield Figure(f"{order}: p50, ms", load.p50_ms, peer("actstream", "p50_ms"))
         yield Figure(f"{order}: p99, ms", load.p99_ms, peer("actstream", "p99_ms"))
 
@@ -56,8 +70,18 @@ def measure(run: Run) -> Iterator[Figure]:
 
 
 def _time(run: Run, driver: Driver, order: str) -> tuple[Load, dict[str, float]]:
-    wrk = Wrk.getting(driver, f"{FEED}?order={order}", viewers=driver.model.accounts)
+    wrk = _first_pages(driver, order)
     wrk.run(seconds=run.scaled(WARM_UP_SECONDS), connections=CONNECTIONS)
     with cpu_seconds(driver.site) as spent:
         load = wrk.run(seconds=run.scaled(SECONDS), connections=CONNECTIONS)
     return load, per_request(spent, load.requests)
+
+
+def _time_spread(run: Run, driver: Driver, order: str) -> Load:
+    wrk = _first_pages(driver, order)
+    wrk.run(seconds=run.scaled(SPREAD_WARM_UP_SECONDS), connections=SPREAD_CONNECTIONS)
+    return wrk.run(seconds=run.scaled(SECONDS), connections=SPREAD_CONNECTIONS)
+
+
+def _first_pages(driver: Driver, order: str) -> Wrk:
+    return Wrk.getting(driver, f"{FEED}?order={order}", viewers=driver.model.accounts)
