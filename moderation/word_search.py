@@ -25,17 +25,20 @@ _KEYS = f"""(
     || CASE WHEN taken_down_at IS NOT NULL THEN ARRAY[{_TAKEN_DOWN}::bigint] END
 )"""
 # `simple` stems nothing, so it suits any language with spaces. A deleted post has no content.
+# A short period of 1970 has the same number as a long one since, hence the test of `$shift`.
 _MATCHES = Statement(
     f"""
     SELECT count(*), coalesce((array_agg(id ORDER BY id DESC))[:$wanted], '{{}}') FROM (
         SELECT id FROM posts_post
         WHERE {_KEYS} && $periods AND {_KEYS} @> $keys AND id < $past AND content <> ''
+            AND id >> $shift = ANY($periods)
             AND to_tsvector('simple', content) @@ plainto_tsquery('simple', $words)
         LIMIT $most
     ) found
     """,
     words="text",
     periods="bigint[]",
+    shift="int",
     keys="bigint[]",
     past="bigint",
     most="int",
@@ -98,6 +101,7 @@ class _Search:
         [(count, ids)] = _MATCHES.rows(
             words=self.words,
             periods=int_array(list(stretch.periods)),
+            shift=_SHIFTS[stretch.level],
             keys=int_array(self.keys),
             past=self.window.past or MAX_ID,
             most=most,

@@ -53,6 +53,16 @@ def test_paging_finds_each_match_once_however_posts_are_spread_in_time(
             assert found(text, limit=limit, taken_down=True) == taken_down
 
 
+def test_posts_dated_1970_are_not_taken_for_those_of_a_longer_period_with_their_number(authors):
+    now = ids.first_at(timezone.now())
+    recent, older = now - (1 << 53), now - (20 << 53)
+    posts = [now, recent, older, recent >> 5, recent >> 10, recent >> 15, 1]
+    Post.objects.bulk_create(Post(id=id_, author=authors[0], content="word") for id_ in posts)
+
+    for limit in range(1, len(posts)):
+        assert found("word", limit=limit) == posts
+
+
 def rows_read():
     with connection.cursor() as cursor:
         cursor.execute(
