@@ -118,6 +118,8 @@ _COMMIT_LAZILY = Statement("SET LOCAL synchronous_commit = off")
 def record(
     kind: Kind, subject: int, *, priority: int = BACKGROUND, delay: timedelta = timedelta(0)
 ) -> None:
+    if kind in HEAVY:
+        priority += 1  # Or a lone worker would finish all of it before it removed a file.
     _RECORD.run(kind=kind.value, subject=subject, priority=priority, delay=delay)
     transaction.on_commit(prompts.send)
 

@@ -26,6 +26,17 @@ def test_while_one_worker_does_a_heavy_job_others_pass_to_the_light_ones(app, pa
     assert Job.objects.get().kind == Kind.SWEEP_ERASED
 
 
+@pytest.mark.parametrize("light", [Kind.REVIEW_MEDIA, Kind.DROP_COPIES])
+def test_a_lone_worker_breaks_off_a_heavy_job_for_a_light_one(app, monkeypatch, light):
+    monkeypatch.setitem(outbox.handlers, Kind.REFRESH_AFFINITY, Handler(lambda *_: 1))
+    outbox.record(Kind.REFRESH_AFFINITY, 0)
+    outbox.record(light, 0)
+
+    outbox.run_next_slice()
+
+    assert [job.kind for job in Job.objects.all()] == [Kind.REFRESH_AFFINITY]
+
+
 @pytest.mark.parametrize(
     ("kind", "cpu_percent", "rests"),
     [(Kind.SWEEP_ERASED, 90, True), (Kind.SWEEP_ERASED, 50, False), (Kind.DELIVER_POST, 90, False)],
