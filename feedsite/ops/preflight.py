@@ -12,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils.module_loading import import_string
 
 from core.redis import TIMEOUT_SECONDS
-from feedsite import logs
+from feedsite import celery_app, logs
 from feedsite.databases import SESSION_SETTINGS
 
 ROLES = {"web", "worker", "scheduler"}
@@ -70,6 +70,7 @@ def _require_settings() -> None:
 def _require_redis_settings() -> None:
     """Refuse a URL that can never work. A server that is down may yet come up."""
     for name in REDIS_SETTINGS:
+        _require_known_options(name)
         try:
             with redis.Redis.from_url(
                 getattr(settings, name),
@@ -78,11 +79,19 @@ def _require_redis_settings() -> None:
                 retry=None,
             ) as client:
                 client.ping()
-        except (TypeError, ValueError):
-            raise ImproperlyConfigured(f"{name} has a bad option after its `?`.") from None
         except redis.RedisError as error:
             if isinstance(error, redis.AuthenticationError) or "DB index" in str(error):
                 raise ImproperlyConfigured(f"Redis refuses {name}: {error}") from None
+
+
+def _require_known_options(name: str) -> None:
+    url = getattr(settings, name)
+    try:
+        redis.ConnectionPool.from_url(url).make_connection()
+        if name == "FEEDSITE_BROKER_URL":  # redis-py sends the prompts, and Celery takes them.
+            celery_app.connection(url)
+    except (TypeError, ValueError, KeyError, redis.RedisError):
+        raise ImproperlyConfigured(f"{name} has a bad option after its `?`.") from None
 
 
 def _require_scorer() -> None:

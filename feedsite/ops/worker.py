@@ -35,6 +35,8 @@ class EagerConsumer(Consumer):
 def work(*, concurrency: int) -> None:
     os.nice(NICENESS)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # They load the whole API, which no task needs.
+    for name in ("CELERY_BROKER_URL", "CELERY_BROKER_READ_URL"):
+        os.environ.pop(name, None)  # Celery would listen there, and prompts go to the setting's.
     # These advise on Celery options that this command does not offer.
     warnings.simplefilter("ignore", SecurityWarning)
     warnings.simplefilter("ignore", CPendingDeprecationWarning)

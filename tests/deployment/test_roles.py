@@ -41,7 +41,8 @@ def web(compose):
 
 
 def test_the_roles_deliver_a_post_log_only_json_and_stop_cleanly(compose, web):
-    with compose.start("worker") as worker, compose.start("scheduler") as scheduler:
+    other_app = {"CELERY_BROKER_URL": "memory://", "CELERY_BROKER_READ_URL": "memory://"}
+    with compose.start("worker", **other_app) as worker, compose.start("scheduler") as scheduler:
         web.ok("PUT", "/v1/me/following/asha", account="ben")
         web.feed("ben")
         post = web.publish("asha")
