@@ -198,7 +198,8 @@ def _refuse_closing_total(records: Iterator[Record]) -> Iterator[Record]:
         else:
             yield record
     for number, _ in held:
-        yield _malformed(number, "This last row reads like a total. If it is not one, move it up.")
+        advice = "If it is not one, move it up, or import it as JSON Lines."
+        yield _malformed(number, f"This last row reads like a total. {advice}")
 
 
 def _not_a_row(number: int, text: str) -> Record:

@@ -122,6 +122,14 @@ def test_a_closing_total_is_refused_and_an_id_like_it_is_kept(run_import, kind, 
     assert set(Account.objects.values_list("handle", flat=True)) == {"sum", "b"}
 
 
+def test_a_lone_id_like_a_total_is_told_how_to_get_in(run_import):
+    [refusal] = run_import("accounts", "id\nend\n").refusals
+
+    assert "JSON Lines" in refusal
+    assert not run_import("accounts", '{"id": "end"}\n').refusals
+    assert Account.objects.get().handle == "end"
+
+
 def test_a_broken_json_line_is_refused_alone(run_import):
     deep = '{"id": "c", "data": ' + "[" * 100_000
 
