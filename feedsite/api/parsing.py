@@ -1,6 +1,7 @@
 """Reading bodies and query strings."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import IO, TypeVar, cast
 from urllib.parse import parse_qsl, unquote
@@ -48,11 +49,14 @@ def read_body(request: HttpRequest, shape: type[T]) -> T:
 def read_header(request: HttpRequest, name: str) -> str | None:
     """Return an optional header that must mean something if it is there."""
     value: str | None = request.META.get(f"HTTP_{name.upper().replace('-', '_')}")
+    if value is None:
+        return None
     # The server hands over a header that is not ASCII as an empty one.
-    if value is not None and not (value and value.isascii()):
-        detail = f"`{name}` must be ASCII and not empty. Percent-encode other characters."
-        raise Malformed("invalid_header", detail, field=name)
-    return value and unquote(value)
+    if value and value.isascii():
+        with suppress(UnicodeDecodeError):
+            return unquote(value, errors="strict")
+    detail = f"`{name}` must be ASCII and not empty. Percent-encode other characters, as UTF-8."
+    raise Malformed("invalid_header", detail, field=name)
 
 
 class Query:
@@ -99,4 +103,4 @@ class Query:
 
 
 read_query = lru_cache(maxsize=64)(Query)
-"""Most calls send one of a few."""
+"""First pages all send one of a few."""

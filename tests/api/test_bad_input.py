@@ -110,7 +110,7 @@ def test_a_form_is_told_to_be_json(asha):
 
 
 @pytest.mark.parametrize("name", ["Feedsite-Account", "Idempotency-Key"])
-@pytest.mark.parametrize("value", ["", "é"])
+@pytest.mark.parametrize("value", ["", "é", "caf%E9"])
 def test_a_header_that_cannot_be_read_is_not_ignored(asha, name, value):
     refusal = asha.refusal("POST", "/v1/me/feed", {"content": "x"}, headers={name: value})
 
