@@ -64,7 +64,13 @@ class Store:
         self._breaker = Breaker("Redis", probe=lambda: self._exchange(_PROBE))
         self._thread = _ThreadState()
 
+    def check(self) -> None:
+        """Raise `Outage` if the server is known to be down."""
+        self._breaker.check()
+
     def call(self, *command: Argument) -> Any:
+        if command in self._thread.riders:
+            self._with_riders([])
         if self._thread.fetched and command in self._thread.fetched:
             return self._thread.fetched.pop(command)
         return self._with_riders([command])[0]

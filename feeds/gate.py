@@ -1,24 +1,18 @@
 """The gate: the one statement through which PostgreSQL has the last word on a page."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Sequence
 
-from accounts.queries import find, presumed_id
-from accounts.tokens import Credential
-from core.errors import Malformed
 from core.ids import MAX_ID
 from core.sql import Statement, int_array
 from feeds.candidates import Candidates
 from feeds.definition import feed_sighting
+from feeds.viewer import Viewer, ViewerGone
 from posts.queries import ON_TIMELINE
 from posts.sightings import Sighting
 
 MAX_SCANNED = 10_000
 """A page ends early rather than look through more hidden posts than this."""
 MAX_BATCH = 1_000
-
-T = TypeVar("T")
 
 
 class Outdated(Exception):
@@ -27,31 +21,6 @@ class Outdated(Exception):
 
 class OwnPostMissing(Exception):
     """The cached feed has yet to receive one of the viewer's own posts."""
-
-
-@dataclass(frozen=True, slots=True)
-class Viewer:
-    """A reader whose credential the gate has still to confirm."""
-
-    id: int
-    credential: Credential
-
-
-class ViewerGone(Exception):
-    """The id that this process remembered for the viewer is no longer the account's."""
-
-
-def as_viewer(credential: Credential, read: Callable[[Viewer], T]) -> T:
-    """Call `read` without looking the account up, unless what is remembered proves wrong."""
-    presumed = presumed_id(credential.handle)
-    try:
-        return read(Viewer(presumed, credential))
-    except (ViewerGone, Malformed):  # A cursor does not open for the wrong viewer.
-        account = find(credential.handle or "")
-        if account and account.id == presumed:
-            raise
-    presumed_id.cache_clear()
-    return as_viewer(credential, read)
 
 
 _STANDING = f"""(
@@ -99,19 +68,19 @@ def next_batch_size(size: int) -> int:
 def admit(
     ids: Sequence[int],
     viewer: Viewer,
+    gathered: Candidates | None,
     *,
-    source: Candidates | None,
     limit: int,
     only_news: bool = False,
 ) -> list[Sighting]:
     """Return the first `limit` of the posts that belong in the viewer's feed, in the order given.
 
-    Raises if the credential is no longer good, or if `source` turns out not to be current.
+    Raises if the credential is no longer good, or if `gathered` turns out not to be current.
     """
-    built_at, settled, unsettled = None, MAX_ID, []
-    if source and source.built_at:
-        built_at, settled = source.built_at, max(source.mark, source.floor)
-        unsettled = source.above(settled)
+    versions, settled, unsettled = None, MAX_ID, []
+    if gathered and gathered.versions:
+        versions, settled = gathered.versions, max(gathered.mark, gathered.floor)
+        unsettled = gathered.above(settled)
     rows = (_GATES[only_news] if ids else _EMPTY_GATE).rows(
         viewer=viewer.id,
         handle=viewer.credential.handle,
@@ -124,7 +93,7 @@ def admit(
         raise ViewerGone
     revoked_at, generation, graph_version, own_post_missing = rows[0][:4]
     viewer.credential.check_not_revoked(revoked_at)
-    if built_at and built_at != (generation, graph_version):
+    if versions and versions != (generation, graph_version):
         raise Outdated
     if own_post_missing:
         raise OwnPostMissing

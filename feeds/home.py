@@ -1,4 +1,9 @@
-"""The home feed, as the API serves it."""
+"""The home feed, as the API serves it.
+
+    gather -> score -> select -> gate -> hydrate
+
+A walk runs the first four, and repeats select and gate until its page is full.
+"""
 
 from typing import Annotated, cast
 
@@ -8,8 +13,10 @@ from core.sealing import seal, unseal
 from core.validation import described
 from feeds import latest, metrics, ranked
 from feeds.cursors import Bookmark, Checkpoint, Position
-from feeds.gate import Viewer
-from posts.hydration import Item, hydrate
+from feeds.selection import Selection
+from feeds.viewer import Viewer
+from posts.hydration import hydrate
+from posts.items import Item
 from ranking.funnel import Explanation
 
 MAX_NEW_COUNT = 100
@@ -39,18 +46,19 @@ def page(
     metrics.page.begin()
     start = _start(viewer, rank=rank, cursor=cursor, since=since)
     if isinstance(start, Position):
-        selection = latest.select(viewer, start, limit=limit)
+        selection = latest.walk(viewer, start, limit=limit)
     else:
-        selection = ranked.select(viewer, start, limit=limit, explain=explain)
-    made = FeedPage(
-        items=hydrate(selection.sightings),
-        next=seal(selection.next, purpose=f"feed {viewer.id}") if selection.next else None,
-        since=seal(selection.checkpoint, purpose=f"since {viewer.id}"),
-        ranked=selection.ranked,
-        explanations=selection.explanations if explain else UNSET,
-    )
+        selection = ranked.walk(viewer, start, limit=limit, explain=explain)
+    items = hydrate(selection.sightings)
+    made = _present(viewer, selection, items, explain=explain)
     metrics.page.end(asked_ranked=not isinstance(start, Position), ranked=made.ranked)
     return made
+
+
+def count_new(viewer: Viewer, *, since: str) -> int:
+    """Count the posts by others that a poll would return."""
+    position = Position(news_since=_checkpoint(since, viewer))
+    return len(latest.walk(viewer, position, limit=MAX_NEW_COUNT, own=False).sightings)
 
 
 def _start(
@@ -64,11 +72,15 @@ def _start(
     return None if rank else Position()
 
 
-def count_new(viewer: Viewer, *, since: str) -> int:
-    """Count the posts by others that a poll would return."""
-    position = Position(news_since=_checkpoint(since, viewer))
-    return len(latest.select(viewer, position, limit=MAX_NEW_COUNT, own=False).sightings)
-
-
 def _checkpoint(since: str, viewer: Viewer) -> Checkpoint:
     return unseal(since, Checkpoint, purpose=f"since {viewer.id}", field="since")
+
+
+def _present(viewer: Viewer, selection: Selection, items: list[Item], *, explain: bool) -> FeedPage:
+    return FeedPage(
+        items=items,
+        next=seal(selection.next, purpose=f"feed {viewer.id}") if selection.next else None,
+        since=seal(selection.checkpoint, purpose=f"since {viewer.id}"),
+        ranked=selection.ranked,
+        explanations=selection.explanations if explain else UNSET,
+    )

@@ -1,64 +1,49 @@
-"""Walking a feed newest first."""
+"""Walking a feed newest first: gather, then select and gate until the page is full."""
 
-from dataclasses import dataclass, field
 from functools import partial
 
-from feeds import candidates as gather
-from feeds import gate, sources
+from feeds import gate, gather
 from feeds.candidates import Candidates
-from feeds.cursors import Bookmark, Checkpoint, Position
-from feeds.gate import Viewer
+from feeds.cursors import Position
+from feeds.selection import Selection
+from feeds.viewer import Viewer
 from posts.sightings import Sighting
-from ranking.funnel import Explanation
 
 
-@dataclass(slots=True)
-class Selection:
-    sightings: list[Sighting]
-    next: Position | Bookmark | None
-    checkpoint: Checkpoint
-    ranked: bool = False
-    explanations: list[Explanation] = field(default_factory=list)
+def walk(viewer: Viewer, position: Position, *, limit: int, own: bool = True) -> Selection:
+    fill = partial(_fill, viewer, position, limit=limit, own=own)
+    return gather.with_candidates(viewer.id, position, fill, count=gate.batch_size(limit))
 
 
-def select(viewer: Viewer, position: Position, *, limit: int, own: bool = True) -> Selection:
-    walk = partial(_walk, viewer, position, limit=limit, own=own)
-    return sources.consume(viewer.id, position, walk, count=gate.batch_size(limit))
-
-
-def _walk(
-    viewer: Viewer, position: Position, source: Candidates, *, limit: int, own: bool
+def _fill(
+    viewer: Viewer, position: Position, gathered: Candidates, *, limit: int, own: bool
 ) -> Selection:
     """Gate ever larger batches until one post more than the page has passed."""
-    checkpoint = position.checkpoint_at(source)
+    checkpoint, news_since = position.checkpoint_at(gathered), position.news_since
     kept: list[Sighting] = []
     size, scanned = gate.batch_size(limit), 0
 
     def stop_at(before: int) -> Selection:
-        return Selection(
-            kept[:limit], Position(before, position.news_since, checkpoint), checkpoint
-        )
+        return Selection(kept[:limit], Position(before, news_since, checkpoint), checkpoint)
 
     while True:
-        ahead = position.ahead(source)
-        waiting = ahead.ids if own else ahead.ids[ahead.authors != viewer.id]
-        batch = waiting[:size].tolist()
-        only_news = position.news_since is not None
-        kept += gate.admit(
-            batch, viewer, source=source, limit=limit + 1 - len(kept), only_news=only_news
-        )
+        batch, is_last = _select(position.ahead(gathered), size, but_by=0 if own else viewer.id)
+        wanted = limit + 1 - len(kept)
+        kept += gate.admit(batch, viewer, gathered, limit=wanted, only_news=bool(news_since))
         if len(kept) > limit:
             return stop_at(kept[limit - 1].id)
-        exhausted = len(waiting) <= size
-        if exhausted and source.floor <= position.after:
+        if is_last and gathered.floor <= position.after:
             return Selection(kept, None, checkpoint)
-        before = source.floor + 1 if exhausted else batch[-1]
+        before = gathered.floor + 1 if is_last else batch[-1]
         scanned += size
         if scanned >= gate.MAX_SCANNED:
             return stop_at(before)
-        position = Position(before, position.news_since)
-        size = gate.next_batch_size(size)
-        if exhausted:
-            source = gather.from_database(
-                viewer.id, after=position.after, before=before, count=size
-            )
+        position, size = Position(before, news_since), gate.next_batch_size(size)
+        if is_last:
+            gathered = gather.from_database(viewer.id, position, count=size)
+
+
+def _select(candidates: Candidates, size: int, *, but_by: int) -> tuple[list[int], bool]:
+    """Return the newest ids, bar one author's, and whether they are the last."""
+    ids = candidates.ids[candidates.authors != but_by] if but_by else candidates.ids
+    return ids[:size].tolist(), len(ids) <= size

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from core.redis import Command, Script, cache_store
 from feeds import metrics
-from feeds.lists import ENTRY, Entries, keys_for
+from feeds.lists import ENTRY, Entries
+from feeds.placement import keys_for
 
 MAX_SESSIONS = 8
 """Per viewer. One more pushes out the one that has gone unused for longest."""
@@ -36,22 +37,19 @@ def load(viewer: int, name: int) -> Entries | None:
 
 
 def seen_command(viewer: int) -> Command:
-    return b"LRANGE", *keys_for(b"seen", [viewer]), 0, -1
+    return b"GET", *keys_for(b"served", [viewer])
 
 
 def seen(viewer: int) -> NDArray[np.int64]:
-    pages = cache_store().call(*seen_command(viewer))
-    return np.frombuffer(b"".join(pages), _ID)
+    return np.frombuffer(cache_store().call(*seen_command(viewer)) or b"", _ID)
 
 
-def remember(
-    viewer: int, *, seen: Sequence[int], page_size: int, session: int, order: Entries | None
-) -> None:
+def remember(viewer: int, *, seen: Sequence[int], session: int, order: Entries | None) -> None:
     """Note posts as seen and a session as used, and save its order if that is given."""
     cache_store().run(
         _REMEMBER,
         _keys(viewer),
-        *(np.array(seen, _ID).tobytes(), MAX_SEEN // page_size, SEEN_SECONDS),
+        *(np.array(seen, _ID).tobytes(), MAX_SEEN * _ID.itemsize, SEEN_SECONDS),
         *(session, b"" if order is None else order.tobytes(), MAX_SESSIONS, SESSION_SECONDS),
     )
 
@@ -61,4 +59,4 @@ def drop(viewer: int) -> None:
 
 
 def _keys(viewer: int) -> list[bytes]:
-    return [key for kind in (b"seen", b"orders", b"sessions") for key in keys_for(kind, [viewer])]
+    return [key for kind in (b"served", b"orders", b"sessions") for key in keys_for(kind, [viewer])]

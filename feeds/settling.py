@@ -8,7 +8,7 @@ from core import ids, outbox, prompts
 from core.outages import WritesRefused
 from core.outbox import Kind
 from core.sql import Statement
-from feeds import actions, lists
+from feeds import actions, marks
 from posts.queries import ON_TIMELINE
 
 MAX_REDELIVERED = 10_000
@@ -47,7 +47,7 @@ def settle() -> None:
     if horizon := ids.draw_horizon():
         _RAISE_HORIZON.run(horizon=horizon)
     try:
-        state = lists.mark_state()
+        state = marks.mark_state()
     except WritesRefused:
         # The lists can still be read, and would go on looking current without the new posts.
         if horizon and horizon - _SETTLED.value() > ids.span(MAX_STALL):
@@ -55,7 +55,7 @@ def settle() -> None:
         raise
     if state.lost_above is not None:
         _recover(state.lost_above)
-    lists.set_mark(_SETTLED.value(), unless_changed=state)
+    marks.set_mark(_SETTLED.value(), unless_changed=state)
 
 
 @transaction.atomic

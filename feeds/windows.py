@@ -6,15 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from accounts.models import Account
 from feeds import gate, sessions
 from feeds.candidates import Candidates
 from feeds.cursors import Bookmark, Checkpoint, Position
-from feeds.gate import Viewer
 from feeds.lists import ENTRY, Entries
+from feeds.viewer import Viewer
 from posts.sightings import Sighting
-from ranking import diversity, funnel
-from ranking.funnel import Explanation, Ranking
+from ranking import diversity
+from ranking.funnel import Ranking
 
 
 @dataclass(slots=True)
@@ -27,28 +26,29 @@ class Window:
     """The window holds the feed between these two ids."""
     session: int
     checkpoint: Checkpoint
-    source: Candidates | None = None
+    gathered: Candidates | None = None
     """Set, with the ranking, on a window that was ranked for this page and is not saved yet."""
     ranking: Ranking | None = None
     turned_away: list[int] = field(default_factory=list)
 
     @classmethod
-    def ranked(cls, viewer: Viewer, position: Position, source: Candidates) -> "Window":
-        """Rank the newest candidates ahead of the position."""
-        window = position.ahead(source).newest(funnel.MAX_CANDIDATES)
-        order, ranking = np.empty(len(window.ids), ENTRY), None
-        if len(order):
-            ranking = _rank(viewer, window.ids, window.authors, source.graph_version)
+    def opened(
+        cls, at: Position, candidates: Candidates, ranking: Ranking | None, *, gathered: Candidates
+    ) -> "Window":
+        """Put the candidates in order. They are some of those that were gathered."""
+        order = np.empty(len(candidates.ids), ENTRY)
+        if ranking:
             best_first = ranking.order()
-            order["id"], order["author"] = window.ids[best_first], window.authors[best_first]
+            order["id"] = candidates.ids[best_first]
+            order["author"] = candidates.authors[best_first]
         return cls(
             order,
             done=np.zeros(len(order), np.bool_),
-            before=int(window.ids[0]) + 1 if len(order) else position.before,
-            floor=window.floor,
+            before=int(candidates.ids[0]) + 1 if ranking else at.before,
+            floor=candidates.floor,
             session=sessions.new_name(),
-            checkpoint=position.checkpoint_at(source),
-            source=source,
+            checkpoint=at.checkpoint_at(gathered),
+            gathered=gathered,
             ranking=ranking,
         )
 
@@ -75,7 +75,7 @@ class Window:
         room = page_size - on_page
         passed: dict[int, Sighting] = {}
 
-        def plan(count: int) -> list[int]:
+        def select(count: int) -> list[int]:
             waiting = np.flatnonzero(~self.done)
             chosen = diversity.arrange(
                 self.order["author"][waiting],
@@ -87,21 +87,24 @@ class Window:
             return waiting[chosen].tolist()  # type: ignore[no-any-return]
 
         size = gate.batch_size(room)
-        places = plan(size)
-        self._admit(viewer, places, passed, limit=room + 1)
-        while self.turned_away and not passed.keys() >= set(places := plan(room + 1)):
-            unknown = [place for place in plan(size) if place not in passed]
-            self._admit(viewer, unknown, passed, limit=len(unknown))
+        places = select(size)
+        self._gate(viewer, places, passed, limit=room + 1)
+        while self.turned_away:
+            places = select(room + 1)
+            if passed.keys() >= set(places):
+                break
+            unknown = [place for place in select(size) if place not in passed]
+            self._gate(viewer, unknown, passed, limit=len(unknown))
             size = gate.next_batch_size(size)
         self.done[places[:room]] = True
         return [passed[place] for place in places[:room]], len(places) > room
 
-    def _admit(
+    def _gate(
         self, viewer: Viewer, places: list[int], passed: dict[int, Sighting], *, limit: int
     ) -> None:
         """Gate the posts at these places until `limit` have passed."""
         ids = self.order["id"][places].tolist()
-        kept = {seen.id: seen for seen in gate.admit(ids, viewer, source=self.source, limit=limit)}
+        kept = {seen.id: seen for seen in gate.admit(ids, viewer, self.gathered, limit=limit)}
         for place, post in zip(places, ids, strict=True):
             if not limit:
                 break
@@ -110,24 +113,3 @@ class Window:
             else:
                 self.done[place] = True
                 self.turned_away.append(post)
-
-    def explain(self, viewer: Viewer, posts: Sequence[Sighting]) -> list[Explanation]:
-        """Say why the posts have their places. A saved window is scored again, as of now."""
-        if not posts:
-            return []
-        ranking = self.ranking
-        if ranking is None:
-            newest_first = np.sort(self.order, order="id")[::-1]
-            ids, authors = (
-                newest_first["id"].astype(np.int64),
-                newest_first["author"].astype(np.int32),
-            )
-            ranking = _rank(viewer, ids, authors, Account.objects.get(id=viewer.id).graph_version)
-        return list(ranking.explain(seen.id for seen in posts))
-
-
-def _rank(
-    viewer: Viewer, ids: NDArray[np.int64], authors: NDArray[np.int32], graph_version: int
-) -> Ranking:
-    seen = sessions.seen(viewer.id)
-    return funnel.rank(viewer.id, ids, authors, graph_version=graph_version, seen=seen)

@@ -9,13 +9,13 @@ from core.paging import Slice, Window, cut
 from moderation import word_search
 from moderation.models import ModeratedAccount, ModeratedPost
 from moderation.queries import page
-from posts import queries as posts
+from posts import references
 
 
 def post_id(text: str) -> int:
     """Read a post id or an `ext:` id. Anything else is 0, as no post is."""
     try:
-        return posts.resolve(text)
+        return references.resolve(text)
     except Problem:
         return 0
 

@@ -14,7 +14,7 @@ from core.events import Type
 from core.rate_limits import Limit, spend
 from core.sql import Statement, int_array
 from core.validation import check_data
-from posts import counters, idempotency, queries
+from posts import counters, idempotency, queries, references
 from posts.media import attaching, upkeep
 from posts.models import Audience, Post
 from posts.rules import Draft
@@ -170,7 +170,7 @@ def _thread_for(reference: str | None, *, viewer: int) -> tuple[int | None, list
     """Return the first post of the thread that a reply to this post joins, and whom it answers."""
     if reference is None:
         return None, []
-    target = queries.one_visible(queries.resolve(reference, field="reply_to"), viewer=viewer)
+    target = queries.one_visible(references.resolve(reference, field="reply_to"), viewer=viewer)
     first, host = Post.objects.values_list("reply_to", "reply_to__author").get(id=target.subject)
     return first or target.subject, [target.subject_author, host or target.subject_author]
 

@@ -4,69 +4,20 @@ from collections.abc import Sequence
 from datetime import timedelta
 from functools import cache, partial
 from hashlib import sha256
-from typing import Annotated, Literal
+from typing import Literal
 
-from msgspec import UNSET, Raw, Struct, UnsetType, convert, field
+from msgspec import UNSET, Raw, Struct, convert
 from msgspec.json import decode
 
 from core import ids
 from core.cache import Fragments
 from core.sql import Statement, int_array
-from core.validation import Data, described
 from posts import metrics
+from posts.items import Attachment, Author, Item, PostCounts, ViewerState
 from posts.media.addresses import base_url, locate
 from posts.sightings import Sighting
 
 LIFETIME = timedelta(days=1)
-
-
-class Author(Struct, gc=False):
-    id: str
-    name: str
-    avatar_url: str | None
-
-
-class Attachment(Struct, gc=False):
-    """A picture or a video. An imported one may lack its type and size."""
-
-    url: str
-    content_type: str | None
-    width: int | None
-    height: int | None
-    alt: str
-
-
-class PostCounts(Struct, gc=False):
-    """Exact, and the same for every viewer. A repost shows its original's."""
-
-    likes: int
-    replies: int
-    reposts: int
-
-
-class ViewerState(Struct, gc=False):
-    liked: bool
-    saved: bool
-    reposted: bool
-
-
-class Item(Struct, gc=False):
-    """A post as a viewer sees it. A repost holds the whole original in `repost_of`."""
-
-    id: str
-    content: str
-    created_at: Annotated[str, described("In UTC.", format="date-time")]
-    author: Author
-    media: list[Attachment]
-    audience: Literal["public", "followers"]
-    reply_to: Annotated[str | None, described("The id of the first post of its thread.")]
-    repost_of: "Item | None"
-    data: Data
-    counts: PostCounts
-    viewer: ViewerState
-    excluded: Annotated[list[str], described("Shown only to the author.")] | UnsetType = field(
-        default=UNSET, name="except"
-    )
 
 
 class Body(Struct, array_like=True, gc=False):

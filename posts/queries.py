@@ -1,24 +1,20 @@
 """Reading posts outside the home feed."""
 
-import re
 from collections.abc import Sequence
 
-from core.errors import Malformed, NotFound
+from core.errors import NotFound
 from core.ids import MAX_ID
 from core.paging import Slice, Window, cut
 from core.sql import Statement, int_array
-from core.validation import check_text
-from posts.hydration import Item, hydrate
-from posts.models import Post
+from posts.hydration import hydrate
+from posts.items import Item
 from posts.sightings import Sighting, sight
 from posts.visibility import may_see_any_by
 from social.profiles import AccountList
 
-EXTERNAL_PREFIX = "ext:"
 MAX_SCANNED = 2_000
 """A page ends early rather than look through more hidden posts than this."""
 
-_NUMBER = re.compile("[0-9]{1,19}")
 _BY_IDS = Statement(
     f"""
     SELECT seen.* FROM unnest($ids) WITH ORDINALITY AS wanted(id, place), {sight("wanted.id")} seen
@@ -28,32 +24,6 @@ _BY_IDS = Statement(
     ids="bigint[]",
 )
 _ORIGINAL = Statement("SELECT repost_of_id FROM posts_post WHERE id = $post", post="bigint")
-
-
-def resolve_many(references: Sequence[str], *, field: str) -> list[int]:
-    """Turn post ids and `ext:` ids into numbers. An unknown `ext:` id becomes 0, as no post is."""
-    external = [
-        check_text(reference.removeprefix(EXTERNAL_PREFIX), field=field)
-        for reference in references
-        if reference.startswith(EXTERNAL_PREFIX)
-    ]
-    known = {}
-    if external:
-        known = dict(Post.objects.filter(external_id__in=external).values_list("external_id", "id"))
-
-    def number(reference: str) -> int:
-        if reference.startswith(EXTERNAL_PREFIX):
-            return known.get(reference.removeprefix(EXTERNAL_PREFIX), 0)
-        if _NUMBER.fullmatch(reference) and int(reference) <= MAX_ID:
-            return int(reference)
-        detail = f"A post id is a number up to {MAX_ID}, or `ext:` and an external id."
-        raise Malformed("invalid_post_id", detail, field=field)
-
-    return [number(reference) for reference in references]
-
-
-def resolve(reference: str, *, field: str = "id") -> int:
-    return resolve_many([reference], field=field)[0]
 
 
 def not_found() -> NotFound:

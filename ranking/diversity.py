@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 MAX_RUN = 2
+"""`arrange` is written for just this many."""
 
 
 def arrange(

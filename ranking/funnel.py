@@ -84,7 +84,9 @@ def rank(
 def _best(scores: NDArray[np.float64], *, count: int) -> NDArray[np.intp]:
     """Return the indices of the highest scores, in their own order and without a sort."""
     least = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
-    return np.flatnonzero(scores >= least)[:count]
+    chosen = scores > least
+    chosen[np.flatnonzero(scores == least)[: count - np.count_nonzero(chosen)]] = True
+    return np.flatnonzero(chosen)
 
 
 def _places_of(wanted: NDArray[np.int64], *, among: NDArray[np.int64]) -> NDArray[np.intp]:

@@ -18,8 +18,3 @@ def gather(
     posts = post_store.read(ids, ages=ages, now=now)
     ties = viewer_store.read(viewer, graph_version=graph_version, now=now)
     return Signals(now, ages, posts, ties.to(authors), ties.habits)
-
-
-def forget() -> None:
-    """Drop what this process remembers."""
-    post_store.forget()

@@ -27,7 +27,7 @@ from core.sql import Statement
 from feeds.models import Site
 from feeds.settling import settle
 from feedsite.ops.ports import free_port
-from ranking import stores
+from ranking import post_store
 
 _HANDLER = Client().handler  # Loading the middleware takes longer than most calls.
 _cluster_client = cache(redis.RedisCluster.from_url)
@@ -142,7 +142,7 @@ class App:
         Site.objects.create(generation=ids.draw(), horizon=ids.draw())
         self.flush()
         presumed_id.cache_clear()
-        stores.forget()
+        post_store.forget()
         settle()
 
     def account(self, handle, **profile):

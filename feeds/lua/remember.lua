@@ -1,11 +1,13 @@
 -- Notes the posts that a viewer has seen and the session in use, and keeps a new session's order.
 -- KEYS: the seen posts, the orders by session, the sessions from last used.
 local seen, orders, sessions = unpack(KEYS)
-local ids, pages_kept, seen_seconds, session, order, sessions_kept, session_seconds = unpack(ARGV)
+local ids, bytes_kept, seen_seconds, session, order, sessions_kept, session_seconds = unpack(ARGV)
 
 if ids ~= '' then
-  redis.call('LPUSH', seen, ids)
-  redis.call('LTRIM', seen, '0', pages_kept - 1)
+  -- Cutting copies all that is kept, so it waits for an eighth too much.
+  if redis.call('APPEND', seen, ids) > bytes_kept * 9 / 8 then
+    redis.call('SET', seen, redis.call('GETRANGE', seen, '-' .. bytes_kept, '-1'))
+  end
   redis.call('EXPIRE', seen, seen_seconds)
 end
 if session == '0' then return end

@@ -9,7 +9,7 @@ from feedsite.api.feed import Published
 from feedsite.api.posts import PostPage
 from feedsite.api.responses import no_content, respond
 from feedsite.api.schema import PAGING, describe
-from posts import actions, engagement, queries
+from posts import actions, engagement, queries, references
 
 
 def _toggle_view(toggle: engagement.Toggle, verb: str) -> type[ApiView]:
@@ -21,7 +21,7 @@ def _toggle_view(toggle: engagement.Toggle, verb: str) -> type[ApiView]:
             description=f"{verb.capitalize()} a post that the account may see.",
         )
         def put(self, request: HttpRequest, post: str) -> HttpResponse:
-            toggle.add(self.actor(Scope.ENGAGE), queries.resolve(post))
+            toggle.add(self.actor(Scope.ENGAGE), references.resolve(post))
             return no_content()
 
         @describe(
@@ -30,7 +30,7 @@ def _toggle_view(toggle: engagement.Toggle, verb: str) -> type[ApiView]:
             description=f"Un{verb} a post, even if it can no longer be seen.",
         )
         def delete(self, request: HttpRequest, post: str) -> HttpResponse:
-            toggle.remove(self.actor(Scope.ENGAGE), queries.resolve(post))
+            toggle.remove(self.actor(Scope.ENGAGE), references.resolve(post))
             return no_content()
 
     return ToggleView
@@ -50,13 +50,13 @@ class RepostView(ApiView):
     )
     def put(self, request: HttpRequest, post: str) -> HttpResponse:
         """Repost a public post of a public account. Answers with the repost's own id."""
-        repost = actions.repost(self.actor(Scope.ENGAGE), queries.resolve(post))
+        repost = actions.repost(self.actor(Scope.ENGAGE), references.resolve(post))
         return respond(Published(str(repost)))
 
     @describe("unrepost", scope=Scope.ENGAGE)
     def delete(self, request: HttpRequest, post: str) -> HttpResponse:
         """Undo a repost, even if the original can no longer be seen."""
-        actions.undo_repost(self.actor(Scope.ENGAGE), queries.resolve(post))
+        actions.undo_repost(self.actor(Scope.ENGAGE), references.resolve(post))
         return no_content()
 
 
@@ -77,7 +77,7 @@ class SavedView(ApiView):
 class UnderPostView(ApiView):
     def list_under(self, post: str, listing: Listing) -> HttpResponse:
         viewer = self.viewer()
-        seen = queries.one_visible(queries.resolve(post), viewer=viewer)
+        seen = queries.one_visible(references.resolve(post), viewer=viewer)
         return self.paged(listing, seen.subject, viewer=viewer)
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from core.validation import Data
-from posts.hydration import Attachment
+from posts.items import Attachment
 from social.profiles import Profile
 
 

@@ -10,7 +10,7 @@ from accounts.tokens import Scope
 from core.turns import in_turn
 from core.validation import check_text
 from feeds import home
-from feeds.gate import as_viewer
+from feeds.viewer import as_viewer
 from feedsite.api.base import ApiView
 from feedsite.api.parsing import read_body, read_header
 from feedsite.api.responses import respond

@@ -21,7 +21,7 @@ from feedsite.api.schema import PAGING, describe
 from moderation import actions, queries
 from moderation.models import AuditEntry, Case, Report, Verb
 from moderation.rules import MAX_REASON_LENGTH, Decision
-from posts import queries as posts
+from posts import references
 from posts.rules import Reference
 
 REPORTS_PER_CASE = 10
@@ -170,7 +170,7 @@ class ReportsView(ApiView):
         me = self.actor(Scope.ENGAGE)
         match read_body(request, Complaint):
             case Complaint(reason, post_id=str(reference), account_id=None):
-                post = posts.resolve(reference, field="post_id")
+                post = references.resolve(reference, field="post_id")
                 report = actions.report_post(post, reporter=me, reason=reason)
             case Complaint(reason, post_id=None, account_id=str(handle)):
                 report = actions.report_account(accounts.get(handle), reporter=me, reason=reason)
@@ -200,14 +200,14 @@ class TakedownView(ModeratingView):
     def put(self, request: HttpRequest, post: str) -> HttpResponse:
         """Hide a post and its media from everyone, and close its reports."""
         decision = self.decision()
-        actions.take_down(posts.resolve(post), decision)
+        actions.take_down(references.resolve(post), decision)
         return no_content()
 
     @describe("restore_post", refuses={404: "post_not_found"}, parameters=[REASON])
     def delete(self, request: HttpRequest, post: str) -> HttpResponse:
         """Undo a takedown."""
         decision = self.decision()
-        actions.restore_post(posts.resolve(post), decision)
+        actions.restore_post(references.resolve(post), decision)
         return no_content()
 
 

@@ -9,8 +9,9 @@ from feedsite.api.moderation import REASON, ModeratingView
 from feedsite.api.responses import no_content, respond
 from feedsite.api.schema import PAGING, describe, ids_parameter
 from moderation import actions as moderation
-from posts import actions, queries
-from posts.hydration import Item, hydrate
+from posts import actions, queries, references
+from posts.hydration import hydrate
+from posts.items import Item
 from posts.rules import REFERENCE_SCHEMA
 from social.queries import check_visible
 
@@ -32,7 +33,7 @@ class PostsView(ApiView):
     )
     def get(self, request: HttpRequest) -> HttpResponse:
         """Get the posts that the viewer may see among these."""
-        viewer, post_ids = self.viewer(), queries.resolve_many(self.query.ids(), field="ids")
+        viewer, post_ids = self.viewer(), references.resolve_many(self.query.ids(), field="ids")
         return respond(Page(hydrate(queries.visible(post_ids, viewer=viewer))))
 
 
@@ -43,7 +44,7 @@ class PostView(ModeratingView):
     def get(self, request: HttpRequest, post: str) -> HttpResponse:
         """Get a post."""
         viewer = self.viewer()
-        [item] = hydrate([queries.one_visible(queries.resolve(post), viewer=viewer)])
+        [item] = hydrate([queries.one_visible(references.resolve(post), viewer=viewer)])
         return respond(item)
 
     @describe(
@@ -59,11 +60,11 @@ class PostView(ModeratingView):
         The server key on its own acts as a moderator: it closes the post's reports, and is logged.
         """
         if self.credential.handle is None:
-            moderation.delete_post(queries.resolve(post), self.decision())
+            moderation.delete_post(references.resolve(post), self.decision())
         else:
             by = self.actor(Scope.PUBLISH).id
             self.reason_in_query()  # Unused, but its limit is the same for every caller.
-            actions.delete(queries.resolve(post), by=by)
+            actions.delete(references.resolve(post), by=by)
         return no_content()
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from redis import RedisError
 
 from core.outages import Outage
-from feeds import actions, lists
+from feeds import actions, marks
 from feeds.models import Site
 
 logger = logging.getLogger(__name__)
@@ -19,7 +19,7 @@ def discard_later_lists() -> None:
     """
     with suppress(Outage, RedisError):
         # The mark is read first, and is never set above the horizon.
-        if lists.mark_state().mark > Site.objects.get().horizon:
+        if marks.mark_state().mark > Site.objects.get().horizon:
             logger.warning(
                 "PostgreSQL is older than Redis. Feeds will be rebuilt as they are read."
             )

@@ -10,6 +10,7 @@ from core import outbox
 from core.outages import Outage
 from feeds import lists
 from feeds.models import Site
+from feeds.placement import BUCKETS
 from tests.feeds.test_delivery import audience, held_by
 
 
@@ -28,14 +29,14 @@ def heal(app):
 
 
 def test_one_script_call_serves_all_of_a_buckets_feeds(cluster, app):
-    lists.push(lists.feed_keys(range(lists.BUCKETS)), post=1, author=1)
+    lists.push(lists.feed_keys(range(BUCKETS)), post=1, author=1)
     for node in cluster.nodes:
         node.client.config_resetstat()
     lists.push(lists.feed_keys(range(1_000)), post=1, author=1)
 
     stats = [node.client.info("commandstats") for node in cluster.primaries()]
     assert sum(one["cmdstat_rpushx"]["calls"] for one in stats) == 1_000
-    assert sum(one["cmdstat_evalsha"]["calls"] for one in stats) == lists.BUCKETS
+    assert sum(one["cmdstat_evalsha"]["calls"] for one in stats) == BUCKETS
 
 
 def test_posts_that_a_replica_never_got_are_delivered_again_after_a_failover(cluster, app):

@@ -14,7 +14,7 @@ from accounts.models import Account
 from core import outbox
 from core.models import Job
 from core.outages import Outage, WritesRefused
-from feeds import actions, delivery, lists, queries, settling
+from feeds import actions, delivery, lists, marks, queries, settling
 from feeds.models import PulledAuthor, Site
 from feedsite.ops.ports import free_port
 from tests.app import costs, forget_outages, redis_down
@@ -221,7 +221,7 @@ def test_a_job_that_keeps_failing_is_set_aside_and_its_post_still_shows(app, pai
 
     assert Job.objects.filter(set_aside=True, last_error__contains="ZeroDivisionError").exists()
     assert reader.feed() == [post]
-    assert lists.mark_state().mark > int(post)
+    assert marks.mark_state().mark > int(post)
 
 
 def test_a_delivery_costs_one_round_trip_per_thousand_followers(app, pair):

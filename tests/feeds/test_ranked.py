@@ -3,12 +3,14 @@
 from itertools import groupby
 from unittest.mock import Mock
 
+import numpy as np
 import psycopg
 import pytest
 
+from accounts.queries import presumed_id
 from core.outages import Outage
 from feeds import gate, sessions
-from ranking import deadline, funnel, stores
+from ranking import deadline, funnel, post_store, stores
 from tests.app import Caller, costs, ids_of, redis_down
 
 FEED = "/v1/me/feed"
@@ -27,7 +29,7 @@ def crowd(app):
 def make_popular(app, post):
     for n in range(8):
         app.account(f"fan{n}").add("likes", post)
-    stores.forget()
+    post_store.forget()
 
 
 def longest_run(items):
@@ -115,6 +117,12 @@ def test_the_model_scores_only_the_shortlist_and_the_rest_follow(app, crowd, mon
     reader, _, posts = crowd
 
     assert reader.feed(order="ranked") == posts[:6][::-1] + posts[6:]
+
+
+def test_a_tie_for_the_last_place_on_the_shortlist_drops_no_better_post():
+    scores = np.array([1.0, 1.0, 0.0, 1.0, 5.0])
+
+    assert funnel._best(scores, count=3).tolist() == [0, 1, 4]
 
 
 @pytest.mark.parametrize("losses", [1, 99])
@@ -222,10 +230,32 @@ def test_sessions_and_seen_posts_are_bounded_and_expire(app, crowd, monkeypatch)
     for _ in range(12):
         crowd[0].get(FEED, limit=5)
 
-    [orders], [seen] = app.redis.keys("orders:*"), app.redis.keys("seen:*")
+    [orders], [seen] = app.redis.keys("orders:*"), app.redis.keys("served:*")
     assert [len(order) for order in app.redis.hvals(orders)] == [30 * 12] * sessions.MAX_SESSIONS
-    assert app.redis.llen(seen) == 2
+    assert app.redis.strlen(seen) == 10 * 8
     assert 0 < app.redis.ttl(orders) <= 600 < app.redis.ttl(seen)
+
+
+def test_a_large_page_does_not_push_out_what_small_ones_showed(crowd, monkeypatch):
+    monkeypatch.setattr(sessions, "MAX_SEEN", 100)
+    reader, _, posts = crowd
+    for _ in range(10):
+        reader.get(FEED, limit=2)
+    reader.get(FEED, limit=100)
+
+    assert len(sessions.seen(presumed_id("reader"))) == 20 + len(posts)
+
+
+def test_with_redis_down_a_ranked_page_costs_no_more_than_one_newest_first(crowd):
+    reader, _, _ = crowd
+    with redis_down():
+        reader.page()
+        with costs() as newest_first:
+            reader.page()
+        with costs() as ranked:
+            reader.get(FEED)
+
+    assert ranked() == newest_first()
 
 
 def test_warm_ranked_pages_cost_one_statement(app, crowd):

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from core.models import Job
-from ranking import affinity, stores
+from ranking import affinity, post_store
 from ranking.signals import HALF_LIFE
 from tests.app import at_once
 from tests.ranking.helpers import column, gathered
@@ -95,6 +95,6 @@ def test_imported_engagement_is_counted_soon_and_has_faded_with_its_age(app, pai
 
     import_rows("likes", {"account": "reader", "post": "old", "created_at": then})
     run_chore(app)
-    stores.forget()
+    post_store.forget()
     assert column(reader, [post], "affinity") == [2]
     assert column(reader, [post], "predicted_engagement") == [2 / (1.5 + 1)]
