@@ -175,6 +175,8 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = openapi.SETTINGS
 
 CELERY_BROKER_URL = FEEDSITE_BROKER_URL
+# Left to itself, Celery gives the password to a server whose certificate it has not checked.
+CELERY_BROKER_USE_SSL = CELERY_BROKER_URL.startswith("rediss:") and {"ssl_cert_reqs": "required"}
 CELERY_BROKER_TRANSPORT_OPTIONS = {
     # A message is only a prompt to look at the outbox, so losing one costs nothing.
     "ack_emulation": False,

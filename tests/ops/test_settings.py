@@ -1,6 +1,8 @@
 """A command that cannot run says why, in one line."""
 
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -104,3 +106,13 @@ def test_some_commands_need_no_settings(tmp_path, arguments):
 
     assert (done.returncode, done.stderr) == (0, "")
     assert not list(tmp_path.iterdir())
+
+
+@slow
+def test_celery_checks_the_certificate_of_a_broker_behind_tls(tmp_path):
+    code = "from feedsite import celery_app; print(celery_app.connection_for_read().ssl)"
+    env = site_env(tmp_path, {"FEEDSITE_BROKER_URL": "rediss://127.0.0.1/0"})
+
+    printed = subprocess.check_output([sys.executable, "-c", code], env=env, text=True)
+
+    assert printed.strip() == "{'ssl_cert_reqs': 'required'}"
