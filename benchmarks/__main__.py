@@ -36,6 +36,9 @@ def main() -> None:
     except KeyboardInterrupt:
         report.print_table()
         sys.exit("Interrupted.")
+    except Exception:
+        report.print_table()  # What was measured before still stands.
+        raise
     if options.chart:
         options.chart.write_text(chart.draw(report.figures))
     if options.json:

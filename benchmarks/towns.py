@@ -161,6 +161,16 @@ class Town:
                 FROM generate_series(1, {self.posts * 2 // 5}) k
             ) drawn WHERE n % 10 <> 7;
 
+            -- Only a like of a post from one's own feed can train a ranker.
+            INSERT INTO posts_like (account_id, post_id, since)
+            SELECT follower, id, id + 1000000 FROM posts_post JOIN (
+                SELECT followee_id AS author_id, min(follower_id) AS follower
+                FROM social_follow GROUP BY 1
+            ) one_each USING (author_id)
+            WHERE id > {self._post(str(self.posts * 4 // 5))}
+                AND (id - {self._first_id}) / {self._step} % 50 = 1
+            ON CONFLICT DO NOTHING;
+
             INSERT INTO posts_counter (post_id, shard, likes, replies, reposts)
             SELECT post, 0, sum(likes), sum(replies), sum(reposts) FROM (
                 SELECT post_id, 1, 0, 0 FROM posts_like
