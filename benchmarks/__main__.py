@@ -34,17 +34,11 @@ def main() -> None:
     except WrongAnswer as error:
         sys.exit(f"Wrong answer, with seed {run.seed}: {error}")
     except KeyboardInterrupt:
-        report.print_table()
         sys.exit("Interrupted.")
-    except Exception:
-        report.print_table()  # What was measured before still stands.
-        raise
+    finally:  # The benchmarks that did finish still stand.
+        (report.print_json if options.json else report.print_table)()
     if options.chart:
         options.chart.write_text(chart.draw(report.figures))
-    if options.json:
-        report.print_json()
-    else:
-        report.print_table()
 
 
 def _parse_options() -> argparse.Namespace:

@@ -103,13 +103,16 @@ def _edges(count: int, random: Random) -> Iterator[Edge]:
 def _posts(names: Sequence[str], random: Random) -> Iterator[Sequence[object]]:
     """Yield a post a second, without end. The nth commonest word has a weight of about 1/n."""
     number = original = 0
+    reposters: set[str] = set()  # A second repost by one of them would be skipped.
     while True:
-        if number and random.random() < REPOST_SHARE:
-            yield number, random.choice(names), "", _time(number), original
+        author = random.choice(names)
+        if number and random.random() < REPOST_SHARE and author not in reposters:
+            yield number, author, "", _time(number), original
+            reposters.add(author)
         else:
             words = (f"word{int(WORDS ** random.random())}" for _ in range(WORDS_PER_POST))
-            yield number, random.choice(names), " ".join(words), _time(number), None
-            original = number
+            yield number, author, " ".join(words), _time(number), None
+            original, reposters = number, set()
         number += 1
 
 
