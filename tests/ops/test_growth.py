@@ -38,7 +38,7 @@ def test_every_redis_key_has_a_lifetime_but_the_marks_and_the_queue(app, low_thr
     kinds = {key.split(":")[0] for key, seconds in lifetimes.items() if seconds > 0}
     endless = {key.split(":")[0] for key, seconds in lifetimes.items() if seconds == -1}
     queue = settings.CELERY_TASK_DEFAULT_QUEUE
-    assert kinds >= {"post", "author", "seen", "orders", "sessions"}
+    assert kinds >= {"post", "author", "served", "orders", "sessions"}
     assert endless <= {"settled", queue}
 
 
