@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+import redis
 import yaml
 
 from benchmarks.site import run_feedsite, site_env
@@ -67,6 +68,11 @@ class Compose:
         done = run_feedsite(*arguments, env=self.env | settings)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout + done.stderr
+
+    def wait_until_settled(self, post):
+        """Wait for a scheduler to vouch for the post's delivery."""
+        with redis.Redis.from_url(self.env["REDIS_URL"]) as cache:
+            wait_for(lambda: int(cache.hget("settled", "mark") or 0) > int(post))
 
     @contextmanager
     def start(self, service, **settings):

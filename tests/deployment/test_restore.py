@@ -4,9 +4,6 @@ import subprocess
 
 import psycopg
 import pytest
-import redis
-
-from benchmarks.waiting import wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -17,19 +14,15 @@ def ids(web):
 
 def test_a_restore_brings_back_a_post_that_cached_feeds_had_dropped(compose, tmp_path):
     url, dump = compose.env["DATABASE_URL"], tmp_path / "feedsite.dump"
-    cache = redis.Redis.from_url(compose.env["REDIS_URL"])
-
-    def wait_until_settled(post):
-        wait_for(lambda: int(cache.hget("settled", "mark") or 0) > int(post))
 
     with compose.start("worker"), compose.start("scheduler"), compose.start("web") as web:
         for account in "dina", "eli":
             web.ok("PUT", f"/v1/accounts/{account}")
         web.ok("PUT", "/v1/me/following/eli", account="dina")
-        wait_until_settled(early := web.publish("eli"))
+        compose.wait_until_settled(early := web.publish("eli"))
         subprocess.run(["pg_dump", "--format=custom", f"--file={dump}", url], check=True)
         web.ok("DELETE", f"/v1/posts/{early}")
-        wait_until_settled(late := web.publish("eli"))
+        compose.wait_until_settled(late := web.publish("eli"))
         assert ids(web) == [late]
 
     with psycopg.connect(url, dbname="postgres", autocommit=True) as server:
@@ -39,4 +32,10 @@ def test_a_restore_brings_back_a_post_that_cached_feeds_had_dropped(compose, tmp
 
     with compose.start("web") as web:
         assert ids(web) == [early]
+    assert "older than Redis" in web.log.read_text()
     assert "0 differences" in compose.run("audit")
+
+    with compose.start("worker"), compose.start("scheduler"), compose.start("web") as web:
+        compose.wait_until_settled(web.publish("eli"))
+    with compose.start("web") as web:
+        assert web.lines() == []
