@@ -100,8 +100,7 @@ _UNCOUNT_GIVEN = Statement(
 def schedule() -> None:
     """Hand a worker the pass, if one is due. The scheduler must not wait for it."""
     progress, _ = Refresh.objects.get_or_create(id=1)
-    is_old = ids.time_of(progress.until) + INTERVAL <= timezone.now()
-    if is_old or progress.past_changed or progress.position is not None:
+    if not progress.has_counted(_an_interval_ago()):
         # One that was set aside is tried again after an interval, not at once.
         is_current = Q(set_aside=False) | Q(not_before__gt=timezone.now() - INTERVAL)
         if not Job.objects.filter(is_current, kind=outbox.Kind.REFRESH_AFFINITY).exists():
@@ -115,20 +114,31 @@ def note_changed_past() -> None:
 
 def refresh() -> None:
     """Count all that has happened until now, without a worker."""
-    # A pass that is under way stops at an earlier moment, so another must follow it.
-    for _ in range(1 + Refresh.objects.exclude(position=None).count()):
-        while count_next_slice() is not None:
+    now = ids.draw()
+    # A pass that is under way stops at an earlier moment, so another may have to follow it.
+    for _ in range(2):
+        while count_next_slice(up_to=now) is not None:
             pass
 
 
+def count_what_is_due(_subject: int, _position: int) -> int | None:
+    return count_next_slice(up_to=_an_interval_ago())
+
+
+def _an_interval_ago() -> int:
+    return ids.first_at(timezone.now() - INTERVAL)
+
+
 @transaction.atomic
-def count_next_slice(_subject: int = 0, _position: int = 0) -> int | None:
-    """Carry on the pass, or begin one. Returns its position, or None at its end.
+def count_next_slice(*, up_to: int) -> int | None:
+    """Carry on the pass, or begin one if that id is not counted. Returns None at its end.
 
     The position is kept under a row lock and not in the job, so that any number of workers and
     commands share one pass and count nothing twice.
     """
     progress, _ = Refresh.objects.select_for_update().get_or_create(id=1)
+    if progress.has_counted(up_to):
+        return None
     if progress.position is None:
         after = 0 if progress.past_changed else progress.until
         progress = Refresh(id=1, after=after, until=ids.draw(), position=0)

@@ -38,6 +38,9 @@ class Refresh(models.Model):
     position = models.IntegerField(null=True, help_text="The last account done. Null at the end.")
     past_changed = models.BooleanField(default=False, help_text="The next must count everything.")
 
+    def has_counted(self, id_: int) -> bool:
+        return self.position is None and not self.past_changed and self.until >= id_
+
 
 class Ranker(models.Model):
     """A trained model. With none live, the default weights rank."""

@@ -3,4 +3,4 @@
 from core.outbox import Handler, Kind, handlers
 from ranking import affinity
 
-handlers[Kind.REFRESH_AFFINITY] = Handler(affinity.count_next_slice)
+handlers[Kind.REFRESH_AFFINITY] = Handler(affinity.count_what_is_due)

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from core import ids, outbox
 from core.models import Job
 from ranking import affinity, post_store
 from ranking.signals import HALF_LIFE
@@ -57,7 +58,7 @@ def test_refreshes_at_the_same_time_count_nothing_twice(pair):
 def test_a_refresh_does_not_stop_where_an_unfinished_pass_would(pair):
     reader, author = pair
     post = author.publish()
-    affinity.count_next_slice()
+    affinity.count_next_slice(up_to=ids.draw())
     reader.add("likes", post)
     affinity.refresh()
     assert column(reader, [post], "affinity") == [1]
@@ -98,3 +99,32 @@ def test_imported_engagement_is_counted_soon_and_has_faded_with_its_age(app, pai
     post_store.forget()
     assert column(reader, [post], "affinity") == [2]
     assert column(reader, [post], "predicted_engagement") == [2 / (1.5 + 1)]
+
+
+@pytest.mark.parametrize("slices_by_worker", [1, 2])
+def test_a_worker_that_shares_a_refresh_causes_no_second_pass(
+    app, pair, monkeypatch, slices_by_worker
+):
+    """Two accounts make three slices, so that one case has the worker end the pass."""
+    app.catch_up()
+    passes, count, count_next_slice = set(), affinity._count, affinity.count_next_slice
+
+    def noting(viewers, *, after, until):
+        passes.add(until)
+        count(viewers, after=after, until=until)
+
+    def then_a_worker(**options):
+        monkeypatch.setattr(affinity, "count_next_slice", count_next_slice)
+        position = count_next_slice(**options)
+        affinity.schedule()
+        for _ in range(slices_by_worker):
+            assert outbox.run_next_slice()
+        return position
+
+    monkeypatch.setattr(affinity, "_count", noting)
+    monkeypatch.setattr(affinity, "count_next_slice", then_a_worker)
+    affinity.refresh()
+    app.catch_up()
+
+    assert len(passes) == 1
+    assert not Job.objects.exists()
