@@ -5,7 +5,7 @@ from accounts.models import Account
 from accounts.rules import is_handle
 from accounts.tokens import Credential
 from core.errors import Forbidden, NotFound
-from core.sql import Row, Statement, int_array
+from core.sql import Row, Statement, exists, hashed, int_array
 
 BACKEND = 0
 """The viewer that stands for the server key on its own. No account has this id."""
@@ -19,6 +19,18 @@ _LOCK = Statement(f"{_SELECT} WHERE id = ANY($ids) ORDER BY id FOR NO KEY UPDATE
 def in_good_standing(account: str) -> str:
     """Return SQL for whether the account with that alias is neither suspended nor erased."""
     return f"({account}.erased_at IS NULL AND ({account}.suspended_until > now()) IS NOT TRUE)"
+
+
+def hashed_handle(handle: str) -> str:
+    """Return SQL for what replaces a handle when its erasure ends. No live handle has a `,`."""
+    return f"(',' || {hashed(handle)})"
+
+
+def was_erased(handle: str) -> str:
+    """Return SQL for whether the last account with this handle was erased."""
+    forms = f"ARRAY[{handle}, {hashed_handle(handle)}]"
+    erased = "accounts_account past WHERE past.erased_at IS NOT NULL"
+    return exists(f"{erased} AND past.handle = ANY({forms})")
 
 
 def own_handle(account: str) -> str:

@@ -139,6 +139,11 @@ def int_array(numbers: Sequence[int]) -> str:
     return f"{{{msgspec.json.encode(numbers)[1:-1].decode()}}}"
 
 
+def hashed(text: str) -> str:
+    """Return SQL for the SHA-256 of a text, in hexadecimal."""
+    return f"encode(sha256(convert_to({text}, 'UTF8')), 'hex') COLLATE \"C\""
+
+
 def exists(query: str) -> str:
     """Return an EXISTS that stays one index probe per row.
 

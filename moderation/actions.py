@@ -73,7 +73,7 @@ def take_down(post_id: int, decision: Decision) -> bool:
     closed = _close_open(Verb.TAKE_DOWN, account=post.author_id, post=post.id)
     if not (post.taken_down_at or post.deleted_at):
         Post.objects.filter(id=post.id).update(taken_down_at=Now())
-        upkeep.review_post(post.id)
+        upkeep.review_posts([post.id])
     elif not closed:
         return False
     return _log(Verb.TAKE_DOWN, decision, account=post.author_id, post=post.id)
@@ -85,7 +85,7 @@ def restore_post(post_id: int, decision: Decision) -> bool:
     if not post.taken_down_at or post.deleted_at:
         return False
     Post.objects.filter(id=post.id).update(taken_down_at=None)
-    upkeep.review_post(post.id)
+    upkeep.review_posts([post.id])
     return _log(Verb.RESTORE_POST, decision, account=post.author_id, post=post.id)
 
 

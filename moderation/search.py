@@ -6,10 +6,9 @@ from django.db.models.functions import Now
 from accounts import queries as accounts
 from core.errors import Problem
 from core.paging import Slice, Window, cut
-from moderation import word_search
 from moderation.models import ModeratedAccount, ModeratedPost
 from moderation.queries import page
-from posts import references
+from posts import references, word_search
 
 
 def post_id(text: str) -> int:

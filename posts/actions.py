@@ -14,7 +14,7 @@ from core.events import Type
 from core.rate_limits import Limit, spend
 from core.sql import Statement, int_array
 from core.validation import check_data
-from posts import counters, idempotency, queries, references
+from posts import counters, idempotency, queries, references, words
 from posts.media import attaching, upkeep
 from posts.models import Audience, Post
 from posts.rules import Draft
@@ -28,6 +28,7 @@ _COLUMNS = {
     "excluded": "int[]",
     "external_id": "text",
     "content": "text",
+    "words": "text",
     "media": "jsonb",
     "data": "text",
 }
@@ -35,15 +36,16 @@ _COLUMNS = {
 _INSERT = Statement(
     f"INSERT INTO posts_post ({', '.join(_COLUMNS)}) VALUES (${', $'.join(_COLUMNS)})", **_COLUMNS
 )
-# The subquery sees the row as it was. The order has two batches lock their counters in turn.
+# The subqueries see the rows as they were. The order has two batches lock their counters in turn.
 _TOMBSTONE = Statement(
     """
     WITH deleted AS (
-        UPDATE posts_post post
-        SET deleted_at = now(), content = '', data = '{}', media = NULL, excluded = NULL
+        UPDATE posts_post post SET deleted_at = now(),
+            content = '', words = '', data = '{}', media = NULL, excluded = NULL, answered_id = NULL
         WHERE id = ANY($posts) AND deleted_at IS NULL
         RETURNING id, author_id, reply_to_id, repost_of_id,
             (SELECT media IS NOT NULL FROM posts_post was WHERE was.id = post.id)
+            OR EXISTS (SELECT FROM posts_post WHERE reply_to_id = post.id AND deleted_at IS NULL)
     )
     SELECT * FROM deleted ORDER BY reply_to_id, repost_of_id
     """,
@@ -81,6 +83,7 @@ def _publish(
     post = Post(
         author=author,
         content=draft.content,
+        words=words.to_index(draft.content),
         audience=draft.audience,
         excluded=excluded,
         reply_to_id=thread,
@@ -110,7 +113,9 @@ def repost(account: Account, post_id: int) -> int:
     ).exists():
         raise Forbidden("not_repostable", "Only public posts of public accounts can be reposted.")
     spend(account.id, Limit.POSTS)
-    post = Post(author=account, repost_of_id=original, audience="public", content="", data="{}")
+    post = Post(
+        author=account, repost_of_id=original, audience="public", content="", words="", data="{}"
+    )
     _store(post)
     events.record(Type.REPOST_CREATED, actor=account.id, post=post.id, concerned=[author])
     return post.id
@@ -145,10 +150,10 @@ def delete(post_id: int, *, by: int) -> None:
 def tombstone(post_ids: Sequence[int]) -> int:
     """Delete posts, with their text and files, and return how many. Lock their author first."""
     deleted = _TOMBSTONE.rows(posts=int_array(post_ids))
-    for post, author, thread, original, had_media in deleted:
+    for _, author, thread, original, _ in deleted:
         _count(Post(author_id=author, reply_to_id=thread, repost_of_id=original), -1)
-        if had_media:
-            upkeep.review_post(post)
+    if to_review := [post for post, *_, had_media_or_replies in deleted if had_media_or_replies]:
+        upkeep.review_posts(to_review)
     return len(deleted)
 
 

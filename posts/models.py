@@ -19,13 +19,18 @@ class Post(models.Model):
     author = reference(Account)
     reply_to = reference("self", null=True, help_text="The first post of the thread.")
     repost_of = reference("self", null=True, help_text="The original, never another repost.")
+    answered = reference(Account, null=True, help_text="The account that a reply is shown to.")
     deleted_at = models.DateTimeField(null=True)
     taken_down_at = models.DateTimeField(null=True)
     imported = models.BooleanField(db_default=False, help_text="History, so never news.")
     audience = models.TextField(choices=Audience, db_default=Audience.PUBLIC)
     excluded = ArrayField(models.IntegerField(), null=True, help_text="The `except` list.")
     external_id = models.TextField(null=True, db_collation="C")
+    external_id_hash = models.TextField(
+        null=True, db_collation="C", help_text="Replaces `external_id` when its author is erased."
+    )
     content = models.TextField(db_default="")
+    words = models.TextField(db_default="", db_collation="C", help_text="See `posts.words`.")
     media = models.JSONField(null=True, help_text="A list of attachments.")
     data = models.TextField(db_default="{}", help_text="The app's own JSON, as it was sent.")
 
@@ -43,6 +48,11 @@ class Post(models.Model):
             ),
             models.Index(
                 fields=["id"], condition=Q(taken_down_at__isnull=False), name="post_taken_down"
+            ),
+            models.Index(
+                fields=["external_id_hash"],
+                condition=Q(external_id_hash__isnull=False),
+                name="post_external_id_hash",
             ),
         ]
         constraints = [

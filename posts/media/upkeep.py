@@ -4,7 +4,7 @@ A row's `review_at` says when to look at its file again. A review does whatever 
 calls for, so it can be repeated, and a takedown and a restore can come in any order.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from typing import TypeVar
 
@@ -24,9 +24,9 @@ RETRY_AFTER = timedelta(minutes=1)
 Row = TypeVar("Row", MediaFile, Upload)
 
 
-def review_post(post_id: int) -> None:
-    """Call this in the transaction that deletes, takes down or restores a post."""
-    if MediaFile.objects.filter(post_id=post_id).update(review_at=timezone.now()):
+def review_posts(post_ids: Sequence[int]) -> None:
+    """Call this in the transaction that deletes, takes down or restores posts."""
+    if MediaFile.objects.filter(post_id__in=post_ids).update(review_at=timezone.now()):
         schedule()
 
 

@@ -7,7 +7,8 @@ from django.utils import timezone
 from accounts.models import Account
 from core import ids
 from core.paging import Window
-from moderation import search, word_search
+from moderation import search
+from posts import word_search
 from posts.models import Post
 
 pytestmark = pytest.mark.django_db
@@ -44,6 +45,8 @@ def test_paging_finds_each_match_once_however_posts_are_spread_in_time(
         for id_ in sorted({1, *starts, *spread}, reverse=True)
     )
 
+    word_search.fill_words()
+
     for words in ("one1", "one9", "one2 one9", "absent"):
         matches = [post for post in posts if set(words.split()) <= set(post.content.split())]
         hers = [post for post in matches if post.author == authors[0]]
@@ -58,6 +61,7 @@ def test_posts_dated_1970_are_not_taken_for_those_of_a_longer_period_with_their_
     recent, older = now - (1 << 53), now - (20 << 53)
     posts = [now, recent, older, recent >> 5, recent >> 10, recent >> 15, 1]
     Post.objects.bulk_create(Post(id=id_, author=authors[0], content="word") for id_ in posts)
+    word_search.fill_words()
 
     for limit in range(1, len(posts)):
         assert found("word", limit=limit) == posts
@@ -83,6 +87,7 @@ def test_a_search_reads_few_posts_however_many_match(authors, monkeypatch):
         )
         for n in range(count)
     )
+    word_search.fill_words()
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE posts_post")
 

@@ -28,6 +28,7 @@ from feedsite.transfer.snapshot.tables import (
 )
 from feedsite.transfer.upkeep import Upkeep
 from posts.queries import ON_TIMELINE
+from posts.word_search import fill_words
 from ranking import affinity
 
 MAX_CLOCK_LAG = timedelta(minutes=10)
@@ -82,6 +83,7 @@ class Restorer:
             for table in TABLES:
                 _load(table, self._folder / table.file)
                 on_file(self._folder / table.file)
+            fill_words()
             execute(_COUNT_FOR_ACCOUNTS)
             written["posts_counter"] = execute(_COUNT_FOR_POSTS)
             others = [table.model for table in TABLES if table is not ACCOUNTS]

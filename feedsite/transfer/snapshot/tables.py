@@ -124,7 +124,7 @@ TABLES = [
     Table("follow_requests", FollowRequest),
     Table("blocks", Block),
     Table("mutes", Mute),
-    Table("posts", Post, special=(_EXCEPT,)),
+    Table("posts", Post, special=(_EXCEPT,), derived=("words",)),
     Table("likes", Like),
     Table("saves", Save),
     Table("hidden", Hide),

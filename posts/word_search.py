@@ -5,13 +5,17 @@ periods that it falls in, and a search goes back through ever longer stretches o
 that has too many matches to read.
 """
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise
 
+from django.db import connection
+
 from core.ids import MAX_ID
 from core.paging import Window
 from core.sql import Statement, int_array
+from posts import words
 
 CROWD = 250
 """Reading so many matches costs more than asking about a shorter stretch."""
@@ -24,19 +28,17 @@ _KEYS = f"""(
     ARRAY[{", ".join(f"id >> {shift}" for shift in _SHIFTS)}, ~author_id]
     || CASE WHEN taken_down_at IS NOT NULL THEN ARRAY[{_TAKEN_DOWN}::bigint] END
 )"""
-# `simple` stems nothing, so it suits any language with spaces. A deleted post has no content.
 # A short period of 1970 has the same number as a long one since, hence the test of `$shift`.
 _MATCHES = Statement(
     f"""
     SELECT count(*), coalesce((array_agg(id ORDER BY id DESC))[:$wanted], '{{}}') FROM (
         SELECT id FROM posts_post
-        WHERE {_KEYS} && $periods AND {_KEYS} @> $keys AND id < $past AND content <> ''
-            AND id >> $shift = ANY($periods)
-            AND to_tsvector('simple', content) @@ plainto_tsquery('simple', $words)
+        WHERE {_KEYS} && $periods AND {_KEYS} @> $keys AND id < $past AND words <> ''
+            AND id >> $shift = ANY($periods) AND string_to_array(words, ' ') @> $terms
         LIMIT $most
     ) found
     """,
-    words="text",
+    terms="text[]",
     periods="bigint[]",
     shift="int",
     keys="bigint[]",
@@ -46,11 +48,31 @@ _MATCHES = Statement(
 )
 _EXTENT = Statement("SELECT coalesce(min(id), 0), coalesce(max(id), 0) FROM posts_post")
 
+_TEXTS = """
+    SELECT id, content FROM posts_post WHERE id > %s AND content <> '' ORDER BY id LIMIT 2000
+"""
+_SET_WORDS = """
+    UPDATE posts_post SET words = new.words
+    FROM json_each_text(%s) AS new(id, words) WHERE posts_post.id = new.id::bigint
+"""
 
-def newest(words: str, window: Window, *, author: int | None, taken_down: bool) -> list[int]:
+
+def fill_words() -> None:
+    """Work out `Post.words` again for every post."""
+    last = 0
+    with connection.cursor() as cursor:
+        while rows := cursor.execute(_TEXTS, [last]).fetchall():
+            indexed = {post: words.to_index(content) for post, content in rows}
+            cursor.execute(_SET_WORDS, [json.dumps(indexed)])
+            last = rows[-1][0]
+
+
+def newest(text: str, window: Window, *, author: int | None, taken_down: bool) -> list[int]:
     """Return the ids of a page of matches, and of its lookahead."""
+    if not (terms := words.to_search(text)):
+        return []
     keys = ([] if author is None else [~author]) + ([_TAKEN_DOWN] if taken_down else [])
-    search = _Search(words, keys, window)
+    search = _Search(terms, keys, window)
     [(first, last)] = _EXTENT.rows()
     stretches = _stretches(first=first, last=min(last, window.past or last))
     return list(islice(chain.from_iterable(map(search.within, stretches)), window.lookahead))
@@ -91,7 +113,7 @@ def _stretches(*, first: int, last: int) -> Iterator[_Stretch]:
 
 @dataclass(frozen=True)
 class _Search:
-    words: str
+    terms: list[str]
     keys: list[int]
     window: Window
 
@@ -99,7 +121,7 @@ class _Search:
         """Yield the newest matches, asking no more than it takes for those that are consumed."""
         most = None if stretch.is_shortest else CROWD
         [(count, ids)] = _MATCHES.rows(
-            words=self.words,
+            terms=self.terms,
             periods=int_array(list(stretch.periods)),
             shift=_SHIFTS[stretch.level],
             keys=int_array(self.keys),
