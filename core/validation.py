@@ -17,11 +17,18 @@ MAX_URL_LENGTH = 2_048
 
 # What Python counts as a space, spelled out because `\s` means something else in JSON Schema.
 SPACES = r"\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
-NOT_BLANK = f"[^{SPACES}]"
+# Control characters, the blank Braille pattern, and Unicode's default ignorable code points.
+_INVISIBLE = (
+    r"\x01-\x1f\x7f-\x9f\u2800\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f"
+    r"\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufff8"
+    "\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
+)
+NOT_BLANK = f"[^{SPACES}{_INVISIBLE}]"
 
 T = TypeVar("T")
 
 _TOO_DEEP = f"JSON may be nested at most {MAX_DEPTH} levels deep."
+_NOT_BLANK = re.compile(NOT_BLANK)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SURROGATE_PAIR = re.compile(rb"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..")
 _LONE_SURROGATE = re.compile(rb"(?i)\\ud[89a-f]")
@@ -105,6 +112,11 @@ def check_text(text: str, *, field: str, max_length: int | None = None) -> str:
         detail = f"`{field}` holds a NUL or a lone surrogate, which text cannot."
         raise Invalid("invalid_text", detail, field=field)
     return text
+
+
+def is_blank(text: str) -> bool:
+    """Return whether a reader would see nothing of the text."""
+    return _NOT_BLANK.search(text) is None
 
 
 def check_count(items: Sized, *, field: str, limit: int) -> None:

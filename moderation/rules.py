@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from core.errors import Invalid
-from core.validation import check_text
+from core.validation import check_text, is_blank
 
 MAX_REASON_LENGTH = 1_000
 FOR_GOOD = datetime(9999, 1, 1, tzinfo=UTC)
@@ -24,6 +24,6 @@ class Decision:
 
 
 def check_complaint(reason: str) -> str:
-    if not check_text(reason, field="reason", max_length=MAX_REASON_LENGTH).strip():
+    if is_blank(check_text(reason, field="reason", max_length=MAX_REASON_LENGTH)):
         raise Invalid("invalid_field", "A report needs a `reason`.", field="reason")
     return reason

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Raw, Struct, field
 
 from core.errors import Invalid
-from core.validation import Data, check_count, check_text, described
+from core.validation import Data, check_count, check_text, described, is_blank
 
 MAX_CONTENT_LENGTH = 10_000
 MAX_EXTERNAL_ID_LENGTH = 200
@@ -39,7 +39,7 @@ class Draft(Struct, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         check_text(self.content, field="content", max_length=MAX_CONTENT_LENGTH)
-        if not self.content.strip() and not self.media_ids:
+        if is_blank(self.content) and not self.media_ids:
             raise Invalid("empty_post", "A post needs `content` or `media_ids`.", field="content")
         check_count(self.excluded, field="except", limit=MAX_EXCLUDED)
         check_count(self.media_ids, field="media_ids", limit=MAX_MEDIA)

@@ -27,6 +27,12 @@ def asha(app):
         (b"[]", 422, "invalid_field", None),
         ({}, 422, "empty_post", "content"),
         ({"content": " \n"}, 422, "empty_post", "content"),
+        (
+            {"content": "\u200b\u200d \ufeff\u2060\u3164\u2800\U000e0020"},
+            422,
+            "empty_post",
+            "content",
+        ),
         ({"content": 5}, 422, "invalid_field", "content"),
         ({"content": "a\0b"}, 422, "invalid_text", "content"),
         ({"content": "x" * 10_001}, 422, "too_long", "content"),
