@@ -161,7 +161,7 @@ class PrivatePostgres(PrivateServer):
 
 def _installed_versions() -> dict[int, Path]:
     folders = [folder for pattern in BINARY_FOLDERS for folder in Path("/").glob(pattern)]
-    if on_path := shutil.which("initdb"):
+    if on_path := shutil.which("postgres"):
         folders.append(Path(on_path).resolve().parent)
     versions = {}
     for folder in folders:

@@ -60,6 +60,34 @@ def test_otherwise_the_command_for_each_system_is_printed(install_tool, tmp_path
     assert not (tmp_path / "some-tool").exists()
 
 
+@pytest.mark.parametrize(("tool", "is_missing"), [("initdb", True), ("postgres", False)])
+def test_postgresqls_client_tools_are_not_taken_for_a_server(tmp_path, tool, is_missing):
+    script = (PROJECT / "scripts/install-system").read_text()
+    copy = tmp_path / "scripts/install-system"
+    copy.parent.mkdir()
+    copy.write_text(re.sub(r" /(usr|opt)/", r" nowhere/\1/", script))  # Hide this machine's server.
+    (tmp_path / "dirname").symlink_to(shutil.which("dirname"))
+    (tmp_path / "cat").symlink_to(shutil.which("cat"))
+    (tmp_path / tool).touch(0o755)
+
+    done = subprocess.run(["/bin/sh", copy], env={"PATH": tmp_path}, capture_output=True, text=True)
+
+    assert "brew install" in done.stderr
+    assert ("postgresql@" in done.stderr) == is_missing
+
+
+@pytest.mark.parametrize(("minor", "is_taken"), [(10, False), (11, True), (14, True), (15, False)])
+def test_the_supported_pythons_are_taken(tmp_path, minor, is_taken):
+    python = tmp_path / "python"
+    pretend = f"import ensurepip, sys; sys.version_info = (3, {minor}, 1)"
+    python.write_text(f'#!/bin/sh\nexec "{sys.executable}" -c "{pretend}; $2"\n')
+    python.chmod(0o755)
+
+    done = subprocess.run([PROJECT / "scripts/find-python"], env={"PYTHON": python})
+
+    assert (done.returncode == 0) == is_taken
+
+
 @pytest.mark.parametrize(
     ("file", "extras"), [("requirements.txt", []), ("requirements-dev.txt", ["dev"])]
 )
