@@ -1,5 +1,6 @@
 """How to connect to PostgreSQL."""
 
+import os
 from typing import Any
 
 import environ
@@ -25,10 +26,15 @@ _TIMEOUTS = {
 def connection_to(url: str, *, pooled: bool) -> dict[str, Any]:
     """Return an entry of DATABASES. PgBouncer refuses session settings, so the role has them."""
     given = environ.Env.db_url_config(url) if url else {}
-    session = " ".join(f"-c {name}={value}" for name, value in SESSION_SETTINGS.items())
+    parameters = _TIMEOUTS | given.get("OPTIONS", {})
+    if not pooled:
+        # libpq reads PGOPTIONS only if it is given no options. Of two values, the later one wins.
+        theirs = parameters.get("options", os.environ.get("PGOPTIONS", ""))
+        ours = " ".join(f"-c {name}={value}" for name, value in SESSION_SETTINGS.items())
+        parameters["options"] = f"{ours} {theirs}".strip()
     return {
         **given,
         "CONN_MAX_AGE": None,
         "DISABLE_SERVER_SIDE_CURSORS": pooled,
-        "OPTIONS": _TIMEOUTS | ({} if pooled else {"options": session}) | given.get("OPTIONS", {}),
+        "OPTIONS": parameters,
     }
