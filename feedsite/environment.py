@@ -16,6 +16,7 @@ REDIS = ("redis", "rediss")
 WEB_ADDRESS = re.compile(r"https?://[^\s/?#@]+(/[^\s?#]*)?")
 ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?")
 DEFAULT_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")
+MEMORY_SIZE = re.compile(r"[0-9]{1,9}[mg]b?", re.IGNORECASE)
 SWITCH_POSITIONS = {
     **dict.fromkeys(["on", "true", "yes", "1"], True),
     **dict.fromkeys(["off", "false", "no", "0"], False),
@@ -114,6 +115,14 @@ def number(name: str, default: int, *, least: int, most: int = 2**31 - 1) -> int
             f"{name} must be a whole number from {least} to {most}, not {value!r}."
         )
     return int(value)
+
+
+def memory_size(name: str, default: str) -> str:
+    """A size as Redis writes it."""
+    value = text(name, default)
+    if not MEMORY_SIZE.fullmatch(value):
+        raise ImproperlyConfigured(f"{name} must look like 512mb or 4gb, not {value!r}.")
+    return value
 
 
 def switch(name: str, default: bool) -> bool:

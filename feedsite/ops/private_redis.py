@@ -2,21 +2,14 @@
 
 import shutil
 
+import psutil
 import redis
 
+from feedsite import environment
 from feedsite.ops.data_folder import write_private
 from feedsite.ops.ports import LOOPBACK
 from feedsite.ops.private_server import PrivateServer
 from feedsite.ops.supervision import Program
-
-# Snapshots only spare a mass rebuild after a restart, so a failed one must not block writes.
-CONFIGURATION = """\
-bind {host}
-port {port}
-requirepass {password}
-save {save}
-stop-writes-on-bgsave-error no
-"""
 
 
 def redis_binary() -> str | None:
@@ -36,11 +29,8 @@ class PrivateRedis(PrivateServer):
         if not binary:
             raise self.not_installed()
         self.home.mkdir(mode=0o700, exist_ok=True)
-        save = "300 1" if self.durable else '""'
-        write_private(
-            self.home / "redis.conf",
-            CONFIGURATION.format(host=LOOPBACK, port=self.port, password=self.password, save=save),
-        )
+        lines = [f"{name} {value}\n" for name, value in self._settings().items()]
+        write_private(self.home / "redis.conf", "".join(lines))
         return Program(
             self.name, [binary, "./redis.conf"], directory=str(self.home), stop_seconds=30
         )
@@ -51,3 +41,22 @@ class PrivateRedis(PrivateServer):
                 return bool(client.ping())
         except redis.RedisError:
             return False
+
+    def _settings(self) -> dict[str, str | int]:
+        access: dict[str, str | int] = {
+            "bind": LOOPBACK,
+            "port": self.port,
+            "requirepass": self.password,
+        }
+        if not self.durable:
+            return access | {"save": '""'}
+        # A snapshot can double the memory in use, and PostgreSQL shares the machine.
+        default_limit = f"{(psutil.virtual_memory().total >> 20) // 8}mb"
+        return access | {
+            "save": "300 1",
+            # Snapshots only spare rebuilds after a restart, so a failed one must not block writes.
+            "stop-writes-on-bgsave-error": "no",
+            "maxmemory": environment.memory_size("REDIS_MAXMEMORY", default_limit),
+            # Every cached key has a lifetime. The settled mark and Celery's queue have none.
+            "maxmemory-policy": "volatile-lru",
+        }

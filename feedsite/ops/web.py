@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pkgutil
 import resource
 from contextlib import suppress
 from copy import deepcopy
@@ -9,12 +10,18 @@ from copy import deepcopy
 from django.conf import settings
 from granian import Granian
 from granian.constants import Interfaces
+from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
 from feedsite.ops import lanes, spare_threads
 from feedsite.ops.ports import LOOPBACK, require_free
 
 OPEN_FILES = 8192
+IDLE_SECONDS = 620
+"""A load balancer must close an idle connection first, or it may send a request as we close it.
+
+Many keep theirs for 60 seconds, and Google Cloud's for 600.
+"""
 
 
 def serve(*, host: str, port: int) -> None:
@@ -23,7 +30,7 @@ def serve(*, host: str, port: int) -> None:
     _default_public_url(host, port)
     # granian warns of the spare threads, which sleep.
     logging.getLogger("_granian").addFilter(lambda record: "spawning up to" not in str(record.msg))
-    Granian(
+    server = Granian(
         "feedsite.wsgi:application",
         interface=Interfaces.WSGI,
         address=host,
@@ -33,11 +40,15 @@ def serve(*, host: str, port: int) -> None:
         # A thread that retires takes its connections and prepared statements with it.
         blocking_threads_idle_timeout=600,
         backpressure=OPEN_FILES,  # `lanes` refuses first.
+        # The wait for a request's headers starts when the previous response ends.
+        http1_settings=HTTP1Settings(header_read_timeout=IDLE_SECONDS * 1000),
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.warning,
         log_dictconfig=deepcopy(settings.LOGGING),
-    ).serve()
+    )
+    # granian's own loader looks in the current folder first, which may hold another project.
+    server.serve(target_loader=pkgutil.resolve_name)
 
 
 def _default_public_url(host: str, port: int) -> None:

@@ -3,7 +3,10 @@
 import os
 import socket
 import stat
+import subprocess
+import sys
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import psutil
@@ -12,8 +15,11 @@ import pytest
 import redis
 
 from benchmarks.site import run_feedsite, running_site, site_env
+from benchmarks.waiting import wait_for
+from feedsite.ops import web
 from feedsite.ops.data_folder import read_env
-from tests.ops.helpers import SMALL, call, descendants, programs
+from feedsite.ops.ports import free_port
+from tests.ops.helpers import SMALL, call, descendants, is_ready, programs
 from tests.remote import connect
 
 
@@ -74,6 +80,13 @@ def test_the_stores_listen_on_loopback_and_postgres_is_durable(site):
     assert redis.Redis.from_url(site.env["REDIS_URL"]).config_get("bind") == {"bind": "127.0.0.1"}
 
 
+def test_redis_has_a_memory_limit_and_evicts(site):
+    memory = redis.Redis.from_url(site.env["REDIS_URL"]).info("memory")
+
+    assert 0 < memory["maxmemory"] <= psutil.virtual_memory().total / 8
+    assert memory["maxmemory_policy"] == "volatile-lru"
+
+
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root runs PostgreSQL as another user")
 def test_root_runs_postgres_as_another_user_without_opening_any_folder(site, folder):
     assert psutil.Process(programs(site)["postgres"]).uids().effective != 0
@@ -117,3 +130,26 @@ def test_a_taken_port_is_reported_before_anything_starts(tmp_path):
     assert done.returncode == 1
     assert f"127.0.0.1:{port}: Address already in use" in done.stderr
     assert not (tmp_path / "postgres").exists()
+
+
+@pytest.mark.slow
+def test_an_idle_connection_is_kept_for_longer_than_load_balancers_keep_it(site):
+    assert web.IDLE_SECONDS > 600
+    port = free_port()
+    code = (
+        "from feedsite import cli; from feedsite.ops import web; web.IDLE_SECONDS = 1; cli.main()"
+    )
+    hasty = replace(site, url=f"http://127.0.0.1:{port}")
+
+    with subprocess.Popen(
+        [sys.executable, "-c", code, "web", f"--port={port}"], env=site.env
+    ) as role:
+        try:
+            wait_for(lambda: is_ready(hasty))
+            with closing(connect(hasty)) as client:
+                client.request("GET", "/healthz")
+                client.getresponse().read()
+                # With granian's own limit, this would time out.
+                assert client.sock.recv(1) == b""
+        finally:
+            role.terminate()
