@@ -1,5 +1,8 @@
 # A whole site on one host. docs/deployment.md says how to make the secrets that it asks for.
 
+# Every service sets its share: on cgroup v2, runtimes differ in how a share compares with none.
+x-full-share: &full-share 3072
+
 x-role: &role
   build: .
   init: true
@@ -13,6 +16,7 @@ x-role: &role
   volumes:
     - media:/data
   cap_drop: [ALL]
+  cpu_shares: *full-share
   depends_on:
     migrate:
       condition: service_completed_successfully
@@ -27,6 +31,7 @@ services:
     command: [postgres, -c, shared_buffers=512MB, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
     shm_size: 256mb
     stop_grace_period: 1m
+    cpu_shares: *full-share
     environment:
       POSTGRES_USER: feedsite
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see docs/deployment.md}
@@ -41,6 +46,7 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
+    cpu_shares: *full-share
     # Snapshots only spare a mass rebuild after a restart, so a failed one must not block writes.
     command:
       - redis-server
@@ -53,7 +59,7 @@ services:
       - --maxmemory
       - ${REDIS_MAXMEMORY:-1gb}
       - --maxmemory-policy
-      - allkeys-lru
+      - volatile-lru # It keeps the settled mark and Celery's queue, which have no lifetime.
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:?see docs/deployment.md}
     volumes:
@@ -85,7 +91,7 @@ services:
   worker:
     <<: *role
     command: [worker]
-    cpu_shares: 341 # Reads come first, and niceness counts only within a container.
+    cpu_shares: 1024 # Reads come first, and niceness counts only within a container.
 
   scheduler:
     <<: *role
