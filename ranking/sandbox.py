@@ -13,6 +13,7 @@ import traceback
 from contextlib import suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
+from pathlib import Path
 from queue import Empty, LifoQueue
 from typing import Any
 
@@ -88,11 +89,13 @@ class Sandbox:
 class _Child:
     def __init__(self, scorer: str) -> None:
         self.pipe, theirs = Pipe()
+        # The project comes first, as the scorer's folder may hold a `core` of its own.
+        paths = [str(Path(__file__).parents[1]), *filter(None, sys.path)]
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-m", __name__, scorer, str(theirs.fileno())],
+                [sys.executable, "-P", "-m", __name__, scorer, str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(paths)},
             )
 
     def reply(self, *, within: float) -> Any:

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from contextlib import closing
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -68,3 +69,15 @@ def test_ranking_returns_after_a_slow_spell_but_not_in_the_middle_of_a_walk(
 def test_a_scorer_that_cannot_be_built_stops_the_start():
     with pytest.raises(ImproperlyConfigured, match=r"(?s)FEEDSITE_SCORER.*Missing"):
         Sandbox("tests.ranking.scorers.Missing", processes=1, timeout=1)
+
+
+def test_a_scorer_starts_beside_packages_with_our_names(tmp_path, monkeypatch):
+    for package in ("core", "ranking"):
+        (tmp_path / package).mkdir()
+        (tmp_path / package / "__init__.py").touch()
+    (tmp_path / "mine.py").write_text("class Same:\n    def score(self, rows): return rows\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+
+    with closing(Sandbox("mine.Same", processes=1, timeout=10)) as sandbox:
+        assert list(sandbox.score([2, 1])) == [2, 1]
