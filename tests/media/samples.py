@@ -114,6 +114,58 @@ def mp4(path, *, codec="libx264", rotation=0, pixel_shape=1, tag=None, size=(64,
     return path.read_bytes()
 
 
+def encoded(path, codec, *, frames=60, side=96, **options):
+    """Moving pictures with no sound, from an encoder with these options."""
+    with av.open(path, "w", format="mp4") as container:
+        video = container.add_stream(codec, rate=10, options=options, width=side, height=side)
+        for number in range(frames):
+            image = picture().resize((side, side)).rotate(3 * number)
+            container.mux(video.encode(av.VideoFrame.from_image(image)))
+        container.mux(video.encode())
+    return path.read_bytes()
+
+
+def remuxed(video, *, from_keyframe=0, extradata=bytes, packets=bytes):
+    """Copy a video's pictures from one keyframe on. The two functions edit its bytes."""
+    output = BytesIO()
+    with av.open(BytesIO(video)) as source, av.open(output, "w", format="mp4") as target:
+        track = source.streams.video[0]
+        copy = target.add_stream_from_template(track, opaque=True)
+        copy.codec_context.extradata = extradata(track.codec_context.extradata)
+        every = [packet for packet in source.demux(track) if packet.size]
+        start = [number for number, one in enumerate(every) if one.is_keyframe][from_keyframe]
+        for old in every[start:]:
+            new = av.Packet(packets(bytes(old)))
+            new.pts, new.dts = old.pts - every[start].pts, old.dts - every[start].pts
+            new.duration, new.time_base, new.stream = old.duration, old.time_base, copy
+            new.is_keyframe = old.is_keyframe
+            target.mux(new)
+    return output.getvalue()
+
+
+def joined(first, second):
+    """Two videos of one second in one track, each with its own decoder configuration."""
+    output = BytesIO()
+    with av.open(output, "w", format="mp4") as target:
+        sources = [av.open(BytesIO(video)) for video in (first, second)]
+        copy = target.add_stream_from_template(sources[0].streams.video[0], opaque=True)
+        for number, source in enumerate(sources):
+            track = source.streams.video[0]
+            packets = [packet for packet in source.demux(track) if packet.size]
+            extradata = track.codec_context.extradata
+            kind = av.packet.packet_sidedata_type_from_literal("new_extradata")
+            side_data = av.packet.PacketSideData(kind, len(extradata))
+            side_data.update(extradata)
+            packets[0].set_sidedata(side_data)
+            for packet in packets:
+                packet.pts += number * track.time_base.denominator
+                packet.dts += number * track.time_base.denominator
+                packet.stream = copy
+                target.mux(packet)
+            source.close()
+    return output.getvalue()
+
+
 def box(kind, content):
     return (len(content) + 8).to_bytes(4) + kind + content
 

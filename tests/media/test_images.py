@@ -168,3 +168,13 @@ def test_an_animation_may_reach_the_limit(clean):
     _, cleaned = clean(samples.gif_of_dots(side=1, frames=1_000))
 
     assert opened(cleaned).n_frames == 1_000
+
+
+def test_a_gif_may_lack_its_trailer_but_no_more(clean, refusal):
+    whole = samples.animation("GIF").removesuffix(samples.SECRET)
+    _, cleaned = clean(whole)
+    last_frame = cleaned.rindex(b"!\xf9\4") + 8
+
+    assert clean(whole[:-1])[1] == clean(cleaned[:-1])[1] == cleaned
+    for end in (-2, -10, last_frame):
+        assert refusal(cleaned[:end]) == "media_corrupt"

@@ -24,8 +24,14 @@ _PNG_CHUNKS = {b"IHDR", b"PLTE", b"IDAT", b"IEND", b"tRNS", b"iCCP"} | _PNG_COLO
 _WEBP_CHUNKS = {b"VP8X", b"VP8 ", b"VP8L", b"ALPH", b"ICCP", b"ANIM", b"ANMF"}
 _WEBP_HAS_EXIF_OR_XMP = 0b1100
 
+_GIF_TIMING = b"\xf9"
 # Frame timing, the loop count under both of its names, and the colour profile.
-_GIF_EXTENSIONS = (b"\xf9", b"\xff\x0bNETSCAPE2.0", b"\xff\x0bANIMEXTS1.0", b"\xff\x0bICCRGBG1012")
+_GIF_EXTENSIONS = (
+    _GIF_TIMING,
+    b"\xff\x0bNETSCAPE2.0",
+    b"\xff\x0bANIMEXTS1.0",
+    b"\xff\x0bICCRGBG1012",
+)
 
 
 class _Reader(BytesIO):
@@ -112,18 +118,24 @@ def _gif(data: bytes) -> Iterator[bytes]:
     file = _Reader(data)
     screen = file.take(13)
     yield screen + _gif_palette(file, flags=screen[10])
-    while (introducer := file.take(1)) != b";":
+    awaits_frame = True
+    # Some encoders leave out the trailer, so the file may end wherever no frame is announced.
+    while (introducer := file.read(1)) not in (b";", b""):
         if introducer == b",":
+            awaits_frame = False
             frame = file.take(9)
             palette = _gif_palette(file, flags=frame[8])
             yield introducer + frame + palette + file.take(1) + _gif_blocks(file)
         elif introducer == b"!":
             extension = file.take(1) + _gif_blocks(file)
+            awaits_frame |= extension.startswith(_GIF_TIMING)
             if extension.startswith(_GIF_EXTENSIONS):
                 yield introducer + extension
         elif introducer != b"\0":  # Some encoders pad between blocks.
             raise corrupt()
-    yield introducer
+    if awaits_frame and not introducer:
+        raise corrupt()
+    yield b";"
 
 
 def _gif_palette(file: _Reader, *, flags: int) -> bytes:

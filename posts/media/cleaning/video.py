@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import IO, NoReturn
 
 import av
-from av.bitstream import BitStreamFilterContext
 from av.container import InputContainer
 from av.stream import Disposition, Stream
 
 from core.errors import Invalid
+from posts.media.cleaning.tracks import VIDEO_CODECS, TrackCopy, codec_of
 from posts.media.rules import corrupt, too_large
 
 MAX_PIXELS = 4_096 * 4_096
@@ -17,15 +17,6 @@ MAX_FRAMES = 216_000
 CHECKED_PIXELS = 100_000_000
 """How much of a video's start is decoded. All of it would take as long as playing it."""
 
-VIDEO_CODECS = {
-    # Cameras write times and places into the stream too, in units that drawing does not need.
-    "h264": "filter_units=remove_types=6",
-    "hevc": "filter_units=remove_types=39|40",
-    "av1": "filter_units=remove_types=5",
-    "vp9": "null",
-    "mpeg4": "null",
-}
-"""Each codec that is allowed, and the bitstream filter that cleans it."""
 AUDIO_CODECS = ("aac", "mp3", "opus", "ac3", "eac3", "flac", "alac")
 
 
@@ -55,16 +46,12 @@ def _refuse_reference(url: str, flags: int, options: dict[str, str]) -> NoReturn
     raise corrupt()
 
 
-def _codec(track: Stream) -> str | None:
-    return track.codec_context.codec.canonical_name if track.codec_context else None
-
-
 def _tracks(container: InputContainer) -> list[Stream]:
     stills = Disposition.attached_pic | Disposition.still_image
     video = next((one for one in container.streams.video if not one.disposition & stills), None)
     # Phones add tracks of spatial sound after one that every player knows.
-    sound = [one for one in container.streams.audio if _codec(one) in AUDIO_CODECS][:1]
-    if not video or _codec(video) not in VIDEO_CODECS or (container.streams.audio and not sound):
+    sound = [one for one in container.streams.audio if codec_of(one) in AUDIO_CODECS][:1]
+    if not video or codec_of(video) not in VIDEO_CODECS or (container.streams.audio and not sound):
         detail = (
             f"An MP4 must hold video in one of {', '.join(VIDEO_CODECS)}, "
             f"and any sound in one of {', '.join(AUDIO_CODECS)}."
@@ -90,20 +77,12 @@ def _remux(container: InputContainer, tracks: list[Stream], target: Path) -> Non
     # With the index at the front, playing can start before the download ends.
     options = {"movflags": "+faststart", "fflags": "+bitexact"}
     with av.open(target, "w", format="mp4", container_options=options) as output:
-        routes = {}
-        for track in tracks:
-            copy = output.add_stream_from_template(track, opaque=True)
-            cleaner = VIDEO_CODECS.get(_codec(track) or "", "null")
-            routes[track.index] = BitStreamFilterContext(cleaner, track, copy), copy
+        copies = {track.index: TrackCopy(track, output) for track in tracks}
         for packet in container.demux(*tracks):
             if packet.is_corrupt:
                 raise corrupt()
-            if not packet.size:  # The demuxer ends each track with an empty packet.
-                continue
-            bitstream, copy = routes[packet.stream_index]
-            for kept in bitstream.filter(packet):
-                kept.stream = copy
-                output.mux(kept)
+            if packet.size:  # The demuxer ends each track with an empty packet.
+                copies[packet.stream_index].write(packet)
 
 
 def _decode_start(container: InputContainer) -> tuple[int, int]:
