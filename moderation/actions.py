@@ -108,6 +108,7 @@ def suspend(account_id: int, decision: Decision, *, until: datetime | None = Non
     if account.suspended_until == (until or FOR_GOOD) and not closed:
         return False
     Account.objects.filter(id=account_id).update(suspended_until=until or FOR_GOOD)
+    social_actions.announce_visibility_change(account_id)
     return _log(Verb.SUSPEND, decision, account=account_id, until=until)
 
 
@@ -129,6 +130,7 @@ def restore_account(account_id: int, decision: Decision) -> bool:
     if not accounts.lock(account_id)[account_id].suspended:
         return False
     Account.objects.filter(id=account_id).update(suspended_until=None)
+    social_actions.announce_visibility_change(account_id)
     return _log(Verb.RESTORE_ACCOUNT, decision, account=account_id)
 
 

@@ -1,4 +1,5 @@
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.functions import RandomUUID
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Now
@@ -133,6 +134,8 @@ class Upload(models.Model):
     checked = models.BooleanField(default=False, help_text="A publish has looked at its bytes.")
     used = models.BooleanField(default=False, help_text="It can no longer be published.")
     review_at = models.DateTimeField(help_text="When to clear the staging key.")
+    secret = models.UUIDField(db_default=RandomUUID(), help_text="Names its staging key.")
+    sent_by_id = models.BooleanField(db_default=True, help_text="Its URL puts it at `uploads/ID`.")
 
     class Meta:
         indexes = [
@@ -141,8 +144,19 @@ class Upload(models.Model):
         ]
 
     @property
+    def secret_key(self) -> str:
+        """A key that does not follow from the `media_id`, because a whole bucket may be public."""
+        return f"uploads/{self.secret.hex}"
+
+    @property
     def key(self) -> str:
-        return f"uploads/{self.id}"
+        """Where its URL puts it."""
+        return f"uploads/{self.id}" if self.sent_by_id else self.secret_key
+
+    @property
+    def keys(self) -> list[str]:
+        """Where it may be, in the order in which it moves."""
+        return [self.key, self.secret_key] if self.sent_by_id else [self.key]
 
 
 class MediaFile(models.Model):
@@ -153,11 +167,16 @@ class MediaFile(models.Model):
     post = reference(Post, null=True, help_text="Null until its publish commits.")
     content_type = models.TextField()
     review_at = models.DateTimeField(null=True, help_text="When to compare it with its post.")
+    secret = models.UUIDField(db_default=RandomUUID(), help_text="Names its withheld key.")
+    size = models.IntegerField(db_default=0, help_text="In bytes, or 0 if unknown.")
+    upload_id = models.TextField(null=True, help_text="Its source, until it is published.")
+    digest = models.TextField(null=True, help_text="Its SHA-256, until it is published.")
 
     class Meta:
         indexes = [
             models.Index(fields=["post"], name="mediafile_by_post"),
             models.Index(fields=["owner"], name="mediafile_by_owner"),
+            models.Index(fields=["owner"], condition=Q(post=None), name="mediafile_unpublished"),
             models.Index(
                 fields=["review_at"], condition=Q(review_at__isnull=False), name="mediafile_review"
             ),
@@ -165,5 +184,10 @@ class MediaFile(models.Model):
 
     @property
     def withheld_key(self) -> str:
-        """Where the file is while its post is taken down."""
-        return f"withheld/{self.key}"
+        """Where it is while its post is hidden. Its URL does not reveal this key."""
+        return f"withheld/{self.secret.hex}"
+
+    @property
+    def keys(self) -> list[str]:
+        """Where it may be. A review only ever moves it away from the first."""
+        return [f"withheld/{self.key}", self.withheld_key, self.key]

@@ -5,12 +5,13 @@ from datetime import datetime
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
+from msgspec import UNSET
 
 from accounts import actions as account_actions
 from accounts import queries as accounts
 from accounts.models import Account
 from accounts.rules import ProfileChanges
-from core import events, ids
+from core import events, ids, outbox
 from core.errors import Conflict, Invalid, NotFound
 from core.events import Type
 from core.rate_limits import Limit, spend
@@ -134,10 +135,13 @@ def save_profile(handle: str, changes: ProfileChanges) -> bool:
 
     An account that turns public accepts its waiting requests.
     """
-    existing = accounts.find(handle) if changes.private is False else None
-    if existing:
-        accounts.lock(existing.id, *queries.requesters(existing.id))
+    was_private = None
+    if changes.private is not UNSET and (existing := accounts.find(handle)):
+        requesters = [] if changes.private else queries.requesters(existing.id)
+        was_private = accounts.lock(existing.id, *requesters)[existing.id].private
     account, created = account_actions.save_profile(handle, changes)
+    if was_private not in (None, account.private):
+        announce_visibility_change(account.id)
     # Asked again, now that the account's lock keeps further requests out.
     if not account.private and (waiting := queries.requesters(account.id)):
         locked = accounts.lock(*waiting)
@@ -146,6 +150,12 @@ def save_profile(handle: str, changes: ProfileChanges) -> bool:
         for follower in queries.requesters(account.id):
             _turn_away(followee=account.id, follower=follower)
     return created
+
+
+def announce_visibility_change(account_id: int) -> None:
+    """Have a worker review the files of an account's posts, and of the replies to them."""
+    # Ahead of the job that moves files, which may be long.
+    outbox.record(outbox.Kind.REVIEW_MEDIA, account_id, priority=outbox.BACKGROUND - 1)
 
 
 def _begin(limit: Limit, *, actor: Account, other: Account) -> tuple[Account, Account]:

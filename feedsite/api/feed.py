@@ -37,12 +37,12 @@ _IDEMPOTENCY_KEY = OpenApiParameter(
 _NOT_PUBLISHED = {
     400: "invalid_post_id",
     404: "post_not_found",
-    409: "external_id_taken media_not_ready media_used",
+    409: "external_id_taken media_not_ready media_used upload_quota_exceeded",
     422: (
         "empty_post too_long too_many account_unknown idempotency_key_reused media_unknown "
         "media_expired media_type_unsupported media_too_large media_corrupt"
     ),
-    503: "storage_unavailable too_many_transfers",
+    503: "storage_full storage_unavailable too_many_transfers",
 }
 
 

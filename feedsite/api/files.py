@@ -11,7 +11,6 @@ from django.utils.cache import get_conditional_response
 from core.errors import Problem
 from feedsite.api.responses import refuse
 from feedsite.ops import lanes
-from posts.media.addresses import CACHE_CONTROL
 
 _BLOCK_BYTES = 256 * 1024
 _BUFFERED_BYTES = 4 * _BLOCK_BYTES
@@ -19,7 +18,6 @@ _BUFFERED_BYTES = 4 * _BLOCK_BYTES
 _ONE_RANGE = re.compile("bytes=([0-9]{0,18})-([0-9]{0,18})")
 _HEADERS = {
     "Accept-Ranges": "bytes",
-    "Cache-Control": CACHE_CONTROL,
     # A URL never has a second version.
     "ETag": '"1"',
     # Whatever a file holds, it must not run as a page of this origin.
@@ -45,11 +43,14 @@ class _Part:
             yield self._file.read(min(_BLOCK_BYTES, self._span.stop - start))
 
 
-def send_file(request: HttpRequest, file: IO[bytes], content_type: str) -> HttpResponseBase:
+def send_file(
+    request: HttpRequest, file: IO[bytes], content_type: str, cache_control: str
+) -> HttpResponseBase:
     """Answer with the file, and close it."""
+    headers = _HEADERS | {"Cache-Control": cache_control}
     whole = range(file.seek(0, os.SEEK_END))
     wanted = _wanted_range(request, whole)
-    if early := _answer_without_file(request, wanted, whole):
+    if early := _answer_without_file(request, wanted, whole, headers):
         file.close()
         return early
     span = wanted or whole
@@ -61,7 +62,7 @@ def send_file(request: HttpRequest, file: IO[bytes], content_type: str) -> HttpR
             file.close()
             raise
     body = _Part(file, sent)
-    response = StreamingHttpResponse(body, content_type, 206 if wanted else 200, headers=_HEADERS)
+    response = StreamingHttpResponse(body, content_type, 206 if wanted else 200, headers=headers)
     response.headers["Content-Length"] = len(span)
     if wanted:
         response.headers["Content-Range"] = f"bytes {span[0]}-{span[-1]}/{len(whole)}"
@@ -80,12 +81,12 @@ def _wanted_range(request: HttpRequest, whole: range) -> range | None:
 
 
 def _answer_without_file(
-    request: HttpRequest, wanted: range | None, whole: range
+    request: HttpRequest, wanted: range | None, whole: range, headers: dict[str, str]
 ) -> HttpResponse | None:
     if wanted is not None and not wanted:
         response = refuse(RangeNotSatisfiable("range_invalid", "The file has no such bytes."))
         response.headers["Content-Range"] = f"bytes */{len(whole)}"
         return response
-    unconditional = HttpResponse(headers=_HEADERS)
+    unconditional = HttpResponse(headers=headers)
     answer = get_conditional_response(request, _HEADERS["ETag"], response=unconditional)
     return None if answer is unconditional else answer

@@ -23,7 +23,7 @@ _NOT_UPLOADED = {
     403: "upload_url_invalid upload_url_expired",
     409: "media_used",
     413: "media_too_large",
-    503: _BUSY,
+    503: f"storage_full {_BUSY}",
 }
 _HEADER = partial(OpenApiParameter, location=OpenApiParameter.HEADER)
 _FILE_HEADERS = (
@@ -39,8 +39,9 @@ class MediaView(ApiView):
         "begin_upload",
         scope=Scope.PUBLISH,
         refuses={
+            409: "upload_quota_exceeded",
             422: "too_long media_type_unsupported media_too_large",
-            503: "storage_unavailable",
+            503: "storage_full storage_unavailable",
         },
         body=UploadRequest,
         returns=uploads.UploadTicket,

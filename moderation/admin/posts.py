@@ -38,7 +38,7 @@ class PostScreen(Screen):
         )
 
     def file(self, request: HttpRequest, key: str) -> HttpResponseBase:
-        """Serve an upload, even while its post is taken down."""
+        """Serve an upload, even while its post is hidden."""
         try:
             content, content_type = evidence.copy_of(key)
         except Problem as problem:

@@ -6,8 +6,10 @@ from django.conf import settings
 
 from core.conf import from_settings
 
-CACHE_CONTROL = "public, max-age=300"
+PUBLIC_CACHE = "public, max-age=300"
 """A file never changes, but a browser's or a CDN's copy must not long outlive a takedown."""
+PRIVATE_CACHE = "private, max-age=300"
+"""For a file that not everyone may see: a browser may keep it, and a CDN may not."""
 
 
 @from_settings

@@ -1,6 +1,6 @@
 """Turning uploads into a post's files: slow work first, then a short step in its transaction."""
 
-import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,9 +11,9 @@ from msgspec.structs import asdict
 
 from core.errors import Conflict, Invalid, Problem
 from core.rate_limits import Limit, spend
-from posts.media import upkeep
+from posts.media import copies, free_space, upkeep
 from posts.media.cleaning import Facts, clean
-from posts.media.rules import FORMATS, GRACE
+from posts.media.rules import GRACE
 from posts.media.storage import Storage, storage
 from posts.media.uploads import already_used, copy_upload
 from posts.models import MediaFile, Upload
@@ -43,7 +43,7 @@ def prepare(owner: int, media_ids: list[str]) -> list[Prepared]:
     with storage() as files:
         # All of them first, so that waiting for the last does not clean the others many times.
         for upload in uploads:
-            if not files.has(upload.key):
+            if not any(map(files.has, upload.keys)):
                 raise _absent(upload)
         return [_prepare(upload, files) for upload in uploads]
 
@@ -54,7 +54,10 @@ def attach(prepared: list[Prepared], post_id: int) -> None:
         unused = Upload.objects.filter(id=file.upload.id, used=False)
         if not unused.update(used=True, review_at=timezone.now()):
             raise already_used(file.upload)
-        if not MediaFile.objects.filter(key=file.key).update(post_id=post_id, review_at=None):
+        # Its review lets shared caches keep it, if the post is public.
+        if not MediaFile.objects.filter(key=file.key).update(
+            post_id=post_id, upload_id=None, digest=None, review_at=timezone.now()
+        ):
             raise _absent(file.upload)
     if prepared:
         upkeep.schedule()
@@ -78,28 +81,22 @@ def _prepare(upload: Upload, files: Storage) -> Prepared:
     with TemporaryDirectory(prefix="feedsite-media-") as scratch:
         received, cleaned = Path(scratch, "received"), Path(scratch, "cleaned")
         # From here on only this copy counts, whatever is sent to the upload's URL meanwhile.
-        try:
-            with files.open(upload.key) as staged, received.open("wb") as copy:
-                copy_upload(upload, staged, copy)
-        except FileNotFoundError:
-            raise _absent(upload) from None
+        _fetch(upload, files, received)
+        free_space.check(scratch, received.stat().st_size)
         try:
             facts = clean(received, cleaned)
         except Invalid as refusal:
             detail = f"Upload {upload.id}: {refusal.detail}"
             raise Invalid(refusal.code, detail, field=_FIELD) from None
-        # Each attempt has a key of its own, so nothing is ever written over a published file.
-        key = f"media/{secrets.token_hex(16)}.{FORMATS[facts.content_type].extension}"
-        # The row comes first, so that no crash leaves a file that nothing knows of.
-        MediaFile.objects.create(
-            key=key,
-            owner_id=upload.owner_id,
-            content_type=facts.content_type,
-            review_at=timezone.now() + GRACE,
-        )
-        with cleaned.open("rb") as content:
-            files.save(key, content, facts.content_type)
-    return Prepared(upload, key, facts)
+        return Prepared(upload, copies.store(upload, cleaned, facts.content_type, files), facts)
+
+
+def _fetch(upload: Upload, files: Storage, target: Path) -> None:
+    for key in upload.keys:
+        with suppress(FileNotFoundError), files.open(key) as staged, target.open("wb") as copy:
+            copy_upload(upload, staged, copy)
+            return
+    raise _absent(upload)
 
 
 def _count_check(upload: Upload) -> None:

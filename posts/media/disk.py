@@ -2,14 +2,16 @@
 
 import os
 import secrets
-import shutil
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import IO
 
 from django.conf import settings
 from django.core.signing import Signer
 
+from posts.media import free_space
+from posts.media.rules import BLOCK_BYTES, UPLOAD_WINDOW
 from posts.models import Upload
 
 
@@ -21,7 +23,14 @@ class Disk:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def upload_url(self, upload: Upload) -> str:
+    def check_room(self, size: int) -> None:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        free_space.check(self._folder, size)
+
+    def upload_window(self) -> timedelta:
+        return UPLOAD_WINDOW
+
+    def upload_url(self, upload: Upload, window: timedelta) -> str:
         return f"{settings.FEEDSITE_PUBLIC_URL}/uploads/{upload_signer().sign(upload.id)}"
 
     def has(self, key: str) -> bool:
@@ -39,7 +48,10 @@ class Disk:
         draft = path.with_suffix(f".{secrets.token_hex(8)}.part")
         try:
             with draft.open("wb") as file:
-                shutil.copyfileobj(content, file)
+                # At each block, because other uploads are being written too.
+                while block := content.read(BLOCK_BYTES):
+                    free_space.check(path.parent, len(block))
+                    file.write(block)
                 file.flush()
                 os.fsync(file.fileno())
             _rename_durably(draft, path)
@@ -49,6 +61,9 @@ class Disk:
     def move(self, *, source: str, target: str) -> None:
         with suppress(FileNotFoundError):
             _rename_durably(self._folder / source, self._make_room(target))
+
+    def set_cache_control(self, key: str, cache_control: str) -> None:
+        """The view that serves a file works out this header for each request."""
 
     def delete(self, key: str) -> None:
         (self._folder / key).unlink(missing_ok=True)

@@ -1,8 +1,18 @@
 """What the state of a post means for its files."""
 
+from datetime import datetime
 from enum import Enum, auto
+from string import Template
+from typing import NamedTuple
 
-from posts.models import MediaFile, Post
+from accounts.queries import BACKEND
+from core.sql import Statement
+from posts.media.addresses import PRIVATE_CACHE, PUBLIC_CACHE
+from posts.models import MediaFile
+from posts.visibility import hidden_reason, post_rows
+
+_STRANGER = -1
+"""A viewer with no tie to anyone. No account has this id."""
 
 
 class Fate(Enum):
@@ -11,10 +21,37 @@ class Fate(Enum):
     REMOVED = auto()
 
 
-def fate_of(file: MediaFile) -> Fate:
-    if file.post_id is None:
-        return Fate.REMOVED
-    living = Post.objects.filter(id=file.post_id, deleted_at=None, author__erased_at=None)
-    for taken_down_at in living.values_list("taken_down_at", flat=True):
-        return Fate.WITHHELD if taken_down_at else Fate.SERVED
-    return Fate.REMOVED
+class FileState(NamedTuple):
+    fate: Fate
+    cache_control: str = PRIVATE_CACHE
+    changes_at: datetime | None = None
+    """When the suspensions that hide its post end."""
+
+
+def _hidden_from(viewer: int) -> str:
+    return f"{Template(hidden_reason()).substitute(viewer=viewer)} IS NOT NULL"
+
+
+_STATE = Statement(
+    f"""
+    SELECT {_hidden_from(BACKEND)},
+        {_hidden_from(_STRANGER)} OR coalesce(cardinality(p.excluded || thread.excluded), 0) > 0,
+        (
+            SELECT max(suspended_until) FROM accounts_account
+            WHERE id = ANY(ARRAY[p.author_id, thread.author_id]) AND suspended_until > now()
+        )
+    FROM {post_rows("$post")} LEFT JOIN posts_post thread ON thread.id = p.reply_to_id
+    WHERE p.deleted_at IS NULL AND a.erased_at IS NULL
+    """,
+    post="bigint",
+)
+
+
+def state_of(file: MediaFile) -> FileState:
+    rows = _STATE.rows(post=file.post_id) if file.post_id else []
+    if not rows:
+        return FileState(Fate.REMOVED)
+    [(hidden_from_all, hidden_from_some, suspended_until)] = rows
+    if hidden_from_all:
+        return FileState(Fate.WITHHELD, changes_at=suspended_until)
+    return FileState(Fate.SERVED, PRIVATE_CACHE if hidden_from_some else PUBLIC_CACHE)

@@ -11,9 +11,11 @@ from core.validation import check_text
 MAX_IMAGE_BYTES = 20 * 2**20
 MAX_VIDEO_BYTES = 100 * 2**20
 MAX_ALT_LENGTH = 2_000
+BLOCK_BYTES = 256 * 1024
+"""How much of an upload is copied at a time."""
 
 UPLOAD_WINDOW = timedelta(hours=1)
-"""How long an upload's URL works."""
+"""How long an upload's URL works, at most."""
 GRACE = timedelta(hours=1)
 """How long a file waits for its post after that."""
 

@@ -1,16 +1,19 @@
 """Storage in an S3-compatible bucket."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from datetime import timedelta
 from functools import cache
 from typing import IO, Any
 
 import boto3
 from botocore.config import Config
+from botocore.credentials import RefreshableCredentials
 from botocore.exceptions import BotoCoreError, ClientError
 from django.conf import settings
 
-from posts.media.addresses import CACHE_CONTROL
+from posts.media.addresses import PRIVATE_CACHE
 from posts.media.rules import UPLOAD_WINDOW
 from posts.models import Upload
 
@@ -28,38 +31,65 @@ _CONFIG = Config(
 
 
 @cache
-def _client(endpoint: str, region: str, access_key: str, secret_key: str) -> Any:
+def _connect(endpoint: str, region: str, access_key: str, secret_key: str) -> tuple[Any, Any]:
     session = boto3.Session(access_key or None, secret_key or None, region_name=region)
-    return session.client("s3", endpoint_url=endpoint, config=_CONFIG)
+    return session.client("s3", endpoint_url=endpoint, config=_CONFIG), session.get_credentials()
+
+
+def _client_and_credentials() -> tuple[Any, Any]:
+    return _connect(
+        settings.FEEDSITE_S3_ENDPOINT,
+        settings.FEEDSITE_S3_REGION,
+        settings.FEEDSITE_S3_ACCESS_KEY,
+        settings.FEEDSITE_S3_SECRET_KEY,
+    )
 
 
 @contextmanager
 def _s3() -> Iterator[Any]:
     """Give a client to a block, and turn its errors into those of a file system."""
     try:
-        yield _client(
-            settings.FEEDSITE_S3_ENDPOINT,
-            settings.FEEDSITE_S3_REGION,
-            settings.FEEDSITE_S3_ACCESS_KEY,
-            settings.FEEDSITE_S3_SECRET_KEY,
-        )
+        yield _client_and_credentials()[0]
     except ClientError as error:
-        missing = error.response["Error"].get("Code") == "NoSuchKey"
+        # The answer to a HEAD has no body, so its code is its status.
+        missing = error.response["Error"].get("Code") in ("NoSuchKey", "404")
         raise (FileNotFoundError if missing else OSError)(str(error)) from error
     except BotoCoreError as error:
         raise OSError(str(error)) from error
+
+
+def _seconds_left(credentials: RefreshableCredentials, *, at_most: int) -> int:
+    """Renew the credentials if that is due, and return how long they then last."""
+    with suppress(RuntimeError):  # botocore's error for renewed credentials that have expired.
+        credentials.get_frozen_credentials()
+    # botocore does not give their expiry, but says whether it is within a number of seconds.
+    return bisect_left(range(1, at_most + 1), True, key=credentials.refresh_needed)
 
 
 class Bucket:
     def __init__(self, name: str) -> None:
         self._name = name
 
-    def upload_url(self, upload: Upload) -> str:
+    def check_room(self, size: int) -> None:
+        """A bucket has no fixed size."""
+
+    def upload_window(self) -> timedelta:
+        # A URL stops working when the credentials that signed it expire, as a role's do.
+        with _s3():
+            _, credentials = _client_and_credentials()
+            if not isinstance(credentials, RefreshableCredentials):
+                return UPLOAD_WINDOW
+            seconds = _seconds_left(credentials, at_most=int(UPLOAD_WINDOW.total_seconds()))
+        if not seconds:
+            raise OSError("The bucket's credentials have expired.")
+        return timedelta(seconds=seconds)
+
+    def upload_url(self, upload: Upload, window: timedelta) -> str:
         # Not every server takes a POST policy, so the signed length is what limits the size.
         signed = {"ContentLength": upload.size, "ContentType": upload.content_type}
         with _s3() as s3:
             url: str = s3.generate_presigned_url(
-                "put_object", self._at(upload.key) | signed, int(UPLOAD_WINDOW.total_seconds())
+                "put_object", self._at(upload.key) | signed, int(window.total_seconds())
             )
         return url
 
@@ -76,18 +106,34 @@ class Bucket:
     def save(self, key: str, content: IO[bytes], content_type: str) -> None:
         with _s3() as s3:
             s3.put_object(
-                **self._at(key), Body=content, ContentType=content_type, CacheControl=CACHE_CONTROL
+                **self._at(key), Body=content, ContentType=content_type, CacheControl=PRIVATE_CACHE
             )
 
     def move(self, *, source: str, target: str) -> None:
         if self.has(source):
-            with _s3() as s3:
-                s3.copy_object(**self._at(target), CopySource=self._at(source))
-            self.delete(source)
+            with suppress(FileNotFoundError):
+                self._copy(source, target, PRIVATE_CACHE)
+                self.delete(source)
+
+    def set_cache_control(self, key: str, cache_control: str) -> None:
+        with suppress(FileNotFoundError):
+            self._copy(key, key, cache_control)
 
     def delete(self, key: str) -> None:
         with suppress(FileNotFoundError), _s3() as s3:
             s3.delete_object(**self._at(key))
+
+    def _copy(self, source: str, target: str, cache_control: str) -> None:
+        with _s3() as s3:
+            headers = s3.head_object(**self._at(source))
+            if (source, headers.get("CacheControl")) != (target, cache_control):
+                s3.copy_object(
+                    **self._at(target),
+                    CopySource=self._at(source),
+                    MetadataDirective="REPLACE",
+                    ContentType=headers["ContentType"],
+                    CacheControl=cache_control,
+                )
 
     def _at(self, key: str) -> dict[str, Any]:
         return {"Bucket": self._name, "Key": key}

@@ -5,7 +5,7 @@ from typing import IO
 
 from core.errors import NotFound
 from posts.media.disk import Disk
-from posts.media.fates import Fate, fate_of
+from posts.media.fates import Fate, state_of
 from posts.media.storage import storage
 from posts.models import MediaFile
 
@@ -19,13 +19,13 @@ def not_found() -> NotFound:
     return NotFound("media_not_found", "There is no such file.")
 
 
-def open_published(key: str) -> tuple[IO[bytes], str]:
-    """Return the open file on local disk, and its content type."""
+def open_published(key: str) -> tuple[IO[bytes], str, str]:
+    """Return the open file on local disk, its content type and its `Cache-Control`."""
     file = find(key)
     with storage() as files:
-        if file and isinstance(files, Disk) and fate_of(file) is Fate.SERVED:
+        if file and isinstance(files, Disk) and (state := state_of(file)).fate is Fate.SERVED:
             # A restored post's file need not wait for a worker to move it back.
-            for place in (file.withheld_key, file.key):
+            for place in file.keys:
                 with suppress(FileNotFoundError):
-                    return files.open(place), file.content_type
+                    return files.open(place), file.content_type, state.cache_control
     raise not_found()

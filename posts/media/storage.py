@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from datetime import timedelta
 from typing import IO, Protocol
 
 from django.conf import settings
@@ -17,7 +18,13 @@ logger = logging.getLogger(__name__)
 class Storage(Protocol):
     """Each call raises OSError when the storage fails."""
 
-    def upload_url(self, upload: Upload) -> str:
+    def check_room(self, size: int) -> None:
+        """Raise Unavailable if there is no room for a file of this size."""
+
+    def upload_window(self) -> timedelta:
+        """Return for how long a URL that is made now can work, in whole seconds."""
+
+    def upload_url(self, upload: Upload, window: timedelta) -> str:
         """Return a URL that takes a PUT of the upload's bytes with no other credential."""
 
     def has(self, key: str) -> bool: ...
@@ -26,10 +33,13 @@ class Storage(Protocol):
         """Return a stream of one version of the file, or raise FileNotFoundError."""
 
     def save(self, key: str, content: IO[bytes], content_type: str) -> None:
-        """Store a file durably, all at once."""
+        """Store a file durably, all at once. No shared cache may keep it yet."""
 
     def move(self, *, source: str, target: str) -> None:
-        """Rename a file, if it is there."""
+        """Rename a file, if it is there. No shared cache may keep it afterwards."""
+
+    def set_cache_control(self, key: str, cache_control: str) -> None:
+        """Have a file sent with this header, if it is there."""
 
     def delete(self, key: str) -> None:
         """Remove a file, if it is there."""

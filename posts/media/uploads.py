@@ -1,8 +1,9 @@
-"""Getting a client's bytes to a staging key, where nobody can fetch them."""
+"""Getting a client's bytes to a staging key, which nobody else knows."""
 
 import secrets
+import uuid
 from datetime import datetime
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import IO, Literal
 
 from django.core.signing import BadSignature
@@ -12,12 +13,11 @@ from msgspec import Struct
 
 from core.errors import Conflict, Forbidden, Malformed, TooLarge
 from core.rate_limits import Limit, spend
+from posts.media import free_space, quota
 from posts.media.disk import upload_signer
-from posts.media.rules import GRACE, UPLOAD_WINDOW, UploadRequest
-from posts.media.storage import storage
+from posts.media.rules import BLOCK_BYTES, GRACE, UploadRequest
+from posts.media.storage import Storage, storage
 from posts.models import Upload
-
-_BLOCK_BYTES = 256 * 1024
 
 
 class UploadTarget(Struct):
@@ -35,25 +35,29 @@ class UploadTicket(Struct):
 
 
 def begin(owner: int, wanted: UploadRequest) -> UploadTicket:
-    # A signature counts whole seconds, and must not end before the time that is promised.
-    expires_at = timezone.now().replace(microsecond=0) + UPLOAD_WINDOW
-    upload = Upload(
-        id=secrets.token_hex(16),
-        owner_id=owner,
-        content_type=wanted.content_type,
-        size=wanted.size,
-        alt=wanted.alt,
-        expires_at=expires_at,
-        review_at=expires_at + GRACE,
-    )
     with storage() as files:
-        target = UploadTarget(
-            "PUT", files.upload_url(upload), {"Content-Type": upload.content_type}
+        _check_room(wanted.size, files)
+        # A signature counts whole seconds, and must not end before the time that is promised.
+        now = timezone.now().replace(microsecond=0)
+        window = files.upload_window()
+        upload = Upload(
+            id=secrets.token_hex(16),
+            secret=uuid.uuid4(),
+            sent_by_id=False,
+            owner_id=owner,
+            content_type=wanted.content_type,
+            size=wanted.size,
+            alt=wanted.alt,
+            expires_at=now + window,
+            review_at=now + window + GRACE,
         )
+        url = files.upload_url(upload, window)
     with transaction.atomic():
+        quota.check(owner, upload.size, field="size")
         spend(owner, Limit.UPLOADS)
         upload.save(force_insert=True)
-    return UploadTicket(upload.id, target, expires_at)
+    target = UploadTarget("PUT", url, {"Content-Type": upload.content_type})
+    return UploadTicket(upload.id, target, upload.expires_at)
 
 
 def receive(token: str, body: IO[bytes], *, length: int | None) -> None:
@@ -61,6 +65,7 @@ def receive(token: str, body: IO[bytes], *, length: int | None) -> None:
     upload = _awaited(token)
     _check_fits(length or 0, upload)
     with storage() as files, TemporaryFile() as spool:
+        _check_room(upload.size, files)
         copy_upload(upload, body, spool)
         if length not in (None, spool.tell()):
             raise Malformed("upload_incomplete", "The body ended before its `Content-Length`.")
@@ -73,9 +78,10 @@ def receive(token: str, body: IO[bytes], *, length: int | None) -> None:
 
 
 def copy_upload(upload: Upload, source: IO[bytes], target: IO[bytes]) -> None:
-    """Copy an upload's bytes, and stop as soon as there are more than were announced."""
-    while block := source.read(_BLOCK_BYTES):
+    """Copy an upload's bytes to a temporary file. Stop once there are more than were announced."""
+    while block := source.read(BLOCK_BYTES):
         _check_fits(target.tell() + len(block), upload)
+        free_space.check(gettempdir(), len(block))
         target.write(block)
 
 
@@ -94,6 +100,11 @@ def _awaited(token: str) -> Upload:
     if upload.used:
         raise already_used(upload)
     return upload
+
+
+def _check_room(size: int, files: Storage) -> None:
+    files.check_room(size)
+    free_space.check(gettempdir(), size)
 
 
 def _check_fits(size: int, upload: Upload) -> None:

@@ -1,11 +1,14 @@
 """What only a bucket can get wrong. The other tests of storage run on one too."""
 
+import json
+import os
 import time
-from datetime import timedelta
+from datetime import datetime, timedelta
 from unittest import mock
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from django.utils import timezone
 
 from feedsite.ops.ports import free_port
 from posts.media import s3
@@ -25,6 +28,50 @@ def test_a_url_is_signed_for_one_length_and_type_with_no_call_to_the_bucket(asha
     assert query["X-Amz-Algorithm"] == ["AWS4-HMAC-SHA256"]
     assert query["X-Amz-SignedHeaders"] == ["content-length;content-type;host"]
     assert refused(asha, ticket) == (503, "storage_unavailable")
+
+
+@pytest.fixture
+def role(s3_settings, monkeypatch, tmp_path):
+    """Have boto3 get its credentials from a program, and set when they expire."""
+    s3_settings.FEEDSITE_S3_BUCKET = "absent"
+    s3_settings.FEEDSITE_S3_ENDPOINT = f"http://127.0.0.1:{free_port()}"
+    s3_settings.FEEDSITE_S3_ACCESS_KEY = s3_settings.FEEDSITE_S3_SECRET_KEY = ""
+    for name in [name for name in os.environ if name.startswith("AWS_")]:
+        monkeypatch.delenv(name)
+    (tmp_path / "config").write_text(f"[default]\ncredential_process = cat {tmp_path}/role\n")
+    monkeypatch.setenv("AWS_CONFIG_FILE", str(tmp_path / "config"))
+    monkeypatch.setenv("AWS_SHARED_CREDENTIALS_FILE", "/dev/null")
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+
+    def expire_in(**duration):
+        expiry = timezone.now().replace(microsecond=0) + timedelta(**duration)
+        keys = {"AccessKeyId": "role", "SecretAccessKey": "secret", "SessionToken": "token"}
+        answer = {"Version": 1, "Expiration": expiry.isoformat(), **keys}
+        (tmp_path / "role").write_text(json.dumps(answer))
+        return expiry
+
+    return expire_in
+
+
+@pytest.mark.parametrize("minutes", [20, 600])
+def test_a_url_is_promised_for_no_longer_than_its_credentials_last(asha, role, minutes):
+    expiry = role(minutes=minutes)
+
+    ticket = begin(asha, PNG)
+
+    query = parse_qs(urlsplit(ticket["upload"]["url"]).query)
+    signed_at = datetime.fromisoformat(query["X-Amz-Date"][0])
+    ends_at = min(expiry, signed_at + timedelta(seconds=int(query["X-Amz-Expires"][0])))
+    expires_at = datetime.fromisoformat(ticket["expires_at"])
+    assert expires_at <= ends_at
+    assert expires_at > signed_at + timedelta(minutes=min(minutes, 60) - 1)
+
+
+def test_expired_credentials_are_a_503(asha, role):
+    role(minutes=-1)
+
+    wanted = {"content_type": "image/png", "size": 1}
+    assert asha.refusal("POST", "/v1/media", wanted) == (503, "storage_unavailable")
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 """From asking for a URL to a page that shows the file, on each kind of storage."""
 
+import re
 from datetime import datetime, timedelta
 from unittest import mock
 
@@ -76,13 +77,17 @@ def test_more_bytes_than_were_announced_are_not_stored(asha, place):
     assert place.keys() == []
 
 
+def name_in(url):
+    return re.search("/uploads/([0-9a-f]{32})", url)[1]
+
+
 def test_an_altered_url_is_refused(asha, place):
     ticket, other = begin(asha, BLUE), begin(asha, BLUE)
     url = ticket["upload"]["url"]
 
     for altered in (
         url[:-1] + ("1" if url[-1] == "0" else "0"),
-        url.replace(ticket["media_id"], other["media_id"]),
+        url.replace(name_in(url), name_in(other["upload"]["url"])),
     ):
         assert place.send({"upload": ticket["upload"] | {"url": altered}}, BLUE) == 403
     assert place.keys() == []
