@@ -6,7 +6,13 @@ import threading
 import time
 from collections.abc import Callable
 
+from django.db import InterfaceError, OperationalError
+
 PAUSE_SECONDS = 0.5
+
+# SQLSTATEs, or their beginnings: a failed connection; a shutdown, crash or start-up; a full disk;
+# too many connections.
+_DATABASE_UNAVAILABLE = ("08", "57P", "53100", "53300")
 
 logger = logging.getLogger(__name__)
 
@@ -16,7 +22,19 @@ class Outage(Exception):
 
 
 class WritesRefused(Outage):
-    """Reads may work but writes do not: a server is full, read-only or cannot save."""
+    """Reads may work but writes do not: a server is full, read-only or forbids a command."""
+
+
+def is_database_outage(error: BaseException) -> bool:
+    """Return whether PostgreSQL cannot be used, as opposed to one statement having failed.
+
+    A timeout, a deadlock and a limit on one statement's resources are `OperationalError`s too.
+    """
+    if not isinstance(error, OperationalError | InterfaceError):
+        return False
+    # An error has no SQLSTATE if no server sent it: the connection failed or is closed.
+    sqlstate: str | None = getattr(error.__cause__, "sqlstate", None)
+    return sqlstate is None or sqlstate.startswith(_DATABASE_UNAVAILABLE)
 
 
 class Breaker:

@@ -12,12 +12,12 @@ from datetime import timedelta
 from enum import StrEnum
 from functools import partial
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.db.models.functions import Now
 
 from core import pacing, prompts
 from core.models import Job
-from core.outages import Outage
+from core.outages import Outage, is_database_outage
 from core.redaction import describe
 from core.sql import Row, Statement
 
@@ -63,7 +63,6 @@ class Handler:
 
 handlers: dict[str, Handler] = {}
 
-_DATABASE_OUTAGES = (OperationalError, InterfaceError)
 _wary_slices = 0
 
 _RECORD = Statement(
@@ -113,6 +112,10 @@ _ANY_OVERDUE = Statement(f"SELECT true {_DUE} - interval '1 second' LIMIT 1")
 _FINISH = Statement("DELETE FROM core_job WHERE id = $job", job="bigint")
 # Work that a crash makes us forget is done again, so its commit need not wait for the disk.
 _COMMIT_LAZILY = Statement("SET LOCAL synchronous_commit = off")
+# Timeouts that an operator chose for requests must not keep a job from ever finishing.
+_EXTEND_TIMEOUTS = Statement(
+    "SELECT set_config('statement_timeout', '10min', true), set_config('lock_timeout', '0', true)"
+)
 
 
 def record(
@@ -171,8 +174,9 @@ def _run_warily(held_up: list[str]) -> bool:
     refund = partial(_REFUND.rows, job=job, not_before=not_before)
     try:
         _run(refund)
-    except (HeldUp, *_DATABASE_OUTAGES):
-        refund()
+    except Exception as error:
+        if isinstance(error, HeldUp) or is_database_outage(error):
+            refund()
         raise
     _wary_slices -= 1
     return True
@@ -188,14 +192,16 @@ def _run(claim: Callable[[], list[Row]]) -> bool:
         logger.error("Job %s (%s %s) keeps killing its worker", job, kind, subject)
         _note_failure(Job(id=job, kind=kind, subject=subject, failures=failures), WORKER_DIED)
         return True
+    if kind in HEAVY or failures:
+        _EXTEND_TIMEOUTS.run()
     try:
         with transaction.atomic(), pacing.paced() if kind in HEAVY else nullcontext():
             position = handlers[kind].work(subject, position)
     except Outage as outage:
         raise HeldUp(kind, outage) from outage
-    except _DATABASE_OUTAGES:
-        raise
     except Exception as error:
+        if is_database_outage(error):
+            raise
         logger.exception("Job %s (%s %s) failed", job, kind, subject)
         failed = Job(id=job, kind=kind, subject=subject, failures=failures + 1)
         _note_failure(failed, describe(error))
@@ -203,7 +209,8 @@ def _run(claim: Callable[[], list[Row]]) -> bool:
     if position is None:
         _FINISH.run(job=job)
     else:
-        Job.objects.filter(id=job).update(position=position)
+        # Only failures in a row count, so that a long job outlasts an occasional deadlock.
+        Job.objects.filter(id=job).update(position=position, failures=0)
     _COMMIT_LAZILY.run()
     return True
 

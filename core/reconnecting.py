@@ -4,9 +4,10 @@ import select
 from collections.abc import Callable
 from typing import TypeVar
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import Error, connection
 
 from core import standbys
+from core.outages import is_database_outage
 
 T = TypeVar("T")
 
@@ -15,8 +16,8 @@ def read(reader: Callable[[], T], /) -> T:
     """A read can be repeated, so it spends nothing on looking first."""
     try:
         return standbys.read(reader)
-    except (OperationalError, InterfaceError):
-        if not _drop_if_closed():
+    except Error as error:
+        if not (is_database_outage(error) and _drop_if_closed()):
             raise
     return standbys.read(reader)
 

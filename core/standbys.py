@@ -108,6 +108,7 @@ def read(reader: Callable[[], T]) -> T:
             with routed_to(alias):
                 return reader()
         except (OperationalError, InterfaceError) as error:
+            # Also when the standby is up: it cancels reads that conflict with what it replays.
             logger.warning("A read on a standby failed: %s", error)
             connections[alias].close()
     return on_primary(reader)

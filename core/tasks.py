@@ -3,10 +3,10 @@
 import logging
 
 from celery import shared_task
-from django.db import InterfaceError, OperationalError, connection
+from django.db import Error, connection
 
 from core import outbox, prompts
-from core.outages import Outage
+from core.outages import Outage, is_database_outage
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +19,8 @@ def drain_outbox() -> None:
             prompts.send()
     except Outage:
         pass  # The store has logged it.
-    except (OperationalError, InterfaceError) as error:
+    except Error as error:
+        if not is_database_outage(error):
+            raise
         logger.warning("PostgreSQL is unavailable: %s", error)
         connection.close()

@@ -1,5 +1,6 @@
 """Building lists on demand. No reader waits for another's rebuild: it reads PostgreSQL instead."""
 
+import logging
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,12 +10,14 @@ from django.db import InterfaceError, OperationalError, connection
 
 from core import standbys
 from core.metrics import Counter
+from core.outages import is_database_outage
 from feeds import lists, metrics, queries
 from feeds.lists import CachedList
 
 MAX_AT_ONCE = 2
 """Per process, so that a flush under load does not turn every request into a rebuild."""
 
+logger = logging.getLogger(__name__)
 _slots = threading.BoundedSemaphore(MAX_AT_ONCE)
 
 
@@ -42,9 +45,12 @@ def _rebuild(
         return None
     try:
         return standbys.on_primary(partial(_claim_and_fill, keys, load, rebuilds))
-    except (OperationalError, InterfaceError):
-        connection.close()
-        return None  # A standby may still be able to serve the page.
+    except (OperationalError, InterfaceError) as error:
+        if is_database_outage(error):
+            connection.close()
+        else:
+            logger.warning("A list could not be rebuilt: %s", error)
+        return None  # A standby, or the page's own smaller query, may still serve the page.
     finally:
         _slots.release()
 

@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
+from core.outages import is_database_outage
 from feedsite.ops import preflight, usage
 
 
@@ -27,6 +28,8 @@ def main() -> None:
         sys.exit(f"feedsite: {error}")
     except OperationalError as error:
         cause = str(error).partition("\n")[0]
-        sys.exit(f"feedsite: Cannot use the database at DATABASE_URL: {cause}")
+        if is_database_outage(error):
+            sys.exit(f"feedsite: Cannot use the database at DATABASE_URL: {cause}")
+        sys.exit(f"feedsite: PostgreSQL did not complete a statement: {cause}")
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
