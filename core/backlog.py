@@ -1,8 +1,18 @@
 """Measuring the outbox."""
 
+import logging
+import time
+
 from core.metrics import Gauge, Readings
 from core.outbox import Kind
 from core.sql import Statement
+
+STALLED_SECONDS = dict.fromkeys(Kind, 600) | {Kind.DELIVER_POST: 15}
+"""How long a job of each kind may be due before the backlog counts as stalled."""
+REPEAT_SECONDS = 300
+
+logger = logging.getLogger(__name__)
+_warned_at: float | None = None
 
 
 def _by_kind(name: str, meaning: str) -> dict[str, Gauge]:
@@ -30,3 +40,24 @@ def read() -> Readings:
         for gauges, value in zip((SIZE, AGE, SET_ASIDE), values, strict=True)
         if kind in gauges
     }
+
+
+def log_stall() -> None:
+    """Log when a stall begins, now and then while it lasts, and when it ends."""
+    global _warned_at
+    stalled = [
+        f"{size:,} {kind} (the oldest for {age:,.0f} s)"
+        for kind, size, age, _ in _MEASURE.rows()
+        if kind in STALLED_SECONDS and age > STALLED_SECONDS[Kind(kind)]
+    ]
+    if not stalled:
+        if _warned_at is not None:
+            logger.warning("Background work is no longer stalled.")
+        _warned_at = None
+    elif _warned_at is None or time.monotonic() - _warned_at > REPEAT_SECONDS:
+        _warned_at = time.monotonic()
+        logger.warning(
+            "Background work is stalled. Jobs waiting: %s. "
+            "Check that a worker is running, and read its log.",
+            ", ".join(stalled),
+        )

@@ -5,10 +5,10 @@ import threading
 import time
 from collections.abc import Callable
 
-from django.db import InterfaceError, OperationalError, close_old_connections
+from django.db import close_old_connections
 
-from core import events, outbox, rate_limits
-from core.outages import Outage
+from core import backlog, events, outbox, rate_limits
+from core.outages import Outage, is_database_outage
 from feeds.settling import settle
 from feedsite.monitoring import set_aside
 from feedsite.monitoring.history import take_sample
@@ -23,6 +23,7 @@ CHORES: dict[Callable[[], None], float] = {
     outbox.sweep: 1,
     take_sample: 2,
     affinity.schedule: 5,
+    backlog.log_stall: 5,
     events.prune: 5,
     upkeep.sweep: 10,
     idempotency.prune: 60,
@@ -51,8 +52,9 @@ def _attempt(chore: Callable[[], None]) -> None:
         chore()
     except Outage:
         pass  # The store has logged it.
-    except (OperationalError, InterfaceError) as error:
-        logger.warning("PostgreSQL is unavailable: %s", error)
-    except Exception:
-        logger.exception("%s.%s failed", chore.__module__, chore.__name__)
+    except Exception as error:
+        if is_database_outage(error):
+            logger.warning("PostgreSQL is unavailable: %s", error)
+        else:
+            logger.exception("%s.%s failed", chore.__module__, chore.__name__)
     close_old_connections()
