@@ -2,6 +2,7 @@
 
 The Celery message carries nothing, so it can be lost, repeated or late. It is written here, in
 Celery's protocol, since `send_task` would add half as much again to the Python of a publish.
+Prompts have a queue of their own, so trimming it drops no other task.
 """
 
 from contextlib import suppress
@@ -19,7 +20,7 @@ TASK = "core.tasks.drain_outbox"
 
 def send() -> None:
     """Leave one prompt waiting. If the broker will not take it, the scheduler tries again."""
-    queue, id_ = settings.CELERY_TASK_DEFAULT_QUEUE, str(uuid4())
+    queue, id_ = settings.OUTBOX_QUEUE, str(uuid4())
     message = {
         "body": "[[], {}, {}]",
         "content-type": "application/json",

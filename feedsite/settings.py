@@ -6,6 +6,7 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
+from kombu import Queue
 
 from feedsite import databases, logs
 from feedsite import environment as env
@@ -181,7 +182,7 @@ CELERY_BROKER_URL = FEEDSITE_BROKER_URL
 # Left to itself, Celery gives the password to a server whose certificate it has not checked.
 CELERY_BROKER_USE_SSL = CELERY_BROKER_URL.startswith("rediss:") and {"ssl_cert_reqs": "required"}
 CELERY_BROKER_TRANSPORT_OPTIONS = {
-    # A message is only a prompt to look at the outbox, so losing one costs nothing.
+    # The site's own messages only prompt a look at the outbox, so losing one costs nothing.
     "ack_emulation": False,
     "max_retries": 0,
     "socket_connect_timeout": 0.5,
@@ -189,6 +190,12 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
 }
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_DEFAULT_QUEUE = "feedsite"
+OUTBOX_QUEUE = "feedsite:outbox"
+CELERY_TASK_QUEUES = [
+    Queue(CELERY_TASK_DEFAULT_QUEUE),
+    Queue(OUTBOX_QUEUE, routing_key=OUTBOX_QUEUE),
+]
+CELERY_IMPORTS = ["feedsite.ops.worker_process"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False

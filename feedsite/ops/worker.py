@@ -1,4 +1,7 @@
-"""The worker role: Celery's prefork pool."""
+"""The worker role: Celery's prefork pool.
+
+A spawned child imports this module before Django is set up, so it must import no models.
+"""
 
 import logging
 import os
@@ -7,11 +10,9 @@ import warnings
 from typing import Any
 
 from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
-from celery.signals import setup_logging, worker_process_init, worker_process_shutdown
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 
-from core import outbox, totals
 from feedsite.celery import app
 
 NICENESS = 5
@@ -35,19 +36,12 @@ class EagerConsumer(Consumer):
 def work(*, concurrency: int) -> None:
     os.nice(NICENESS)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # They load the whole API, which no task needs.
-    for name in ("CELERY_BROKER_URL", "CELERY_BROKER_READ_URL"):
-        os.environ.pop(name, None)  # Celery would listen there, and prompts go to the setting's.
     # These advise on Celery options that this command does not offer.
     warnings.simplefilter("ignore", SecurityWarning)
     warnings.simplefilter("ignore", CPendingDeprecationWarning)
     # Celery says that it is stopping straight to this descriptor, in no log format.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     app.conf.worker_consumer = EagerConsumer
-    setup_logging.connect(lambda **_: None, weak=False)  # So Celery adds no handlers of its own.
-    worker_process_init.connect(lambda **_: totals.keep_saving(), weak=False)
-    worker_process_init.connect(lambda **_: outbox.be_wary(), weak=False)
-    # Celery's children exit without waiting for their threads.
-    worker_process_shutdown.connect(lambda **_: totals.save(), weak=False)
     app.start(
         [
             "--quiet",

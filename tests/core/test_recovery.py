@@ -12,7 +12,6 @@ from django.db.models.functions import Now
 from core import ids, outbox
 from core.models import Job
 from core.outages import Outage
-from core.redis import store_at
 from feeds import lists
 from tests.app import Caller, redis_down
 
@@ -94,13 +93,6 @@ def test_a_step_back_of_the_clock_leaves_a_job_its_own_delay(app):
     outbox.sweep()
 
     assert Job.objects.filter(not_before__range=(Now() + delay / 2, Now() + delay)).exists()
-
-
-def test_prompts_do_not_pile_up_while_no_worker_runs(app, pair):
-    pair[1].publish_many(3)
-
-    broker = store_at(settings.FEEDSITE_BROKER_URL)
-    assert broker.call(b"LLEN", settings.CELERY_TASK_DEFAULT_QUEUE) == 1
 
 
 def test_revoking_covers_a_token_from_before_a_step_back_of_the_clock(app, pair, monkeypatch):

@@ -25,7 +25,7 @@ from tests.ops.helpers import programs, survivors
 
 pytestmark = pytest.mark.faults
 
-QUEUE = "feedsite"
+QUEUE = "feedsite:outbox"
 
 
 def send(number, processes):
