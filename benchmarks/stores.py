@@ -69,7 +69,7 @@ class Stores:
 
     def wait_until_settled(self, post: int) -> None:
         with self._site_settings:
-            _wait(lambda: marks.mark_state().mark >= post, f"Post {post} did not settle.")
+            _wait(lambda: marks.lowest_mark() >= post, f"Post {post} did not settle.")
 
     def checkpoint(self) -> None:
         """Flush what loading has written, so that PostgreSQL does not do it while being timed."""

@@ -2,8 +2,9 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha1
 from pathlib import Path
@@ -13,7 +14,7 @@ import hiredis
 import redis
 from django.conf import settings
 from redis.backoff import NoBackoff
-from redis.exceptions import NoScriptError, OutOfMemoryError, ReadOnlyError
+from redis.exceptions import NoPermissionError, NoScriptError, OutOfMemoryError, ReadOnlyError
 from redis.retry import Retry
 
 from core.conf import from_settings
@@ -21,6 +22,8 @@ from core.outages import Breaker, Outage, WritesRefused
 from core.turns import giving_way
 
 TIMEOUT_SECONDS = 0.5
+IDLE_SECONDS = 0.5
+"""A connection unused for longer may have been closed. Redis's shortest `timeout` is a second."""
 CONNECTION_OPTIONS: dict[str, Any] = {
     "protocol": 2,
     "socket_timeout": TIMEOUT_SECONDS,
@@ -36,7 +39,23 @@ ScriptCall = tuple[Sequence[bytes], Sequence[Argument]]
 _THIS_MACHINE = (None, "localhost", "127.0.0.1", "::1")
 # Enough keys to reach every shard of a cluster.
 _PROBE: list[Command] = [(b"EXISTS", number) for number in range(64)]
+# Only NOPERM has an error class. A command that is switched off, or refused in a script, has not.
+_REFUSALS = (
+    "unknown command",
+    "unknown redis command",
+    "can't run this command",
+    "acl failure",
+    "is not allowed",
+)
 _pack = cast("Callable[[Command], bytes]", hiredis.pack_command)  # Its stub allows one argument.
+
+
+def is_refusal(error: object) -> bool:
+    """Return whether the server forbids a command, or does not have it."""
+    return isinstance(error, NoPermissionError) or (
+        isinstance(error, redis.ResponseError)
+        and any(words in str(error).lower() for words in _REFUSALS)
+    )
 
 
 class Script:
@@ -48,6 +67,7 @@ class Script:
 class _ThreadState(threading.local):
     def __init__(self) -> None:
         self.connection: Any = None
+        self.used_at = 0.0
         self.riders: Sequence[Command] = ()
         self.fetched: dict[Command, Any] = {}
 
@@ -63,6 +83,8 @@ class Store:
         self._is_local = self._pool.connection_kwargs.get("host") in _THIS_MACHINE
         self._breaker = Breaker("Redis", probe=lambda: self._exchange(_PROBE))
         self._thread = _ThreadState()
+        self.connection_epoch = object()
+        """Replaced whenever a connection is made, which may be to another server than before."""
 
     def check(self) -> None:
         """Raise `Outage` if the server is known to be down."""
@@ -124,14 +146,24 @@ class Store:
             raise
 
     def _connection(self) -> Any:
-        connection = self._thread.connection
+        thread, now = self._thread, time.monotonic()
+        connection = thread.connection
         if connection is None or connection.pid != os.getpid():
             connection = self._pool.connection_class(**self._pool.connection_kwargs)
-            self._thread.connection = connection
+            connection.register_connect_callback(self._on_connect)
+            thread.connection = connection
+        elif now - thread.used_at > IDLE_SECONDS:
+            _disconnect_if_closed(connection)
+        thread.used_at = now
         return connection
+
+    def _on_connect(self, _connection: object) -> None:
+        self.connection_epoch = object()
 
     def _outage_of(self, error: redis.RedisError) -> Outage | None:
         cause = str(error)
+        if is_refusal(error):
+            return WritesRefused(f"it refuses a command that feedsite needs: {cause}")
         if isinstance(error, OutOfMemoryError | ReadOnlyError) or cause.startswith(
             ("MISCONF", "NOREPLICAS")
         ):
@@ -141,6 +173,15 @@ class Store:
         ):
             return Outage(cause)
         return None
+
+
+def _disconnect_if_closed(connection: Any) -> None:
+    """Poll the socket before sending: after a failed send, the command may or may not have run."""
+    with suppress(redis.ConnectionError):
+        # An idle socket that is readable has been closed by the server.
+        if connection.is_connected and not connection.can_read():
+            return
+    connection.disconnect()
 
 
 @cache

@@ -25,7 +25,9 @@ class Cluster(Store):
         try:
             client = self._client
             if client is None:
-                client = RedisCluster.from_url(next(self._seeds), **CONNECTION_OPTIONS)
+                client = RedisCluster.from_url(
+                    next(self._seeds), redis_connect_func=self._on_connect, **CONNECTION_OPTIONS
+                )
                 self._client = client
             pipeline = client.pipeline()
             for name, *arguments in commands:

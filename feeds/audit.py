@@ -2,13 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from accounts.actions import raise_graph_versions
+from core import ids
 from core.sql import Statement, int_array
-from feeds import lists
+from feeds import lists, marks
 from feeds.lists import CachedList
 from posts.queries import ON_TIMELINE
 
+MAX_UNSETTLED = timedelta(seconds=30)
+
+_LONG_UNSETTLED = Statement(
+    f"""
+    SELECT min(id) FROM posts_post
+    WHERE id > $mark AND id < $before AND {ON_TIMELINE} AND NOT imported
+    """,
+    mark="bigint",
+    before="bigint",
+)
 _EXPECTED = Statement(
     f"""
     SELECT handle, generation, graph_version, ARRAY(
@@ -44,6 +56,16 @@ class Comparison:
             raise_graph_versions([self.account])
         else:
             lists.drop(lists.author_keys([self.account]))
+
+
+def why_unchecked() -> str | None:
+    """Say why the lists cannot be checked, if so. They are compared only up to the settled mark."""
+    mark = marks.lowest_mark()
+    if not mark:
+        return "Redis holds no settled mark"
+    if post := _LONG_UNSETTLED.value(mark=mark, before=ids.draw() - ids.span(MAX_UNSETTLED)):
+        return f"no post since {ids.time_of(post):%Y-%m-%d %H:%M:%S} UTC is known to be delivered"
+    return None
 
 
 def compare_lists(accounts: Sequence[int]) -> Iterator[Comparison]:

@@ -1,7 +1,16 @@
-"""The copies of the settled mark in Redis, which also show when a server has lost writes."""
+"""The copies of the settled mark in Redis, which also show when a server has lost writes.
+
+A server may have lost writes if either of these holds:
+
+- Its replication id has changed, as it does at a restart or a failover. A server that refuses INFO
+  gives no id. There a new connection counts instead, since both events close the old one.
+- The count of checks, kept beside the mark, has not risen since this process last saw it. That
+  shows older data even behind a proxy that keeps connections open.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from core.redis import Script
 from feeds.placement import list_store, mark_keys
@@ -9,28 +18,57 @@ from feeds.placement import list_store, mark_keys
 _MARK = Script(Path(__file__).parent / "lua" / "mark.lua")
 
 
+class _Copy(NamedTuple):
+    """What mark.lua returns."""
+
+    history: bytes
+    marked_history: bytes | None
+    mark: bytes
+    checks: int
+
+
 @dataclass(frozen=True, slots=True)
 class MarkState:
-    mark: int
-    """The lowest of the marks."""
     lost_above: int | None
     """Set if a server may have lost writes since it was marked: to the mark that it still has."""
-    histories: dict[bytes, bytes]
-    """For each mark, its server's replication id, which a restart or a failover changes."""
+    copies: dict[bytes, _Copy]
+    connection_epoch: object
+
+
+_handled = MarkState(None, {}, None)
+"""The last state whose losses this process has made up for."""
+
+
+def lowest_mark() -> int:
+    """Return 0 if a mark is missing."""
+    marks = list_store().pipeline([(b"HGET", key, b"mark") for key in mark_keys()])
+    return min(int(mark or 0) for mark in marks)
 
 
 def mark_state() -> MarkState:
-    keys = mark_keys()
-    states = list_store().run_each(_MARK, [([key], ()) for key in keys])
-    doubtful = (int(mark) for history, marked_history, mark in states if history != marked_history)
-    return MarkState(
-        mark=min(int(mark) for *_, mark in states),
-        lost_above=min(doubtful, default=None),
-        histories={key: history for key, (history, *_) in zip(keys, states, strict=True)},
-    )
+    store, keys = list_store(), mark_keys()
+    replies = store.run_each(_MARK, [([key], ()) for key in keys])
+    copies = {key: _Copy(*reply) for key, reply in zip(keys, replies, strict=True)}
+    epoch = store.connection_epoch
+    doubtful = (int(copy.mark) for key, copy in copies.items() if _may_have_lost(key, copy, epoch))
+    return MarkState(min(doubtful, default=None), copies, epoch)
+
+
+def _may_have_lost(key: bytes, copy: _Copy, connection_epoch: object) -> bool:
+    if copy.history != copy.marked_history:
+        return True
+    if connection_epoch is not _handled.connection_epoch and not copy.history:
+        return True
+    before = _handled.copies.get(key)
+    return before is not None and copy.checks <= before.checks
 
 
 def set_mark(mark: int, *, unless_changed: MarkState) -> None:
-    """Say that every post up to `mark` is delivered, but not where writes have since been lost."""
-    calls = [([key], (history, mark)) for key, history in unless_changed.histories.items()]
+    """Say that every post up to `mark` is delivered, but not where writes have since been lost.
+
+    The caller must have made up for the losses in `unless_changed`.
+    """
+    global _handled
+    _handled = unless_changed
+    calls = [([key], (copy.history, copy.checks, mark)) for key, copy in _handled.copies.items()]
     list_store().run_each(_MARK, calls)

@@ -46,16 +46,19 @@ def settle() -> None:
     """Advance the mark. Safe to run at any time, and twice at once."""
     if horizon := ids.draw_horizon():
         _RAISE_HORIZON.run(horizon=horizon)
+    # Read before the check, which then covers every delivery that this counts on.
+    settled = _SETTLED.value()
     try:
         state = marks.mark_state()
     except WritesRefused:
         # The lists can still be read, and would go on looking current without the new posts.
-        if horizon and horizon - _SETTLED.value() > ids.span(MAX_STALL):
+        if horizon and horizon - settled > ids.span(MAX_STALL):
             actions.raise_generation()
         raise
     if state.lost_above is not None:
         _recover(state.lost_above)
-    marks.set_mark(_SETTLED.value(), unless_changed=state)
+        settled = min(settled, _SETTLED.value())
+    marks.set_mark(settled, unless_changed=state)
 
 
 @transaction.atomic

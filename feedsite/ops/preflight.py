@@ -11,9 +11,10 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils.module_loading import import_string
 
-from core.redis import TIMEOUT_SECONDS
+from core.redis import CONNECTION_OPTIONS, is_refusal
 from feedsite import celery_app, logs
 from feedsite.databases import SESSION_SETTINGS
+from feedsite.ops import redis_commands
 
 ROLES = {"web", "worker", "scheduler"}
 REQUIRED_SETTINGS = ["DATABASE_URL", "REDIS_URL", "FEEDSITE_SERVER_KEY", "FEEDSITE_TOKEN_SECRET"]
@@ -71,17 +72,25 @@ def _require_redis_settings() -> None:
     """Refuse a URL that can never work. A server that is down may yet come up."""
     for name in REDIS_SETTINGS:
         _require_known_options(name)
-        try:
-            with redis.Redis.from_url(
-                getattr(settings, name),
-                socket_timeout=TIMEOUT_SECONDS,
-                socket_connect_timeout=TIMEOUT_SECONDS,
-                retry=None,
-            ) as client:
-                client.ping()
-        except redis.RedisError as error:
-            if isinstance(error, redis.AuthenticationError) or "DB index" in str(error):
-                raise ImproperlyConfigured(f"Redis refuses {name}: {error}") from None
+        _require_access(name, getattr(settings, name))
+    for url in settings.FEEDSITE_CLUSTER_URLS:
+        _require_access("FEEDSITE_CLUSTER_URLS", url)
+
+
+def _require_access(name: str, url: str) -> None:
+    try:
+        with redis.Redis.from_url(url, **CONNECTION_OPTIONS) as client:
+            refused = redis_commands.refused_by(client)
+    except redis.RedisError as error:
+        is_denied = isinstance(error, redis.AuthenticationError) or is_refusal(error)
+        if is_denied or "DB index" in str(error):
+            raise ImproperlyConfigured(f"Redis refuses {name}: {error}") from None
+        return
+    if refused:
+        raise ImproperlyConfigured(
+            f"The Redis at {name} refuses {', '.join(refused)}. "
+            "Allow its user these commands, on all keys."
+        )
 
 
 def _require_known_options(name: str) -> None:

@@ -19,7 +19,7 @@ def discard_later_lists() -> None:
     """
     with suppress(Outage, RedisError):
         # The mark is read first, and is never set above the horizon.
-        if marks.mark_state().mark > Site.objects.get().horizon:
+        if marks.lowest_mark() > Site.objects.get().horizon:
             logger.warning(
                 "PostgreSQL is older than Redis. Feeds will be rebuilt as they are read."
             )

@@ -76,3 +76,30 @@ def test_feeds_are_right_in_the_middle_of_a_resharding_and_after_it(cluster, app
 
     assert posts
     assert [set(held_by(fan)) for fan in fans] == [set(posts)] * len(fans)
+
+
+def test_without_info_a_failover_is_noticed_before_any_check_is_lost(cluster, app):
+    def allow_info(rule):
+        for node in cluster.nodes:
+            node.client.execute_command("ACL", "SETUSER", "default", rule)
+
+    star = app.account("star")
+    fans = audience(app, star, 12)
+    primary = cluster.primaries()[0]
+    try:
+        allow_info("-info")
+        app.catch_up()
+        generation = Site.objects.get().generation
+        time.sleep(0.2)  # The replica has all so far.
+        primary.stop_replicating()
+        post = star.publish()
+        outbox.drain(seconds=60)
+        allow_info("+info")  # The test's own cluster needs it to fail over.
+        cluster.fail_over(primary)
+        allow_info("-info")
+        heal(app)
+    finally:
+        allow_info("+info")
+
+    assert [set(held_by(fan)) for fan in fans] == [{post}] * len(fans)
+    assert Site.objects.get().generation == generation

@@ -221,7 +221,7 @@ def test_a_job_that_keeps_failing_is_set_aside_and_its_post_still_shows(app, pai
 
     assert Job.objects.filter(set_aside=True, last_error__contains="ZeroDivisionError").exists()
     assert reader.feed() == [post]
-    assert marks.mark_state().mark > int(post)
+    assert marks.lowest_mark() > int(post)
 
 
 def test_a_delivery_costs_one_round_trip_per_thousand_followers(app, pair):

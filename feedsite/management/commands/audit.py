@@ -6,14 +6,17 @@ from django.core.management.base import BaseCommand, CommandError
 
 from accounts.models import Account
 from core.outages import Outage
-from feeds.audit import Comparison, compare_lists
+from feeds.audit import Comparison, compare_lists, why_unchecked
 from posts.audit import Miscount, miscounted_accounts, miscounted_posts
 
 BATCH_SIZE = 200
 
 
 class Command(BaseCommand):
-    help = "Compare cached feeds and counters with PostgreSQL. Exits with 1 on a difference."
+    help = (
+        "Compare cached feeds and counters with PostgreSQL. "
+        "Exits with 1 on a difference, or if the feeds cannot be checked."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--repair", action="store_true", help="put right what differs")
@@ -26,6 +29,7 @@ class Command(BaseCommand):
                 self.stdout.write(f"{difference}.")
                 if repair:
                     difference.repair()
+            unchecked = why_unchecked()
         except Outage as error:
             raise CommandError(f"Redis cannot be read: {error}") from None
         summary = (
@@ -35,6 +39,11 @@ class Command(BaseCommand):
         if differences and not repair:
             raise CommandError(f"{summary}. Run again with --repair to put them right.")
         self.stdout.write(f"{summary}, repaired." if differences else f"{summary}.")
+        if unchecked:
+            raise CommandError(
+                f"The cached lists could not be checked in full: {unchecked}. "
+                "Check that the scheduler and a worker are running, and read their logs."
+            )
 
     def _differences(self) -> Iterator[Comparison | Miscount]:
         ids = Account.objects.order_by("id").values_list("id", flat=True)
