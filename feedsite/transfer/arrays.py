@@ -30,6 +30,11 @@ class Names:
         """Put them in the column `cell` of a table, in index order."""
         batch.stage(table, 'place int, cell text COLLATE "C"', self._csv)
 
+    def where(self, table: str, condition: str) -> Mask:
+        """Return which cells meet a condition on the column `cell` of that table."""
+        [found] = self.look_up(f"{table} WHERE {condition}", "1")
+        return np.asarray(found == 1)
+
     def look_up(self, source: str, *columns: str) -> Numbers:
         """Return each column of a join with that table, for each cell. A miss gives 0."""
         found = fetch_numbers(source, "place", *columns)

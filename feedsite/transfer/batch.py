@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from django.db import connection
 from psycopg import Copy
 
-from core import ids
 from core.sql import Row
 from feedsite.transfer.tally import Refusal, Tally
 
@@ -75,7 +74,8 @@ class Batch:
         self.select(
             "locked",
             f"""
-            SELECT id, handle, following_count, follower_count, erased_at IS NOT NULL AS erased
+            SELECT id, handle, private, following_count, follower_count,
+                erased_at IS NOT NULL AS erased
             FROM accounts_account WHERE handle = ANY(ARRAY({handles}))
             ORDER BY id FOR NO KEY UPDATE
             """,
@@ -104,11 +104,6 @@ class Batch:
         """Count the rows that are left: so many were added, and the others were there already."""
         self.tally.added += added
         self.tally.present += self.size() - added
-
-    def id_offset(self) -> int:
-        """Draw an id for each line, and return what to add to a line's number to get it."""
-        [(first, last)] = fetch("SELECT min(line), max(line) FROM batch")
-        return ids.draw(last - first + 1) - int(first) if first else 0
 
     def write(self, table: str, sql: str, **values: int) -> int:
         """Change one of the site's tables, noting how much for the upkeep of its statistics."""

@@ -1,6 +1,5 @@
 """A file as bounded runs of parsed rows."""
 
-import io
 import sys
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +7,9 @@ from typing import NamedTuple
 
 from core.errors import Problem
 from core.sql import Row
-from feedsite.transfer.formats import read_records
+from feedsite.transfer.formats.base import Record
 from feedsite.transfer.kinds.base import Kind, Step
-from feedsite.transfer.source import UnreadableFile, read_lines
+from feedsite.transfer.source import UnreadableFile
 from feedsite.transfer.tally import Refusal
 
 # This bounds how long locks are held, and the kind's `max_characters` bounds memory.
@@ -25,9 +24,9 @@ class Chunk(NamedTuple):
     refusals: list[Refusal]
 
 
-def read_chunks(file: io.BufferedReader, kind: Kind) -> Generator[Chunk, None, None]:
+def read_chunks(records: Iterator[Record], kind: Kind) -> Generator[Chunk, None, None]:
     """Parse each chunk while PostgreSQL is busy with the one before."""
-    chunks = _parse(file, kind)
+    chunks = _parse(records, kind)
     # At the usual 5 ms, the caller would wait for the interpreter after every statement.
     usual = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
@@ -41,7 +40,7 @@ def read_chunks(file: io.BufferedReader, kind: Kind) -> Generator[Chunk, None, N
         sys.setswitchinterval(usual)
 
 
-def _parse(file: io.BufferedReader, kind: Kind) -> Iterator[Chunk]:
+def _parse(records: Iterator[Record], kind: Kind) -> Iterator[Chunk]:
     rows: list[Row] = []
     refusals: list[Refusal] = []
     characters = 0
@@ -50,7 +49,7 @@ def _parse(file: io.BufferedReader, kind: Kind) -> Iterator[Chunk]:
         return Chunk(kind.prepare(rows) if rows else None, refusals)
 
     try:
-        for line, record in read_records(read_lines(file), kind.columns):
+        for line, record in records:
             try:
                 if isinstance(record, Problem):
                     raise record

@@ -1,20 +1,27 @@
 """An engagement log as a history that can be replayed."""
 
-import io
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import IO
 
 import numpy as np
 
 from core.errors import Problem
-from feedsite.transfer import cells
-from feedsite.transfer.formats import Columns, read_records
-from feedsite.transfer.source import UnreadableFile, read_lines
+from feedsite.transfer import cells, times
+from feedsite.transfer.columns import Columns
+from feedsite.transfer.formats.base import Record
+from feedsite.transfer.formats.reader import open_reader
+from feedsite.transfer.options import DEFAULTS, ReadOptions
+from feedsite.transfer.source import UnreadableFile
 from ranking.learning.history import EVENT, PUBLISHED, History
 from ranking.signals import Act
 
-COLUMNS = Columns(("viewer", "author", "post", "post_time", "engagement_time", "kind"))
+COLUMNS = Columns(
+    required=("viewer", "author", "post", "post_time", "engagement_time", "kind"),
+    ids=("viewer", "author", "post"),
+    times=("post_time", "engagement_time"),
+)
 ACTS = {
     **dict.fromkeys(["like", "favourite", "favorite", "upvote"], Act.LIKE),
     **dict.fromkeys(["reply", "comment", "answer"], Act.REPLY),
@@ -26,20 +33,16 @@ ACTS = {
 class EngagementLog:
     """A bad row stops the reading, because figures for part of a log would mislead."""
 
-    def __init__(self, file: io.BufferedReader) -> None:
+    def __init__(self, file: IO[bytes], options: ReadOptions = DEFAULTS) -> None:
         self.unknown_kinds: Counter[str] = Counter()
         """These count as likes."""
         self.early_rows = 0
         """Those dated before their post, which are left out."""
         self._posts: dict[str, tuple[float, str]] = {}
         self._events: list[tuple[float, str, str, Act]] = []
-        for line, record in read_records(read_lines(file), COLUMNS):
-            try:
-                if isinstance(record, Problem):
-                    raise record
-                self._add(record)
-            except Problem as problem:
-                raise UnreadableFile(f"Line {line}: {problem.detail}") from None
+        with open_reader(file, COLUMNS, options) as reader:
+            self.unknown_columns = reader.unknown_names
+            self._read(reader.records())
 
     def history(self) -> History:
         # Ids and the order of rows may tell which of two posts was engaged with first, so posts
@@ -55,6 +58,15 @@ class EngagementLog:
         posts["subject"] = np.arange(len(names))
         events = sorted((at, accounts[who], rows[post], act) for at, who, post, act in self._events)
         return History(posts, np.array(events, dtype=EVENT), len(accounts))
+
+    def _read(self, records: Iterator[Record]) -> None:
+        for line, record in records:
+            try:
+                if isinstance(record, Problem):
+                    raise record
+                self._add(record)
+            except Problem as problem:
+                raise UnreadableFile(f"Line {line}: {problem.detail}") from None
 
     def _add(self, record: Sequence[str]) -> None:
         viewer, author, post = map(_required, record[:3], COLUMNS.required)
@@ -79,4 +91,4 @@ def _required(text: str, field: str) -> str:
 
 
 def _seconds(text: str, field: str) -> float:
-    return cells.past_moment(text, field).timestamp()
+    return times.past_moment(text, field).timestamp()

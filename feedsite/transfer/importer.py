@@ -1,14 +1,18 @@
 """Runs an import: a bounded batch at a time, each in its own short transaction."""
 
-import io
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from typing import IO
 
 from django.db import transaction
 
+from feedsite.transfer import unknown_columns
 from feedsite.transfer.batch import Batch, execute
 from feedsite.transfer.chunks import read_chunks
+from feedsite.transfer.formats.base import Record
+from feedsite.transfer.formats.reader import open_reader
 from feedsite.transfer.kinds.base import Kind
+from feedsite.transfer.options import DEFAULTS, ReadOptions
 from feedsite.transfer.tally import Refusal, Tally
 from feedsite.transfer.upkeep import Upkeep
 from ranking import affinity
@@ -24,12 +28,19 @@ class Importer:
         self, kind: Kind, on_batch: Callable[[list[Refusal]], None] = lambda _: None
     ) -> None:
         self.tally = Tally()
+        self.unknown_columns: list[str] = []
         self._kind = kind
         self._on_batch = on_batch
         self._upkeep = Upkeep()
 
-    def run(self, file: io.BufferedReader) -> None:
-        with self._kind.importing(), closing(read_chunks(file, self._kind)) as chunks:
+    def run(self, file: IO[bytes], options: ReadOptions = DEFAULTS) -> None:
+        with open_reader(file, self._kind.columns, options) as reader:
+            unknown_columns.check(reader.unknown, ours=self._kind.columns.names)
+            self.unknown_columns = reader.unknown_names
+            self._store(reader.records())
+
+    def _store(self, records: Iterator[Record]) -> None:
+        with self._kind.importing(), closing(read_chunks(records, self._kind)) as chunks:
             for chunk in chunks:
                 with self._batch() as batch:
                     batch.report(chunk.refusals)

@@ -13,7 +13,7 @@ from django.db.models import Model
 from accounts.models import Account
 from feedsite.transfer.batch import execute, fetch
 
-_READ_BY_NO_RULE = {"name", "avatar_url", "content", "media", "data"}
+_READ_BY_NO_RULE = {"name", "avatar_url", "content", "words", "media", "data"}
 
 
 @contextmanager

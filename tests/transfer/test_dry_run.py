@@ -12,6 +12,8 @@ FILES = {
     "1,a,x,2020-01-01,2\n2,b,x,2020-01-01,\nlive,a,x,2020-01-01,\n3,a,x,2020-01-01,2\n"
     "4,a,x,2020-01-01,9\n",
     "likes": "account,post\na,live\nb,live\nb,9\nb,live\n",
+    "saves": "account,post\na,live\nb,9\na,live\n",
+    "requests": "follower,followee\na,shy\na,b\nb,c\na,shy\n",
 }
 
 
@@ -20,6 +22,7 @@ def test_a_dry_run_foretells_the_import_and_changes_nothing(
     app, run_import, any_batch_size, tmp_path, kind
 ):
     a, b, c = app.accounts("a b c")
+    app.account("shy", private=True)
     a.follow(b)
     c.add("blocks", b)
     a.add("mutes", c)

@@ -37,6 +37,7 @@ def test_a_file_reads_the_same_however_it_was_saved(run_import, content):
         "1 2\n3  1\n",
         "# Directed graph\r\n# follower\tfollowee\r\n1\t2\r\n\r\n# more edges\r\n3\t1",
         '"1","2"\n3, 1\n',
+        "sep=,\n1,2,\n,,\n3,1,\n",
         "follower followee\n1 2\n3 1\n",
         "followee,follower\n2,1\n1,3\n",
         '{"follower": 1, "followee": 2}\n{"follower": "3", "followee": "1"}\n',
@@ -51,7 +52,7 @@ def test_a_graph_reads_the_same_with_or_without_a_header(run_import, content):
 @pytest.mark.parametrize(
     ("kind", "content", "cause"),
     [
-        ("follows", "user_id,follower_id\n1,2\n", "Not found: follower, followee."),
+        ("follows", "user_id,follower_id\n1,2\n", "Not found: followee."),
         ("follows", "1 2 0.5\n2 3 0.5\n", "needs a header"),
         ("posts", "id,author,text,created_at\n", "Not found: content."),
         ("accounts", "", "empty"),
@@ -137,6 +138,13 @@ def test_a_broken_json_line_is_refused_alone(run_import):
 
     assert [refusal[:6] for refusal in result.refusals] == ["line 2", "line 3", "line 4"]
     assert Account.objects.count() == 2
+
+
+def test_json_lines_are_read_after_a_stray_first_line(run_import):
+    [refusal] = run_import("accounts", '// Exported today\n{"id": "a"}\n').refusals
+
+    assert refusal.startswith("line 1: Each line must be one JSON object")
+    assert Account.objects.get().handle == "a"
 
 
 def test_a_missing_file_is_named(tmp_path):

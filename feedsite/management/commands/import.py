@@ -6,9 +6,11 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
+from feedsite.transfer import options
 from feedsite.transfer.failures import explained
 from feedsite.transfer.importer import Importer
 from feedsite.transfer.kinds import KINDS
+from feedsite.transfer.options import ReadOptions
 from feedsite.transfer.rehearsal import rehearsal
 from feedsite.transfer.snapshot.restoring import Restorer
 from feedsite.transfer.snapshot.tables import TABLES
@@ -29,18 +31,22 @@ class Command(BaseCommand):
         add("what", metavar="KIND|DIR", help=f"one of {_KINDS}; or the folder of an export")
         add("file", metavar="FILE", type=Path, nargs="?", help="CSV, TSV or JSON Lines, or gzip")
         add("--dry-run", action="store_true", help="check, and write nothing")
+        options.add_arguments(parser)
 
-    def handle(self, *, what: str, file: Path | None, dry_run: bool, **options: Any) -> None:
+    def handle(self, *, what: str, file: Path | None, dry_run: bool, **arguments: Any) -> None:
         if file and what in KINDS:
             with explained(file):
-                self._import_file(what, file, dry_run=dry_run)
+                given = options.from_arguments(arguments, KINDS[what].columns)
+                self._import_file(what, file, given, dry_run=dry_run)
         elif not file and Path(what).is_dir():
+            if options.are_given(arguments):
+                raise CommandError("The folder of an export takes no option but --dry-run.")
             with explained(Path(what)):
                 self._import_folder(Path(what), dry_run=dry_run)
         else:
             raise CommandError(f"Name the folder of an export, or a kind ({_KINDS}) and a file.")
 
-    def _import_file(self, name: str, file: Path, *, dry_run: bool) -> None:
+    def _import_file(self, name: str, file: Path, given: ReadOptions, *, dry_run: bool) -> None:
         kind = KINDS[name]()
         with (
             file.open("rb") as source,
@@ -57,10 +63,12 @@ class Command(BaseCommand):
 
             importer = Importer(kind, on_batch=show)
             try:
-                importer.run(source)
+                importer.run(source, given)
             finally:
                 bar.close()
                 self._summarize(name, importer.tally, dry_run=dry_run)
+                if importer.unknown_columns:
+                    self.stdout.write(f"Columns not read: {', '.join(importer.unknown_columns)}")
         if importer.tally.refused:
             rest = "Nothing was written." if dry_run else "The rest are imported."
             raise CommandError(f"Some rows were refused. {rest}")

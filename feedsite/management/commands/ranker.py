@@ -4,7 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from feedsite.transfer import options
 from feedsite.transfer.engagement_log import COLUMNS, EngagementLog
+from feedsite.transfer.options import ReadOptions
 from feedsite.transfer.source import UnreadableFile
 from ranking import affinity
 from ranking.learning.evaluation import Report, evaluate
@@ -33,8 +35,9 @@ class Command(BaseCommand):
         evaluating = actions.add_parser("evaluate", help="compare six rankers on an engagement log")
         evaluating.add_argument("file", type=Path, help=f"columns: {', '.join(COLUMNS.required)}")
         evaluating.add_argument("--json", action="store_true", help="print JSON, not a table")
+        options.add_arguments(evaluating)
 
-    def handle(self, *, action: str, **options: Any) -> None:
+    def handle(self, *, action: str, **arguments: Any) -> None:
         try:
             match action:
                 case "train":
@@ -43,8 +46,9 @@ class Command(BaseCommand):
                     affinity.refresh()
                     self.stdout.write("The affinities are up to date.")
                 case "evaluate":
-                    report = evaluate(self._read(options["file"]).history())
-                    self.stdout.write(_as_json(report) if options["json"] else _as_table(report))
+                    given = options.from_arguments(arguments, COLUMNS)
+                    report = evaluate(self._read(arguments["file"], given).history())
+                    self.stdout.write(_as_json(report) if arguments["json"] else _as_table(report))
         except TooLittleData as error:
             raise CommandError(error) from None
 
@@ -57,14 +61,16 @@ class Command(BaseCommand):
         )
         self.stdout.write("It is now live." if ranker.is_live else "It is kept, but is not live.")
 
-    def _read(self, file: Path) -> EngagementLog:
+    def _read(self, file: Path, given: ReadOptions) -> EngagementLog:
         try:
             with file.open("rb") as source:
-                log = EngagementLog(source)
+                log = EngagementLog(source, given)
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}.") from None
         except UnreadableFile as error:
             raise CommandError(f"{file}: {error}") from None
+        if log.unknown_columns:
+            self.stderr.write(f"Columns not read: {', '.join(log.unknown_columns)}")
         if kinds := log.unknown_kinds:
             commonest = ", ".join(repr(kind) for kind, _ in kinds.most_common(5))
             self.stderr.write(

@@ -3,15 +3,17 @@
 from feedsite.transfer.kinds.accounts import Accounts
 from feedsite.transfer.kinds.base import Kind
 from feedsite.transfer.kinds.follows import Follows
-from feedsite.transfer.kinds.likes import Likes
+from feedsite.transfer.kinds.pairs import Blocks, Mutes, Requests
 from feedsite.transfer.kinds.posts.kind import Posts
-from feedsite.transfer.kinds.shields import Blocks, Mutes
+from feedsite.transfer.kinds.reactions import Likes, Saves
 
 KINDS: dict[str, type[Kind]] = {
     "accounts": Accounts,
     "follows": Follows,
+    "requests": Requests,
     "blocks": Blocks,
     "mutes": Mutes,
     "posts": Posts,
     "likes": Likes,
+    "saves": Saves,
 }

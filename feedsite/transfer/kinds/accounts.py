@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from accounts.queries import was_erased
 from accounts.rules import MAX_NAME_LENGTH
 from core import ids
 from core.sql import Row, exists
 from core.validation import check_text, check_url
 from feedsite.transfer import cells
 from feedsite.transfer.batch import Batch, repeats
-from feedsite.transfer.formats import Columns
+from feedsite.transfer.columns import Columns
 from feedsite.transfer.kinds.base import StagedKind
 
 UNKNOWN = "There is no account {!r}. Import accounts first."
@@ -16,12 +17,22 @@ ERASED = "Account {!r} was erased."
 
 
 class Accounts(StagedKind):
-    columns = Columns(("id",), ("name", "avatar_url", "private", "data"), structured=("data",))
+    columns = Columns(
+        required=("id",),
+        # An account has no time of its own, so `created_at` is not stored.
+        optional=("name", "avatar_url", "private", "data", "created_at"),
+        ids=("id",),
+        texts=("name",),
+        structured=("data",),
+        aliases={"private": ("is_private",)},
+    )
     reads = ("accounts_account",)
     staged = 'handle text COLLATE "C", name text, avatar_url text, private boolean, data text'
 
     def parse(self, record: Sequence[str]) -> Row:
-        handle, name, avatar_url, private, data = (cell.strip() for cell in record)
+        handle, name, avatar_url, private, data, _ = (cell.strip() for cell in record)
+        if handle in cells.NULLS:
+            raise cells.invalid("id", handle, "which means that there is no value.")
         return (
             cells.handle(handle, "id"),
             check_text(name, field="name", max_length=MAX_NAME_LENGTH),
@@ -32,8 +43,8 @@ class Accounts(StagedKind):
 
     def store(self, batch: Batch) -> None:
         batch.take_staged()
-        erased = exists("accounts_account WHERE handle = batch.handle AND erased_at IS NOT NULL")
-        batch.refuse(erased, ERASED, "handle")
+        erased = "SELECT erased_at IS NOT NULL FROM accounts_account WHERE handle = batch.handle"
+        batch.refuse(f"coalesce(({erased}), {was_erased('batch.handle')})", ERASED, "handle")
         batch.count_as_present(repeats("handle"))
         new = "SELECT handle, coalesce(name, '') AS name, avatar_url, private, data FROM batch"
         created = create_accounts(batch, new, columns="handle, name, avatar_url, private, data")
@@ -50,7 +61,10 @@ def create_accounts(batch: Batch, query: str, *, columns: str) -> int:
         f"""
         INSERT INTO accounts_account ({columns}, version)
         SELECT {columns}, %(version)s + row_number() OVER (ORDER BY handle) - 1
-        FROM named WHERE NOT {exists("accounts_account WHERE handle = named.handle")}
+        FROM named WHERE CASE
+            WHEN {exists("accounts_account WHERE handle = named.handle")} THEN false
+            ELSE NOT {was_erased("named.handle")}
+        END
         ORDER BY handle
         ON CONFLICT DO NOTHING
         """,
@@ -60,5 +74,5 @@ def create_accounts(batch: Batch, query: str, *, columns: str) -> int:
 
 def refuse_unusable(batch: Batch, column: str) -> None:
     """Refuse unknown and erased accounts, going by `{column}_id` and `{column}_erased`."""
+    batch.refuse(f"coalesce({column}_erased, {was_erased(f'batch.{column}')})", ERASED, column)
     batch.refuse(f"{column}_id IS NULL", UNKNOWN, column)
-    batch.refuse(f"{column}_erased", ERASED, column)

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from core.sql import Row
 from feedsite.transfer.batch import Batch, as_csv
-from feedsite.transfer.formats import Columns
+from feedsite.transfer.columns import Columns
 
 Step = Callable[[Batch], None]
 

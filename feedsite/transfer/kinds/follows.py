@@ -6,17 +6,19 @@ from functools import partial
 
 import numpy as np
 from django.conf import settings
+from psycopg import sql
 
-from core import ids
 from core.sql import Row, exists
 from feeds import actions as feeds
-from feedsite.transfer import arrays, cells
+from feedsite.transfer import arrays, cells, since, times
 from feedsite.transfer.arrays import Names, Numbers, Sieve
 from feedsite.transfer.batch import Batch, execute, fetch
-from feedsite.transfer.formats import Columns
+from feedsite.transfer.columns import Columns
 from feedsite.transfer.kinds.accounts import create_accounts
 from feedsite.transfer.kinds.base import Kind, Step
 
+_IS_PLACEHOLDER = f"cell = ANY({sql.Literal(sorted(cells.PLACEHOLDERS)).as_string()}::text[])"
+_PLACEHOLDER = "{} reads like a flag or a missing value. If it is an id, create the account first."
 _BLOCKS = "social_block JOIN locked a ON a.id = account_id JOIN locked b ON b.id = target_id"
 _END_REQUESTS = f"""
     DELETE FROM social_followrequest WHERE account_id = ANY(ARRAY(SELECT id FROM locked))
@@ -38,20 +40,29 @@ _DUE_TO_BE_PULLED = f"""
 
 
 class Follows(Kind):
-    columns = Columns(("follower", "followee"), edge_list=True)
+    columns = Columns(
+        required=("follower", "followee"),
+        optional=("created_at",),
+        ids=("follower", "followee"),
+        times=("created_at",),
+        edge_list=True,
+    )
     reads = ("accounts_account", "social_follow", "social_block", "feeds_pulledauthor")
 
     def parse(self, record: Sequence[str]) -> Row:
-        follower, followee = record
-        return cells.handle(follower, "follower"), cells.handle(followee, "followee")
+        follower, followee, created_at = record
+        slot = times.optional_slot(created_at) if created_at else 0
+        return cells.handle(follower, "follower"), cells.handle(followee, "followee"), slot
 
     def prepare(self, rows: list[Row]) -> Step:
-        return partial(_store, rows, Names([row[1] for row in rows] + [row[2] for row in rows]))
+        handles = Names([row[1] for row in rows] + [row[2] for row in rows])
+        return partial(_store, rows, handles, np.array([row[3] for row in rows], np.int64))
 
 
-def _store(rows: list[Row], handles: Names, batch: Batch) -> None:
+def _store(rows: list[Row], handles: Names, slots: Numbers, batch: Batch) -> None:
     handles.stage(batch, "staged")
-    create_accounts(batch, "SELECT cell AS handle FROM staged", columns="handle")
+    named = f"SELECT cell AS handle FROM staged WHERE NOT {_IS_PLACEHOLDER}"
+    create_accounts(batch, named, columns="handle")
     batch.lock_accounts("SELECT cell FROM staged")
     found = handles.look_up(
         "staged JOIN locked ON handle = cell AND NOT erased",
@@ -60,8 +71,12 @@ def _store(rows: list[Row], handles: Names, batch: Batch) -> None:
     (follower, following, _), (followee, _, followers) = np.hsplit(found, 2)
 
     sieve = Sieve(batch, rows)
-    sieve.refuse(follower == 0, "Account {0!r} was erased.")
-    sieve.refuse(followee == 0, "Account {1!r} was erased.")
+    if not (follower.all() and followee.all()):
+        placeholders = np.split(handles.where("staged", _IS_PLACEHOLDER), 2)
+        for end, account in enumerate([follower, followee]):
+            name = f"{{{end}!r}}"
+            sieve.refuse((account == 0) & placeholders[end], _PLACEHOLDER.format(name))
+            sieve.refuse(account == 0, f"Account {name} was erased.")
     sieve.skip(follower == followee)
     pair = _pair(follower, followee)
     blocker, blocked = arrays.fetch_numbers(_BLOCKS, "account_id", "target_id")
@@ -82,7 +97,7 @@ def _store(rows: list[Row], handles: Names, batch: Batch) -> None:
 
     sieve.add_the_rest(len(new))
     if len(new):
-        _add(batch, follower[new], followee[new], since=ids.draw(len(rows)) + new)
+        _add(batch, follower[new], followee[new], began=since.of_slots(slots)[new])
 
 
 def _pair(follower: Numbers, followee: Numbers) -> Numbers:
@@ -101,14 +116,14 @@ def _beyond(room: Numbers, follower: Numbers, new: Numbers) -> list[int]:
     return excess
 
 
-def _add(batch: Batch, follower: Numbers, followee: Numbers, *, since: Numbers) -> None:
+def _add(batch: Batch, follower: Numbers, followee: Numbers, *, began: Numbers) -> None:
     # With both accounts locked, nobody else can add one of these follows.
     arrays.copy_into(
         batch,
         "social_follow",
         follower_id=follower.astype(np.int32),
         followee_id=followee.astype(np.int32),
-        since=since,
+        since=began,
     )
     execute(_END_REQUESTS)
     account, ends = np.unique(np.concatenate([follower, followee]), return_inverse=True)

@@ -11,6 +11,7 @@ from feedsite.transfer.batch import Batch, execute, repeats
 from feedsite.transfer.kinds.accounts import refuse_unusable
 from feedsite.transfer.kinds.base import StagedKind, Step
 from feedsite.transfer.kinds.posts import rows, waiting
+from feedsite.transfer.kinds.posts.erased import erased_post
 
 _ONE_IMPORT_AT_A_TIME = 0x6665656410
 
@@ -44,15 +45,34 @@ _RESOLVE = """
         OFFSET 0
     ) original ON true
 """
-_PRESENT = exists("posts_post WHERE external_id = batch.external_id")
+_PRESENT = f"""
+    {exists("posts_post WHERE external_id = batch.external_id")}
+    OR EXISTS {erased_post("batch.external_id")}
+"""
+_TARGET_IS_MISSING = "target IS NOT NULL AND coalesce(reply_to_id, repost_of_id) IS NULL"
+_TARGET_IS_DELETED = f"""
+    CASE WHEN {_TARGET_IS_MISSING} THEN EXISTS {erased_post("batch.target")} ELSE target_deleted END
+"""
+_EXCEPTED = "unnest(string_to_array(batch.excepted, ',')) AS listed(name)"
+_UNKNOWN_EXCEPTED = f"""(
+    SELECT min(listed.name) FROM {_EXCEPTED}
+    WHERE NOT {exists("accounts_account WHERE handle = listed.name AND erased_at IS NULL")}
+)"""
+_EXCLUDED = """
+    CASE WHEN excepted IS NOT NULL THEN ARRAY(
+        SELECT id FROM accounts_account WHERE handle = ANY(string_to_array(excepted, ','))
+        ORDER BY id
+    ) END
+"""
 _REPOSTED = exists(
     """posts_post WHERE repost_of_id = batch.repost_of_id AND author_id = batch.author_id
     AND deleted_at IS NULL"""
 )
 _STORED = "id, author_id, reply_to_id, repost_of_id, external_id, audience, media, data"
 _INSERT = f"""
-    INSERT INTO posts_post ({_STORED}, content, imported)
-    SELECT {_STORED}, coalesce(content, ''), true FROM batch ORDER BY id
+    INSERT INTO posts_post ({_STORED}, content, words, excluded, imported)
+    SELECT {_STORED}, coalesce(content, ''), coalesce(words, ''), {_EXCLUDED}, true
+    FROM batch ORDER BY id
     ON CONFLICT DO NOTHING
 """
 _COUNT_FOR_AUTHORS = """
@@ -125,13 +145,18 @@ def _store_numbered(batch: Batch) -> None:
         f"id - slot >= {ids.BACKDATED_BIT}",
         f"At most {ids.BACKDATED_BIT:,} posts can share one millisecond.",
     )
-    batch.refuse("target_deleted", "Post {!r} was deleted.", "target")
+    batch.refuse(
+        f"excepted IS NOT NULL AND {_UNKNOWN_EXCEPTED} IS NOT NULL",
+        "`except` names {!r}, which is not an account here. Import accounts first.",
+        _UNKNOWN_EXCEPTED,
+    )
+    batch.refuse(_TARGET_IS_DELETED, "Post {!r} was deleted.", "target")
     batch.refuse(
         "is_repost AND NOT target_public",
         "Post {!r} cannot be reposted: only public posts of public accounts can.",
         "target",
     )
-    waiting.admit("target IS NOT NULL AND coalesce(reply_to_id, repost_of_id) IS NULL")
+    waiting.admit(_TARGET_IS_MISSING)
     batch.count_as_present(repeats("external_id"))
     batch.skip(f"is_repost AND {_REPOSTED}")
     batch.skip(repeats("repost_of_id, author_id", among="is_repost"))

@@ -22,7 +22,7 @@ class _Attachment(msgspec.Struct):
     content_type: Annotated[str, msgspec.Meta(max_length=255)] | None = None
     width: _Pixels | None = None
     height: _Pixels | None = None
-    alt: Annotated[str, msgspec.Meta(max_length=MAX_ALT_LENGTH)] = ""
+    alt: Annotated[str, msgspec.Meta(max_length=MAX_ALT_LENGTH)] | None = None
 
 
 def attachments(text: str) -> str | None:
@@ -45,4 +45,5 @@ def _complete(item: str | _Attachment) -> _Attachment:
     attachment = _Attachment(item) if isinstance(item, str) else item
     path = urlsplit(check_url(attachment.url, field="media")).path
     attachment.content_type = attachment.content_type or mimetypes.guess_type(path)[0]
+    attachment.alt = attachment.alt or ""
     return attachment

@@ -9,7 +9,10 @@ from feedsite.transfer.kinds.posts.rows import STAGED
 
 ROWS_PER_BATCH = 5_000
 
-_ROW = "line, id, external_id, author, slot, audience, target, is_repost, content, media, data"
+_ROW = """
+    line, id, external_id, author, slot, audience, target, is_repost, content, words, media, data,
+    excepted
+"""
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Likes of posts that have an external id."""
+"""Likes and saves of posts that have an external id."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,14 +6,15 @@ from functools import partial
 import numpy as np
 from django.db import IntegrityError, transaction
 
-from core import ids
+from accounts.queries import was_erased
 from core.sql import Row
-from feedsite.transfer import arrays, cells
+from feedsite.transfer import arrays, cells, since, times
 from feedsite.transfer.arrays import Names, Numbers, Sieve
-from feedsite.transfer.batch import Batch, execute, fetch
-from feedsite.transfer.formats import Columns
+from feedsite.transfer.batch import Batch, execute
+from feedsite.transfer.columns import Columns
 from feedsite.transfer.kinds.accounts import ERASED, UNKNOWN
 from feedsite.transfer.kinds.base import Kind, Step
+from feedsite.transfer.kinds.posts.erased import erased_post
 from posts import counters
 
 _ONE_BATCH_AT_A_TIME = 0x6665656411
@@ -21,15 +22,18 @@ _ONE_BATCH_AT_A_TIME = 0x6665656411
 _SHARD = counters.SHARDS
 
 # Like the API, this locks no account: an erasure's second pass removes a like that raced it.
-_LIKERS = "likers JOIN accounts_account ON handle = cell"
-# Without the OFFSET, the planner would read every post for each batch.
-_LIKED = """
-    liked, LATERAL (
+_ACCOUNTS = "accounts LEFT JOIN accounts_account ON handle = cell"
+_IS_ERASED = f"CASE WHEN id IS NULL THEN {was_erased('cell')} ELSE erased_at IS NOT NULL END"
+# The LIMIT skips the hash for a post that is found, and keeps the planner from reading every post.
+_POSTS = f"""
+    posts, LATERAL (
         SELECT coalesce(repost_of_id, id) AS post, CASE
             WHEN repost_of_id IS NULL THEN deleted_at
             ELSE (SELECT deleted_at FROM posts_post WHERE id = named.repost_of_id)
         END IS NOT NULL AS deleted
-        FROM posts_post named WHERE external_id = cell OFFSET 0
+        FROM posts_post named WHERE external_id = cell
+        UNION ALL SELECT id, true FROM {erased_post("cell")} erased
+        LIMIT 1
     ) found
 """
 _ADD_TO_COUNTERS = f"""
@@ -39,74 +43,84 @@ _ADD_TO_COUNTERS = f"""
 """
 
 
-class Likes(Kind):
-    holds_engagement = True
-    columns = Columns(("account", "post"), ("created_at",))
-    reads = ("accounts_account", "posts_post", "posts_like")
+class _Reactions(Kind):
+    columns = Columns(
+        required=("account", "post"),
+        optional=("created_at",),
+        ids=("account", "post"),
+        times=("created_at",),
+    )
     max_characters = 2_000_000
+    table: str
 
     def __init__(self) -> None:
-        self._has_met_a_known_like = False
+        self._has_met_a_known_row = False
 
     def parse(self, record: Sequence[str]) -> Row:
         account, post, created_at = record
-        slot = cells.slot(created_at) if created_at.strip() else 0
+        slot = times.optional_slot(created_at)
         return cells.handle(account, "account"), cells.post_id(post, "post"), slot
 
     def prepare(self, rows: list[Row]) -> Step:
-        likers, liked, slots = ([row[column] for row in rows] for column in (1, 2, 3))
-        return partial(self._store, rows, Names(likers), Names(liked), np.array(slots, np.int64))
+        accounts, posts, slots = ([row[column] for row in rows] for column in (1, 2, 3))
+        return partial(self._store, rows, Names(accounts), Names(posts), np.array(slots, np.int64))
+
+    def count(self, batch: Batch, posts: Numbers) -> None:
+        """Add the new rows to their posts' counts, if this kind has a count."""
 
     def _store(
-        self, rows: list[Row], likers: Names, liked: Names, slots: Numbers, batch: Batch
+        self, rows: list[Row], accounts: Names, posts: Names, slots: Numbers, batch: Batch
     ) -> None:
         execute(f"SELECT pg_advisory_xact_lock({_ONE_BATCH_AT_A_TIME})")
-        likers.stage(batch, "likers")
-        liked.stage(batch, "liked")
-        account, erased = likers.look_up(_LIKERS, "id", "(erased_at IS NOT NULL)::int")
-        post, deleted = liked.look_up(_LIKED, "post", "deleted::int")
-        present = partial(arrays.present, "posts_like", account_id=account, post_id=post)
+        accounts.stage(batch, "accounts")
+        posts.stage(batch, "posts")
+        account, erased = accounts.look_up(_ACCOUNTS, "coalesce(id, 0)", f"({_IS_ERASED})::int")
+        post, deleted = posts.look_up(_POSTS, "post", "deleted::int")
+        present = partial(arrays.present, self.table, account_id=account, post_id=post)
 
         sieve = Sieve(batch, rows)
-        sieve.refuse(account == 0, UNKNOWN)
         sieve.refuse(erased == 1, ERASED)
+        sieve.refuse(account == 0, UNKNOWN)
         sieve.refuse(post == 0, "There is no post {1!r}. Import posts first.")
         # A like that came before the post was deleted is already present, and no fault.
         deleted[present(np.flatnonzero(deleted))] = 0
         sieve.refuse(deleted == 1, "Post {1!r} was deleted.")
 
-        since = _since(slots)
+        columns = {
+            "account_id": account.astype(np.int32),
+            "post_id": post,
+            "since": since.of_slots(slots),
+        }
         new = sieve.distinct(account, post)
         # Looking for each like, or ON CONFLICT, would take half as long again as the COPY.
         while True:
-            if self._has_met_a_known_like:
+            if self._has_met_a_known_row:
                 new = new[~np.isin(new, present(new))]
             try:
-                _add(batch, account[new], post[new], since=since[new])
+                with transaction.atomic():
+                    arrays.copy_into(batch, self.table, **{k: v[new] for k, v in columns.items()})
                 break
             except IntegrityError:
-                self._has_met_a_known_like = True
+                self._has_met_a_known_row = True
         sieve.add_the_rest(len(new))
-        _count(batch, post[new])
+        self.count(batch, post[new])
 
 
-def _since(slots: Numbers) -> Numbers:
-    """Return ids in file order: in each slot's millisecond, or of this moment where it is 0."""
-    count, order = len(slots), np.arange(len(slots))
-    reserve = f"(nextval('backdated_ids') + {count - 1}) % {ids.BACKDATED_BIT}"
-    [(last,)] = fetch(f"SELECT setval('backdated_ids', {reserve})")
-    within = (last - order[::-1]) % ids.BACKDATED_BIT
-    return np.where(slots, slots + within, ids.draw(count) + order)
+class Saves(_Reactions):
+    table = "posts_save"
+    reads = ("accounts_account", "posts_post", table)
 
 
-@transaction.atomic
-def _add(batch: Batch, account: Numbers, post: Numbers, *, since: Numbers) -> None:
-    arrays.copy_into(
-        batch, "posts_like", account_id=account.astype(np.int32), post_id=post, since=since
-    )
+class Likes(_Reactions):
+    table = "posts_like"
+    reads = ("accounts_account", "posts_post", table)
+    holds_engagement = True
+
+    def count(self, batch: Batch, posts: Numbers) -> None:
+        _count_likes(batch, posts)
 
 
-def _count(batch: Batch, liked: Numbers) -> None:
+def _count_likes(batch: Batch, liked: Numbers) -> None:
     post, likes = np.unique(liked, return_counts=True)
     shard, every = np.full(len(post), _SHARD), np.arange(len(post))
     old = arrays.present("posts_counter", every, post_id=post, shard=shard)
