@@ -21,6 +21,7 @@ _COLUMN_NAME = re.compile(
     r"(_?(user|account|node))?(_?id)?|\w+_(u?id|uuid|username|handle))",
     re.IGNORECASE,
 )
+_PLAIN_ID = re.compile(rf"(?!(?:{_COLUMN_NAME.pattern})$)\w[\w.@-]*", re.IGNORECASE)
 _COLUMN_WORD = re.compile(
     r"((follow|subscri|publish|lead|watch|friend|request|receiv|recipient|sender|creator)\w*"
     r"|fan|idol|actor|author|owner|member|reader|viewer|channel|profile|person|subject|object"
@@ -83,20 +84,28 @@ class EdgeList:
 
     def _records(self) -> Iterator[Record]:
         separator, padding = self._separator, [""] * len(self._columns.optional)
-        is_name = _COLUMN_NAME.fullmatch
+        is_plain_id = _PLAIN_ID.fullmatch
         for number, line in enumerate(self._source.lines(), 1):
-            text = line.strip()
-            if _NO_CELLS.fullmatch(text):
-                continue
-            cells = _split(line, separator)
-            if DECORATION.fullmatch(text):
-                yield not_a_row(number, text)
-            elif len(cells) != 2:
-                yield malformed(number, f"An edge is two ids, and this line has {len(cells)}.")
-            elif cells[0].isdigit() or not (is_name(cells[0]) and is_name(cells[1].strip())):
+            cells = line.replace('"', "").split(separator)
+            # Most lines need no other test.
+            if len(cells) == 2 and (cells[0].isdigit() or is_plain_id(cells[0])):
                 yield number, cells + padding
-            elif tuple(map(column_name, cells)) != self._columns.required:
-                raise UnreadableFile(
-                    f"Line {number} reads like a header. Import that part by itself, or, if these "
-                    f"are ids, start the file with the header {','.join(self._columns.required)}."
-                )
+            elif record := self._other_line(number, line.strip(), padding):
+                yield record
+
+    def _other_line(self, number: int, text: str, padding: list[str]) -> Record | None:
+        cells = _split(text, self._separator)
+        if _NO_CELLS.fullmatch(text):
+            return None
+        if DECORATION.fullmatch(text):
+            return not_a_row(number, text)
+        if len(cells) != 2:
+            return malformed(number, f"An edge is two ids, and this line has {len(cells)}.")
+        if not all(_COLUMN_NAME.fullmatch(cell.strip()) for cell in cells):
+            return number, cells + padding
+        if tuple(map(column_name, cells)) == self._columns.required:
+            return None
+        raise UnreadableFile(
+            f"Line {number} reads like a header. Import that part by itself, or, if these are "
+            f"ids, start the file with the header {','.join(self._columns.required)}."
+        )

@@ -4,8 +4,10 @@ import csv
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from operator import itemgetter
 
 from core.errors import Problem
+from feedsite.transfer.cells import NULLS
 from feedsite.transfer.columns import Columns, column_name
 from feedsite.transfer.formats import dumps
 from feedsite.transfer.formats.base import Record, malformed
@@ -90,13 +92,16 @@ class Table:
     def _records(self) -> Iterator[Record]:
         names, texts = self._columns.names, self._columns.texts
         places = [self._places.get(name, len(self.header)) for name in names]
-        nulls = [("\\N",) if name in texts else ("\\N", "NULL") for name in names]
-        layout = list(zip(places, nulls, strict=True))
+        nulls = [("\\N",) if name in texts else NULLS for name in names]
+        pick = itemgetter(*places)
         for number, cells in self._rows():
             if isinstance(cells, Problem):
                 yield number, cells
+            elif NULLS.isdisjoint(cells):
+                yield number, pick(cells)
             else:
-                yield number, ["" if cells[n] in null else cells[n] for n, null in layout]
+                pairs = zip(pick(cells), nulls, strict=True)
+                yield number, ["" if cell in null else cell for cell, null in pairs]
 
     def _rows(self) -> Iterator[Record]:
         """Yield the file's own cells, followed by at least one empty cell."""
