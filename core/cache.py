@@ -19,6 +19,7 @@ V = TypeVar("V")
 # Python's own overhead for an entry, so that many small ones are bounded too.
 _BYTES_PER_ENTRY = 600
 _LOCAL_SECONDS = 3_600
+_DROPPED_SECONDS = 60
 
 
 class Fragments(Generic[K, V]):
@@ -65,8 +66,10 @@ class Fragments(Generic[K, V]):
 
     def drop(self, keys: Collection[K]) -> None:
         """Remove copies from Redis for privacy's sake. Those in processes go within the hour."""
-        if keys:
-            cache_store().call(b"DEL", *map(self._name, keys))
+        if names := [*map(self._name, keys)]:
+            # An empty value stops a reader that has already loaded the old one from storing it.
+            markers = [(b"SETEX", name, _DROPPED_SECONDS, b"") for name in names]
+            cache_store().pipeline([(b"DEL", *names), *markers])
 
     def _fetch(self, keys: list[K]) -> dict[K, bytes]:
         store = cache_store()
@@ -77,7 +80,10 @@ class Fragments(Generic[K, V]):
         self._in_redis.note(len(found), of=len(keys))
         if missing := [key for key in keys if key not in found]:
             loaded = {key: msgspec.json.encode(value) for key, value in self._load(missing).items()}
-            writes = [(b"SETEX", self._name(key), self._seconds, loaded[key]) for key in loaded]
+            writes = [
+                (b"SET", self._name(key), value, b"NX", b"EX", self._seconds)
+                for key, value in loaded.items()
+            ]
             with suppress(Outage):
                 store.pipeline(writes)
             found |= loaded

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from functools import cache, partial
-from hashlib import sha256
+from functools import partial
 from typing import Literal
 
 from msgspec import UNSET, Raw, Struct, convert
 from msgspec.json import decode
+from msgspec.structs import replace
 
 from core import ids
 from core.cache import Fragments
@@ -66,21 +66,16 @@ def _load_authors(keys: list[tuple[int, int]]) -> dict[tuple[int, int], Author]:
     return {key: authors[key[0]] for key in keys}
 
 
-@cache
-def _bodies(media_base: str) -> Fragments[int, Body]:
-    """Bodies hold whole media URLs, so each base has a cache of its own."""
-    version = sha256(media_base.encode()).hexdigest()[:8]
-    return Fragments(
-        Body,
-        name=lambda post: f"post:{post}:{version}",
-        load=partial(load_bodies, media_base),
-        lifetime=LIFETIME,
-        local_bytes=64 * 2**20,
-        in_process=metrics.CONTENT_IN_PROCESS,
-        in_redis=metrics.CONTENT_IN_REDIS,
-    )
-
-
+# No setting is in a key or a value, so any role can purge what any other has cached.
+_bodies = Fragments(
+    Body,
+    name=lambda post: f"post:{post}",
+    load=partial(load_bodies, ""),
+    lifetime=LIFETIME,
+    local_bytes=64 * 2**20,
+    in_process=metrics.CONTENT_IN_PROCESS,
+    in_redis=metrics.CONTENT_IN_REDIS,
+)
 _authors = Fragments(
     Author,
     name=lambda key: f"author:{key[0]}:{key[1]}",
@@ -93,7 +88,7 @@ _authors = Fragments(
 
 
 def drop_bodies(post_ids: Sequence[int]) -> None:
-    _bodies(base_url()).drop(post_ids)
+    _bodies.drop(post_ids)
 
 
 def drop_author(account: int, *, version: int) -> None:
@@ -105,7 +100,7 @@ def hydrate(sightings: Sequence[Sighting]) -> list[Item]:
     posts = [seen.id for seen in sightings] + [seen.original for seen in reposts]
     cards = [(seen.author, seen.author_version) for seen in sightings]
     cards += [(seen.original_author, seen.original_author_version) for seen in reposts]
-    bodies, authors = _bodies(base_url()).get_many(posts), _authors.get_many(cards)
+    bodies, authors = _bodies.get_many(posts), _authors.get_many(cards)
     items = list(map(_item, bodies, authors, [*sightings, *reposts]))
     page, originals = items[: len(sightings)], iter(items[len(sightings) :])
     for item, seen in zip(page, sightings, strict=True):
@@ -114,13 +109,18 @@ def hydrate(sightings: Sequence[Sighting]) -> list[Item]:
     return page
 
 
+def _with_whole_url(file: Attachment) -> Attachment:
+    """A cached body holds only the path of an uploaded file."""
+    return replace(file, url=base_url() + file.url) if file.url.startswith("/") else file
+
+
 def _item(body: Body, author: Author, seen: Sighting) -> Item:
     return Item(
         body.id,
         body.content,
         body.created_at,
         author,
-        body.media,
+        body.media and list(map(_with_whole_url, body.media)),
         body.audience,
         body.reply_to,
         None,

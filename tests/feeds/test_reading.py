@@ -211,5 +211,5 @@ def test_a_feed_with_nothing_pushed_is_built_once(app, low_threshold, follows_a_
 
 def forget_in_process():
     """Leave the content in Redis alone, as a web process that has just started finds it."""
-    hydration._bodies.cache_clear()
+    hydration._bodies._local.clear()
     hydration._authors._local.clear()
