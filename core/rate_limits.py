@@ -1,15 +1,22 @@
 """Per-account limits on writes.
 
 They are counted in the write's own transaction, so they are atomic, they hold while Redis is
-down, and a refused write uses up nothing.
+down, and a refused write uses up nothing. What the server key does as an account is counted apart.
 """
 
+from contextvars import ContextVar
+from datetime import timedelta
 from enum import Enum
 
 from django.conf import settings
 
 from core.errors import RateLimited
 from core.sql import Statement
+
+by_server = ContextVar("by_server", default=False)
+"""Whether the current call is made with the server key."""
+
+_PERIODS = {"MINUTE": (timedelta(minutes=1), "a minute"), "HOUR": (timedelta(hours=1), "an hour")}
 
 
 class Limit(Enum):
@@ -22,12 +29,13 @@ class Limit(Enum):
     FOLLOWS = "changes to follows", "FEEDSITE_ACTIONS_PER_MINUTE"
     SHIELDS = "changes to blocks and mutes", "FEEDSITE_ACTIONS_PER_MINUTE"
     REPORTS = "reports", "FEEDSITE_REPORTS_PER_MINUTE"
+    EXPORTS = "exports", "FEEDSITE_EXPORTS_PER_HOUR"
 
 
 _COUNT = Statement(
     """
     INSERT INTO core_ratewindow AS w (account, kind, ends_at, used)
-    VALUES ($account, $kind, clock_timestamp() + interval '1 minute', 1)
+    VALUES ($account, $kind, clock_timestamp() + $period, 1)
     ON CONFLICT (account, kind) DO UPDATE SET
         used = CASE WHEN w.ends_at > statement_timestamp() THEN w.used + 1 ELSE 1 END,
         ends_at = CASE WHEN w.ends_at > statement_timestamp()
@@ -36,6 +44,7 @@ _COUNT = Statement(
     """,
     account="int",
     kind="text",
+    period="interval",
 )
 # To wait for one write while holding other windows would hold up their writes, or deadlock.
 _PRUNE = Statement(
@@ -48,14 +57,19 @@ _PRUNE = Statement(
 
 
 def spend(account: int, limit: Limit) -> None:
-    """Count one write, or refuse it. A minute starts at the first write; 0 means no limit."""
+    """Count one write, or refuse it. A period starts at the first write; 0 means no limit."""
     writes, setting = limit.value
-    per_minute = getattr(settings, setting)
-    if not (per_minute and settings.FEEDSITE_RATE_LIMITS):
+    allowed, kind, who = getattr(settings, setting), limit.name, "An account"
+    if allowed and by_server.get():
+        own = settings.FEEDSITE_SERVER_WRITES_PER_MINUTE
+        allowed, kind = own and max(own, allowed), f"SERVER {kind}"
+        who = "For each account, the server key"
+    if not (allowed and settings.FEEDSITE_RATE_LIMITS):
         return
-    [(used, seconds_left)] = _COUNT.rows(account=account, kind=limit.name)
-    if used > per_minute:
-        detail = f"An account may make {per_minute:,} {writes} a minute."
+    period, per_period = _PERIODS[setting.rpartition("_")[2]]
+    [(used, seconds_left)] = _COUNT.rows(account=account, kind=kind, period=period)
+    if used > allowed:
+        detail = f"{who} may make {allowed:,} {writes} {per_period}."
         raise RateLimited("rate_limited", detail, retry_after=max(seconds_left, 1))
 
 

@@ -11,6 +11,8 @@ from accounts import actions, queries, tokens
 from accounts.queries import BACKEND
 from accounts.rules import ProfileChanges
 from accounts.tokens import Scope
+from core import reconnecting
+from core.rate_limits import Limit, spend
 from core.validation import described
 from feedsite.api.base import ApiView, Page
 from feedsite.api.export import PersonalData
@@ -98,15 +100,19 @@ class AccountView(ApiView):
 
 
 class ExportView(ApiView):
+    route_get = staticmethod(reconnecting.write)  # It is counted against a rate limit.
+
     @describe(
         "export_own_data",
         scope=Scope.READ,
         returns=PersonalData,
-        refuses={503: "too_many_transfers"},
+        refuses={429: "rate_limited", 503: "too_many_transfers"},
     )
     def get(self, request: HttpRequest) -> StreamingHttpResponse:
         """Download all of the account's own data, even while it is suspended."""
-        chunks = personal_data.export(self.actor(Scope.READ))
+        me = self.actor(Scope.READ)
+        spend(me.id, Limit.EXPORTS)
+        chunks = personal_data.export(me)
         # The first is made now, while a failure can still be answered with its status.
         return stream(chain([next(chunks)], chunks))
 

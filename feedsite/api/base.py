@@ -14,12 +14,12 @@ from accounts.models import Account
 from accounts.queries import BACKEND
 from accounts.rules import check_handle
 from accounts.tokens import Credential, Scope
-from core import reconnecting
+from core import rate_limits, reconnecting
 from core.errors import Forbidden, Malformed, NotAllowed, Problem, Unauthorized, Unavailable
 from core.paging import Slice, Window
 from core.sealing import seal, unseal
 from core.validation import described
-from feedsite.api.parsing import Query, read_header, read_query
+from feedsite.api.parsing import Query, read_header, read_query, refuse_body
 from feedsite.api.responses import refuse, respond
 
 T = TypeVar("T")
@@ -54,7 +54,7 @@ class OpenView(APIView):
             handler = getattr(self, method, None)
             if handler is None:
                 return self._not_allowed(request)
-            self.admit(request)
+            self.admit(request, handler)
             route = self.route_get if method in ("get", "head") else reconnecting.write
             response: HttpResponse = route(lambda: handler(request, **kwargs))
         except Problem as problem:
@@ -65,7 +65,7 @@ class OpenView(APIView):
             return refuse(Unavailable("database_unavailable", detail, retry_after=1))
         return response
 
-    def admit(self, request: HttpRequest) -> None:
+    def admit(self, request: HttpRequest, handler: Any) -> None:
         """Raise unless the request may go on to its handler."""
 
     def _not_allowed(self, request: HttpRequest) -> HttpResponse:
@@ -80,7 +80,7 @@ class ApiView(OpenView):
 
     credential: Credential
 
-    def admit(self, request: HttpRequest) -> None:
+    def admit(self, request: HttpRequest, handler: Any) -> None:
         scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer" or not (secret := secret.strip()):
             detail = "Send `Authorization: Bearer` with a user token or the server key."
@@ -94,6 +94,9 @@ class ApiView(OpenView):
             self.credential = tokens.verify(secret)
             if acting_as not in (None, self.credential.handle):
                 self.require_server()
+        rate_limits.by_server.set(self.credential.is_server)
+        if not handler.takes_body:
+            refuse_body(request)
 
     def require_server(self) -> None:
         if not self.credential.is_server:

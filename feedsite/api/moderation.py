@@ -140,16 +140,17 @@ class _Log:
 
 
 class ModeratingView(ApiView):
-    def reason_in_query(self) -> str:
-        reason = self.query.get("reason") or ""
-        return check_text(reason, field="reason", max_length=MAX_REASON_LENGTH)
+    def reason(self, grounds: Grounds | None = None) -> str:
+        """It may be in the query, because some clients cannot send a body with a DELETE."""
+        grounds = grounds or read_body(self.request, Grounds)
+        in_query = self.query.get("reason") or ""
+        check_text(in_query, field="reason", max_length=MAX_REASON_LENGTH)
+        return grounds.reason or in_query
 
     def decision(self, grounds: Grounds | None = None) -> Decision:
-        """Return the server key's decision. Some clients cannot send a body with a DELETE."""
+        """Return the server key's decision."""
         self.require_server()
-        in_query = self.reason_in_query()
-        grounds = grounds or read_body(self.request, Grounds)
-        return Decision(moderator=None, reason=grounds.reason or in_query)
+        return Decision(moderator=None, reason=self.reason(grounds))
 
 
 class ReportsView(ApiView):

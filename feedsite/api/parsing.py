@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, unquote
 
 from django.http import HttpRequest
 
-from core.errors import Malformed, TooLarge, UnsupportedType
+from core.errors import Invalid, Malformed, TooLarge, UnsupportedType
 from core.validation import check_count, decode_json
 
 MAX_BODY_BYTES = 256 * 1024
@@ -44,6 +44,16 @@ def read_body(request: HttpRequest, shape: type[T]) -> T:
         detail = "Send the body as `Content-Type: application/json`."
         raise UnsupportedType("unsupported_media_type", detail)
     return decode_json(raw or b"{}", shape)
+
+
+def refuse_body(request: HttpRequest) -> None:
+    """Refuse what a call would drop. Some clients send an empty JSON value for no body."""
+    if not (request.META.get("CONTENT_LENGTH") or "HTTP_TRANSFER_ENCODING" in request.META):
+        return
+    stream = body_stream(request)
+    if b"".join(stream.read(MAX_BODY_BYTES).split()) not in (b"", b"{}", b"null"):
+        discard(stream, most=64 * MAX_BODY_BYTES)
+        raise Invalid("invalid_field", "This call takes no body.")
 
 
 def read_header(request: HttpRequest, name: str) -> str | None:

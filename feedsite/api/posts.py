@@ -63,7 +63,7 @@ class PostView(ModeratingView):
             moderation.delete_post(references.resolve(post), self.decision())
         else:
             by = self.actor(Scope.PUBLISH).id
-            self.reason_in_query()  # Unused, but its limit is the same for every caller.
+            self.reason()  # Unused, but it is checked in the same way for every caller.
             actions.delete(references.resolve(post), by=by)
         return no_content()
 

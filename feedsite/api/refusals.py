@@ -19,11 +19,12 @@ _OF_A_CREDENTIAL = {
     400: "invalid_header",
     401: "credential_missing token_invalid token_expired",
     403: "server_key_required",
-    422: "invalid_account_id",
+    422: "invalid_account_id invalid_field",
 }
 _OF_A_PARAMETER = {
     "limit": {400: "invalid_parameter"},
     "cursor": {400: "cursor_invalid"},
+    "handle": {404: "account_not_found"},
     "post": {400: "invalid_post_id", 422: "invalid_text"},
     # It may come in a body, even with a DELETE.
     "reason": {**_OF_A_BODY, 422: f"{_OF_A_BODY[422]} too_long"},

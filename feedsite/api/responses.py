@@ -1,5 +1,6 @@
 """Answers: JSON bodies, and RFC 9457 problem details."""
 
+import re
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Annotated, Any
@@ -8,13 +9,14 @@ import msgspec
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from msgspec import Struct
 
-from core.errors import Malformed, NotFound, Problem
+from core.errors import Invalid, Malformed, NotFound, Problem
 from core.validation import described
 from feedsite.api.lean import LeanResponse
 
 PROBLEM_TYPE = "application/problem+json"
 
 _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_SLASH_IN_ID = re.compile(r"/v1/(accounts|me/(follow(ing|ers|-requests)|blocks|mutes))/.*/.*")
 _encode = msgspec.json.Encoder().encode
 
 
@@ -67,7 +69,14 @@ def bad_request(request: HttpRequest, exception: Any) -> HttpResponse:
 
 
 def no_such_call(request: HttpRequest, exception: Any) -> HttpResponse:
-    return refuse(NotFound("no_such_call", "Nothing is served at this path."))
+    """WSGI servers decode `%2F`, so an id that holds a slash ends up here too."""
+    match = _SLASH_IN_ID.fullmatch(request.path_info)
+    if not match:
+        return refuse(NotFound("no_such_call", "Nothing is served at this path."))
+    detail = "An account's id cannot hold a slash, and no other call has this path."
+    if match[1] == "accounts" and request.method == "PUT":
+        return refuse(Invalid("invalid_account_id", detail, field="id"))
+    return refuse(NotFound("account_not_found", detail))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -86,6 +86,8 @@ def describe(
     security += [] if public else [{"serverKey": []}]
 
     def decorate(handler: F) -> F:
+        # A moderator's `reason` may come in a body, even with a DELETE.
+        handler.takes_body = bool(body) or "reason" in [one.name for one in parameters]  # type: ignore[attr-defined]
         module = handler.__module__.rpartition(".")[2]
         return extend_schema(
             operation_id=name,

@@ -77,6 +77,11 @@ def test_bad_posts(asha, body, status, code, field):
         ("GET", "/v1/accounts/a%00", {}, (404, "account_not_found")),
         ("PUT", "/v1/accounts/a%00", {}, (422, "invalid_account_id")),
         ("PUT", "/v1/accounts/" + "a" * 129, {}, (422, "invalid_account_id")),
+        ("PUT", "/v1/accounts/a%2Fb", {}, (422, "invalid_account_id")),
+        ("GET", "/v1/accounts/a%2Fb", {}, (404, "account_not_found")),
+        ("GET", "/v1/accounts/a%2Fb/posts", {}, (404, "account_not_found")),
+        ("PUT", "/v1/me/following/a%2Fb", {}, (404, "account_not_found")),
+        ("DELETE", "/v1/me/blocks/a%2F", {}, (404, "account_not_found")),
         ("PATCH", "/v1/me/feed", {}, (405, "method_not_allowed")),
         ("DISPATCH", "/v1/me/feed", {}, (405, "method_not_allowed")),
         ("GET", "/v2", {}, (404, "no_such_call")),
@@ -107,6 +112,25 @@ def test_cursors_work_only_for_the_caller_and_the_list_that_got_them(app, asha):
 def test_an_avatar_must_be_a_web_address(app, url):
     assert app.server.refusal("PUT", "/v1/accounts/a", {"avatar_url": url}) == (422, "invalid_url")
     assert app.server.refusal("GET", "/v1/accounts/a") == (404, "account_not_found")
+
+
+@pytest.mark.parametrize(
+    ("method", "path"),
+    [
+        ("PUT", "/v1/me/reposts/{}"),
+        ("PUT", "/v1/me/likes/{}"),
+        ("DELETE", "/v1/posts/{}"),
+        ("DELETE", "/v1/accounts/asha"),
+        ("GET", "/v1/posts/{}"),
+    ],
+)
+def test_a_body_that_a_call_would_drop_is_refused(asha, method, path):
+    post = asha.publish()
+    before = asha.page()["items"]
+
+    assert asha.refusal(method, path.format(post), {"content": "x"}) == (422, "invalid_field")
+    assert asha.page()["items"] == before
+    asha.ok(method, path.format(post), {})
 
 
 def test_a_form_is_told_to_be_json(asha):

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from posts import counters
-from tests.app import at_once, costs, ids_of
+from tests.app import Caller, at_once, costs, ids_of
 
 
 def counts(viewer, post):
@@ -105,6 +105,7 @@ def test_every_kind_of_write_is_rate_limited_atomically(app, settings, write):
     method, path = WRITES[write]
     actor, *others = app.accounts("actor a b c d")
     paths = [path.format(account=o.id, post=o.publish(), own=actor.publish()) for o in others]
+    actor = Caller(app.token("actor"))
     settings.FEEDSITE_RATE_LIMITS = True
     settings.FEEDSITE_ACTIONS_PER_MINUTE = settings.FEEDSITE_POSTS_PER_MINUTE = 2
 

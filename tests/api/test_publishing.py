@@ -9,12 +9,13 @@ from django.db.models import F
 from core.models import RateWindow
 from posts import idempotency, queries
 from posts.models import IdempotencyKey
-from tests.app import at_once, costs, ids_of, redis_down
+from tests.app import Caller, at_once, costs, ids_of, redis_down
 
 
 @pytest.fixture
 def asha(app):
-    return app.account("asha")
+    app.account("asha")
+    return Caller(app.token("asha"))
 
 
 @pytest.fixture
@@ -59,7 +60,25 @@ def test_the_rate_limit_is_atomic_and_needs_no_redis(app, asha, three_a_minute):
 
     assert sorted(answer.status_code for answer in answers) == [202] * 3 + [429] * 5
     assert all(0 < int(a["Retry-After"]) <= 60 for a in answers if a.status_code == 429)
+    app.account("ben")
+    assert send(Caller(app.token("ben"))).status_code == 202
+
+
+def test_the_server_key_has_a_higher_limit_of_its_own(app, asha, three_a_minute, settings):
+    settings.FEEDSITE_SERVER_WRITES_PER_MINUTE = 5
+    backend = app.account("asha")
+
+    assert [send(backend).status_code for _ in range(6)] == [202] * 5 + [429]
+    assert [send(asha).status_code for _ in range(4)] == [202] * 3 + [429]
     assert send(app.account("ben")).status_code == 202
+
+
+@pytest.mark.parametrize("of_an_account", [0, 3])
+def test_the_server_keys_limit_is_never_the_lower(app, three_a_minute, settings, of_an_account):
+    settings.FEEDSITE_POSTS_PER_MINUTE = of_an_account
+    settings.FEEDSITE_SERVER_WRITES_PER_MINUTE = 1
+
+    assert len(app.account("asha").publish_many(3)) == 3
 
 
 def test_a_replay_is_not_limited_and_a_refusal_does_not_use_up_its_key(asha, three_a_minute):
@@ -106,7 +125,8 @@ def test_deleting_a_reply_costs_no_more_statements_than_deleting_a_post(asha):
         assert spent()[0] == 7
 
 
-def test_an_external_id_works_wherever_an_id_does_and_is_unique(asha):
+def test_an_external_id_works_wherever_an_id_does_and_is_unique(app):
+    asha = app.account("asha")
     other, post = asha.publish(), asha.publish(external_id="mine/1")
 
     assert asha.get("/v1/posts/ext:mine%2F1")["id"] == post

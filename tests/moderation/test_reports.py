@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from tests.app import at_once
+from tests.app import Caller, at_once
 from tests.moderation.staff import log, queue, report
 
 
@@ -78,8 +78,8 @@ def test_bad_reports_are_refused(app, pair, body, refusal):
     assert queue(app) == []
 
 
-def test_reports_are_rate_limited(pair, settings):
-    reader, author = pair
+def test_reports_are_rate_limited(app, pair, settings):
+    reader, author = Caller(app.token("reader")), pair[1]
     settings.FEEDSITE_RATE_LIMITS, settings.FEEDSITE_REPORTS_PER_MINUTE = True, 1
     report(reader, author.publish())
 
