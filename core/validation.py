@@ -46,6 +46,7 @@ Data = Annotated[
     described(
         f"The app's own JSON, of at most {MAX_DATA_BYTES:,} bytes. It comes back byte for byte.",
         type="object",
+        additionalProperties=True,
     ),
 ]
 Until = Annotated[

@@ -1,5 +1,6 @@
 """Completing the OpenAPI document with what follows from the API's conventions."""
 
+import json
 import re
 from collections.abc import Iterable
 from http import HTTPStatus
@@ -119,10 +120,19 @@ def _with_public_names(path: str, operations: Json) -> tuple[str, Json]:
     return path, operations
 
 
+def _describe_default(field: Json) -> None:
+    """Say it in words, because openapi-typescript makes a field with a `default` required."""
+    if default := field.pop("default", None):
+        sentence = f"By default `{json.dumps(default)}`."
+        field["description"] = f"{field.get('description', '')} {sentence}".lstrip()
+
+
 def _finish_shapes(shapes: Json) -> None:
     for shape in shapes.values():
         if "next" in shape.get("properties", ()):
             shape["required"] = sorted({*shape["required"], "next"})
+        for field in shape.get("properties", {}).values():
+            _describe_default(field)
     for name, rules in _RULES.items():
         shapes[name] |= rules
     for name, limits in _UPLOAD_LIMITS.items():

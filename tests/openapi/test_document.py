@@ -80,6 +80,14 @@ def test_the_document_is_valid_and_has_every_view(app, tmp_path):
         assert all(parameter["description"] for parameter in operation.get("parameters", ()))
 
 
+def test_generators_find_optional_fields_optional_and_data_open():
+    fields = [field for shape in SHAPES.values() for field in shape.get("properties", {}).items()]
+
+    assert [name for name, schema in fields if "default" in schema] == []
+    assert {schema["additionalProperties"] for name, schema in fields if name == "data"} == {True}
+    assert '"public"' in SHAPES["Draft"]["properties"]["audience"]["description"]
+
+
 def test_every_body_has_an_example_that_fits_its_schema():
     for _, _, operation in CALLS.values():
         bodies = [operation.get("requestBody", {}), *operation["responses"].values()]
