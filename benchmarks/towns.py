@@ -146,13 +146,13 @@ class Town:
         newest = f"{self.posts} - floor(random() * {self.posts // 5})::int"
         return f"""
             INSERT INTO posts_post
-                (id, author_id, reply_to_id, repost_of_id, imported, media, content)
-            SELECT {self._post("n")}, {self._anyone()},
+                (id, author_id, reply_to_id, repost_of_id, imported, media, content, words)
+            SELECT *, content FROM (SELECT {self._post("n")}, {self._anyone()},
                 CASE WHEN n % 10 = 3 THEN {self._post("n - 3")} END,
                 CASE WHEN n % 10 = 7 THEN {self._post("n - 7")} END,
                 true, CASE WHEN n % 5 = 1 THEN {picture} END,
-                CASE WHEN n % 10 = 7 THEN '' ELSE concat_ws(' ', {words}) END
-            FROM generate_series(0, {self.posts}) n;
+                CASE WHEN n % 10 = 7 THEN '' ELSE concat_ws(' ', {words}) END AS content
+            FROM generate_series(0, {self.posts}) n) generated;
 
             INSERT INTO posts_like (account_id, post_id, since)
             SELECT DISTINCT ON (1, 2) account, {self._post("n")}, {self._post("n")} + k % 1000000

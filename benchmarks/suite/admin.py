@@ -38,12 +38,13 @@ def _rows(*, accounts: int, posts: int, reports: int) -> str:
         SELECT n, (n + k * k) % {accounts} + 1, n * {FOLLOWS_EACH} + k
         FROM generate_series(1, {accounts}) n, generate_series(1, {FOLLOWS_EACH}) k;
 
-        INSERT INTO posts_post (id, author_id, reply_to_id, taken_down_at, content)
-        SELECT {_post("n")}, {zipf(accounts)},
+        INSERT INTO posts_post (id, author_id, reply_to_id, taken_down_at, content, words)
+        SELECT *, content FROM (SELECT {_post("n")}, {zipf(accounts)},
             CASE WHEN n % 5 = 0 THEN {_post("n - 1")} END, CASE WHEN n % 499 = 0 THEN now() END,
             concat_ws(' ', {words}, (ARRAY['tea', 'coffee', NULL])[n % 20 + 1],
                 CASE WHEN n = 7 THEN 'needle' END, CASE WHEN n < {posts // 20} THEN 'bygone' END)
-        FROM generate_series(1, {posts}) n;
+            AS content
+        FROM generate_series(1, {posts}) n) generated;
 
         INSERT INTO moderation_report (case_id, reporter_id, reason)
         SELECT {zipf(reports)}, n, 'Spam' FROM generate_series(1, {reports}) n;

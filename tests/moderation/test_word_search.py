@@ -8,8 +8,9 @@ from accounts.models import Account
 from core import ids
 from core.paging import Window
 from moderation import search
-from posts import word_search
+from posts import actions, word_search
 from posts.models import Post
+from posts.rules import Draft
 
 pytestmark = pytest.mark.django_db
 
@@ -65,6 +66,31 @@ def test_posts_dated_1970_are_not_taken_for_those_of_a_longer_period_with_their_
 
     for limit in range(1, len(posts)):
         assert found("word", limit=limit) == posts
+
+
+@pytest.mark.parametrize(
+    ("content", "searches", "misses"),
+    [
+        ("Привет, мир", ["привет", "МИР привет"], ["прив"]),
+        ("Quel ÉTÉ", ["été", "e\u0301te\u0301"], ["ét"]),
+        ("STRASSE İstanbul ΟΔΟΣ", ["straße", "istanbul", "οδος"], []),
+        ("a “scam”", ["scam", "“SCAM”"], ["scams"]),
+        ("scam😂 fraud™", ["scam", "fraud"], ["😂"]),
+        ("sc\u200bam \uff46\uff52\uff45\uff45", ["scam", "free"], []),
+        ("Bob\u2019s", ["bob", "bob's"], []),
+        ("kill/die end.Spam me@a.example", ["kill", "die", "spam", "a.example"], []),
+        ("今日は東京でiPhoneを買った。", ["東京", "iphone", "買った", "今"], ["京東", "大阪"]),
+        ("这是一个骗局", ["骗局", "一个骗局"], ["骗子"]),
+        ("사기를 조심 ระวังมิจฉาชีพ", ["사기", "มิจฉาชีพ"], []),
+        ("यह धोखा है", ["धोखा"], ["धो"]),
+        ("x" * 9_000, ["x" * 9_000], ["x"]),
+    ],
+    ids=range(13),
+)
+def test_a_published_post_is_found_by_its_words_in_any_script(authors, content, searches, misses):
+    post = actions.publish(authors[0], Draft(content))
+
+    assert [text for text in searches + misses if found(text, limit=5) == [post]] == searches
 
 
 def rows_read():
