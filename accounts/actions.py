@@ -15,10 +15,11 @@ from core.sql import Statement, int_array
 # An erased account gives up its handle for one that no caller can name, and passes on the time
 # at which its tokens ended.
 _CREATE = Statement(
-    """
+    f"""
     WITH predecessor AS (
         UPDATE accounts_account SET handle = id || '/' || handle
-        WHERE handle = $handle AND erased_at IS NOT NULL RETURNING tokens_revoked_at
+        WHERE handle IN ($handle, {queries.hashed_handle("$handle")}) AND erased_at IS NOT NULL
+        RETURNING tokens_revoked_at
     )
     INSERT INTO accounts_account (handle, version, tokens_revoked_at)
     SELECT $handle, draw_ids(1), (SELECT tokens_revoked_at FROM predecessor)

@@ -3,6 +3,9 @@
 An event is written in the transaction that it tells of, and those commit in any order. So it gets
 its place in the log only once it has committed, from whoever next reads: a reader then never finds
 that something has slipped in behind it, and writers wait for nobody.
+
+Places are ids, which follow the clock. So a database that is restored from a backup never gives a
+place again, and an earlier cursor skips none of its new events.
 """
 
 from collections.abc import Sequence
@@ -52,27 +55,30 @@ class Type(StrEnum):
 
 _RECORD = Statement(
     """
-    INSERT INTO core_event (id, type, actor, account, post, concerned)
-    VALUES (draw_ids(1), $type, nullif($actor, 0), $account, $post, $concerned)
+    INSERT INTO core_event (id, type, actor, account, post, concerned, sealed_handle)
+    VALUES (draw_ids(1), $type, nullif($actor, 0), $account, $post, $concerned, $sealed_handle)
     """,
     type="text",
     actor="int",
     account="int",
     post="bigint",
     concerned="int[]",
+    sealed_handle="text",
 )
 _PLACE = Statement(
     """
-    WITH waiting AS (
-        SELECT id, $last + row_number() OVER (ORDER BY id) AS place
-        FROM (SELECT id FROM core_event WHERE place IS NULL ORDER BY id LIMIT $count) oldest
-    ), placed AS (
-        UPDATE core_event SET place = (SELECT place FROM waiting WHERE id = core_event.id)
-        WHERE id = ANY(ARRAY(SELECT id FROM waiting))
+    WITH ahead AS (
+        SELECT FROM core_event WHERE place > $past ORDER BY place LIMIT $count
+    ), waiting AS (
+        SELECT id, (SELECT draw_ids($count)) - 1 + row_number() OVER (ORDER BY id) AS place FROM (
+            SELECT id FROM core_event WHERE place IS NULL
+            ORDER BY id LIMIT $count - (SELECT count(*) FROM ahead)
+        ) oldest
     )
-    SELECT count(*) FROM waiting
+    UPDATE core_event SET place = (SELECT place FROM waiting WHERE id = core_event.id)
+    WHERE id = ANY(ARRAY(SELECT id FROM waiting))
     """,
-    last="bigint",
+    past="bigint",
     count="int",
 )
 _PRUNE = Statement(
@@ -82,11 +88,10 @@ _PRUNE = Statement(
             SELECT id FROM core_event WHERE id < $before ORDER BY id LIMIT $count
         )) RETURNING place
     )
-    SELECT max(coalesce(place, $unread)) FROM gone
+    SELECT max(coalesce(place, (SELECT draw_ids(1)))) FROM gone
     """,
     before="bigint",
     count="int",
-    unread="bigint",
 )
 
 
@@ -97,20 +102,23 @@ def record(
     account: int | None = None,
     post: int | None = None,
     concerned: Sequence[int] = (),
+    sealed_handle: str | None = None,
 ) -> None:
     """Log a change while holding its lock. Actor 0 is the server key or a moderator."""
     _RECORD.run(
-        type=type_.value, actor=actor, account=account, post=post, concerned=int_array(concerned)
+        type=type_.value,
+        actor=actor,
+        account=account,
+        post=post,
+        concerned=int_array(concerned),
+        sealed_handle=sealed_handle,
     )
 
 
 def place_up_to(count: int, *, past: int | None) -> EventLog:
-    """Lock the log until commit, and give places until it runs that far past a place."""
+    """Lock the log until commit, and give places until that many events come after a place."""
     log = _lock()
-    wanted = count - (log.last - (log.pruned if past is None else past))
-    if wanted > 0 and (placed := _PLACE.value(last=log.last, count=min(wanted, count))):
-        log.last += placed
-        log.save()
+    _PLACE.run(past=log.pruned if past is None else past, count=count)
     return log
 
 
@@ -118,8 +126,8 @@ def place_up_to(count: int, *, past: int | None) -> EventLog:
 def prune() -> None:
     log, before = _lock(), ids.first_at(timezone.now() - LIFETIME)
     # Events that nobody read take one place between them, so that every cursor knows of its loss.
-    if gone := _PRUNE.value(before=before, count=PRUNED_AT_ONCE, unread=log.last + 1):
-        log.last, log.pruned = max(log.last, gone), max(log.pruned, gone)
+    if gone := _PRUNE.value(before=before, count=PRUNED_AT_ONCE):
+        log.pruned = max(log.pruned, gone)
         log.save()
 
 

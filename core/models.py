@@ -38,7 +38,7 @@ class Job(models.Model):
 
 
 class RateWindow(models.Model):
-    """How many writes of one kind an account has made in its current minute."""
+    """How many writes of one kind an account has made in its current period."""
 
     pk = models.CompositePrimaryKey("account", "kind")
     account = models.IntegerField()
@@ -64,16 +64,21 @@ class Event(models.Model):
     account = models.IntegerField(null=True, help_text="If null, the post's author.")
     concerned = ArrayField(models.IntegerField(), help_text="Who might be notified.")
     type = models.TextField()
+    sealed_handle = models.TextField(
+        null=True, help_text="The id of the account whose erasure this tells of, encrypted."
+    )
 
     class Meta:
         indexes = [
             models.Index(fields=["id"], condition=Q(place=None), name="event_unread"),
             models.Index(fields=["place"], condition=Q(place__isnull=False), name="event_place"),
+            models.Index(
+                fields=["account"], condition=Q(sealed_handle__isnull=False), name="event_erasure"
+            ),
         ]
 
 
 class EventLog(models.Model):
     """One row, whose lock lets readers give out places in turn."""
 
-    last = models.BigIntegerField(default=0)
     pruned = models.BigIntegerField(default=0, help_text="The log starts after this place.")

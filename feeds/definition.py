@@ -6,14 +6,14 @@ from core import ids
 from core.sql import exists
 from posts.sightings import sight, viewer_has
 from posts.visibility import author_row, own_reason, post_row
-from social.relations import mutes
+from social.relations import follows, mutes
 
 FOLD_WINDOW = timedelta(hours=24)
 
 
 def _is_followed(post: str, also: str = "true") -> str:
-    follow = f"social_follow WHERE follower_id = $viewer AND followee_id = {post}.author_id"
-    return f"({post}.author_id = $viewer OR {exists(f'{follow} AND {also}')})"
+    author = f"{post}.author_id"
+    return f"({author} = $viewer OR {follows('$viewer', author, also)})"
 
 
 def _is_muted(post: str) -> str:

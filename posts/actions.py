@@ -12,18 +12,20 @@ from core import events, ids, outbox
 from core.errors import Conflict, Forbidden, Invalid, Problem
 from core.events import Type
 from core.rate_limits import Limit, spend
-from core.sql import Statement, int_array
+from core.sql import Statement, hashed, int_array
 from core.validation import check_data
 from posts import counters, idempotency, queries, references, words
 from posts.media import attaching, upkeep
 from posts.models import Audience, Post
 from posts.rules import Draft
+from posts.sightings import Sighting
 
 _COLUMNS = {
     "id": "bigint",
     "author_id": "int",
     "reply_to_id": "bigint",
     "repost_of_id": "bigint",
+    "answered_id": "int",
     "audience": "text",
     "excluded": "int[]",
     "external_id": "text",
@@ -50,6 +52,18 @@ _TOMBSTONE = Statement(
     SELECT * FROM deleted ORDER BY reply_to_id, repost_of_id
     """,
     posts="bigint[]",
+)
+_HASH_EXTERNAL_IDS = Statement(
+    f"""
+    UPDATE posts_post SET external_id = NULL, external_id_hash = {hashed("external_id")}
+    WHERE id = ANY(ARRAY(
+        SELECT id FROM posts_post
+        WHERE author_id = ANY($authors) AND external_id IS NOT NULL AND deleted_at IS NOT NULL
+        LIMIT $count
+    )) RETURNING true
+    """,
+    authors="int[]",
+    count="int",
 )
 _COUNT_POST = Statement(
     "UPDATE accounts_account SET post_count = post_count + $change WHERE id = $author",
@@ -79,7 +93,7 @@ def _publish(
         return first
     spend(author.id, Limit.POSTS)
     excluded = _excluded_ids(draft.excluded)
-    thread, answered = _thread_for(draft.reply_to, viewer=author.id)
+    thread, answered, host = _thread_for(draft.reply_to, viewer=author.id)
     post = Post(
         author=author,
         content=draft.content,
@@ -87,13 +101,15 @@ def _publish(
         audience=draft.audience,
         excluded=excluded,
         reply_to_id=thread,
+        answered_id=answered,
         media=[file.attachment for file in files] or None,
         data=check_data(bytes(draft.data)),
         external_id=draft.external_id,
     )
     _store(post)
     event = Type.REPLY_CREATED if thread else Type.POST_CREATED
-    events.record(event, actor=author.id, post=post.id, concerned=answered)
+    concerned = [account for account in (answered, host) if account]
+    events.record(event, actor=author.id, post=post.id, concerned=concerned)
     attaching.attach(files, post.id)
     if idempotency_key:
         idempotency.remember(author.id, idempotency_key, draft, post.id)
@@ -108,6 +124,7 @@ def repost(account: Account, post_id: int) -> int:
     original, author = seen.subject, seen.subject_author
     if existing := _repost_by(account, original):
         return existing.id
+    _first_post_of(seen, viewer=account.id)
     if not Post.objects.filter(
         id=original, audience=Audience.PUBLIC, author__private=False
     ).exists():
@@ -157,6 +174,11 @@ def tombstone(post_ids: Sequence[int]) -> int:
     return len(deleted)
 
 
+def hash_external_ids(authors: Sequence[int], *, at_most: int | None = None) -> int:
+    """Keep only a hash of deleted posts' external ids, for imports to check. Return how many."""
+    return len(_HASH_EXTERNAL_IDS.rows(authors=int_array(authors), count=at_most))
+
+
 def _repost_by(account: Account, original: int) -> Post | None:
     return Post.objects.filter(repost_of_id=original, author=account, deleted_at=None).first()
 
@@ -171,13 +193,19 @@ def _excluded_ids(handles: list[str]) -> list[int] | None:
     return sorted(known.values())
 
 
-def _thread_for(reference: str | None, *, viewer: int) -> tuple[int | None, list[int]]:
-    """Return the first post of the thread that a reply to this post joins, and whom it answers."""
+def _thread_for(reference: str | None, *, viewer: int) -> tuple[int | None, ...]:
+    """For a reply to this post, return its first post, whom it answers, and the first's author."""
     if reference is None:
-        return None, []
+        return None, None, None
     target = queries.one_visible(references.resolve(reference, field="reply_to"), viewer=viewer)
-    first, host = Post.objects.values_list("reply_to", "reply_to__author").get(id=target.subject)
-    return first or target.subject, [target.subject_author, host or target.subject_author]
+    first = _first_post_of(target, viewer=viewer)
+    return first.subject, target.subject_author, first.subject_author
+
+
+def _first_post_of(post: Sighting, *, viewer: int) -> Sighting:
+    """Refuse a hidden thread, in which an author can still read their reply but not add to it."""
+    first = Post.objects.values_list("reply_to", flat=True).get(id=post.subject)
+    return queries.one_visible(first, viewer=viewer) if first else post
 
 
 def _store(post: Post) -> None:

@@ -11,6 +11,7 @@ from posts.items import Item
 from posts.sightings import Sighting, sight
 from posts.visibility import may_see_any_by
 from social.profiles import AccountList
+from social.relations import mutes
 
 MAX_SCANNED = 2_000
 """A page ends early rather than look through more hidden posts than this."""
@@ -47,9 +48,12 @@ def subject_of(post_id: int) -> int:
 
 
 class PostList:
-    """A list of posts, from a query that gives their `key` and `post` for an `$owner`."""
+    """A list of posts, from a query that gives their `key` and `post` for an `$owner`.
 
-    def __init__(self, query: str, *, oldest_first: bool = False) -> None:
+    `where` is a further test of each visible post `p`.
+    """
+
+    def __init__(self, query: str, *, oldest_first: bool = False, where: str = "true") -> None:
         self._start = 0 if oldest_first else MAX_ID
         beyond, order = (">", "key") if oldest_first else ("<", "key DESC")
         # The last row scanned comes back even if hidden, to say where to go on from.
@@ -59,7 +63,7 @@ class PostList:
                 SELECT *, row_number() OVER (ORDER BY {order} ROWS UNBOUNDED PRECEDING) AS place
                 FROM ({query}) listed WHERE key {beyond} $past
                 ORDER BY {order} LIMIT $scan
-            ) scanned LEFT JOIN {sight("scanned.post")} seen ON true
+            ) scanned LEFT JOIN {sight("scanned.post", where=where)} seen ON true
             WHERE seen.id IS NOT NULL OR place = $scan
             ORDER BY {order} LIMIT $limit
             """,
@@ -87,7 +91,11 @@ _POSTS = "SELECT id AS key, id AS post FROM posts_post"
 TIMELINE = PostList(
     f"{_POSTS} WHERE author_id = $owner AND {ON_TIMELINE} AND {may_see_any_by('$owner')}"
 )
-REPLIES = PostList(f"{_POSTS} WHERE reply_to_id = $owner AND deleted_at IS NULL", oldest_first=True)
+REPLIES = PostList(
+    f"{_POSTS} WHERE reply_to_id = $owner AND deleted_at IS NULL",
+    oldest_first=True,
+    where=f"NOT {mutes('$viewer', 'p.author_id')}",
+)
 LIKED = PostList("SELECT since AS key, post_id AS post FROM posts_like WHERE account_id = $owner")
 SAVED = PostList("SELECT since AS key, post_id AS post FROM posts_save WHERE account_id = $owner")
 LIKERS = AccountList("posts_like", owner="post_id", member="account_id")

@@ -8,7 +8,8 @@ from social.relations import blocks, follows
 
 # Naming the columns that the rules need makes each statement quicker to start.
 _OF_A_POST = (
-    "id, author_id, reply_to_id, repost_of_id, deleted_at, taken_down_at, audience, excluded"
+    "id, author_id, reply_to_id, repost_of_id, answered_id, deleted_at, taken_down_at, audience, "
+    "excluded"
 )
 
 
@@ -56,6 +57,7 @@ def own_reason(
         WHEN $viewer = ANY({post}.excluded) THEN 'excepted'
         WHEN {"true" if followed else follows("$viewer", f"{author}.id")} THEN NULL
         {"" if despite_blocks else blocked}
+        WHEN $viewer = {post}.answered_id THEN NULL
         WHEN {post}.audience <> 'public' OR {author}.private THEN 'followers_only'
     END"""
 
@@ -63,8 +65,9 @@ def own_reason(
 def hidden_reason(*, followed: bool = False, despite_blocks: bool = False) -> str:
     """Return SQL for why the viewer may not see the post of `post_rows`, or null if it may."""
     of_parent = own_reason("parent", "parent_author", despite_blocks=despite_blocks)
+    is_own_reply = "p.reply_to_id IS NOT NULL AND p.author_id = $viewer"
     # A post stands on at most two others: a repost of a reply on the reply and its first post.
-    return f"""coalesce(
+    reason = f"""coalesce(
         {own_reason("p", "a", followed=followed, despite_blocks=despite_blocks)},
         CASE WHEN coalesce(p.repost_of_id, p.reply_to_id) IS NOT NULL THEN (
             SELECT 'parent_' || min({of_parent})
@@ -72,6 +75,10 @@ def hidden_reason(*, followed: bool = False, despite_blocks: bool = False) -> st
             WHERE parent.id = ANY(ARRAY[coalesce(p.repost_of_id, p.reply_to_id), o.reply_to_id])
         ) END
     )"""
+    return f"""CASE
+        WHEN {is_own_reply} AND coalesce(p.deleted_at, p.taken_down_at) IS NULL THEN NULL
+        ELSE {reason}
+    END"""
 
 
 def may_see_any_by(author_id: str) -> str:

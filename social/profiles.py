@@ -1,6 +1,8 @@
 """Accounts as a viewer sees them, singly and in lists."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated
 
 from msgspec import Raw, Struct
 
@@ -10,8 +12,8 @@ from accounts.rules import is_handle
 from core.ids import MAX_ID
 from core.paging import Slice, Window, cut
 from core.sql import Row, Statement
-from core.validation import Data
-from social.relations import blocks, follows, mutes, requests
+from core.validation import Data, described
+from social.relations import MUTE_IS_RUNNING, blocks, follows, mutes, requests
 
 
 class ProfileCounts(Struct):
@@ -28,6 +30,7 @@ class Relationship(Struct):
     followed_by: bool
     blocking: bool
     muting: bool
+    muting_until: Annotated[datetime | None, described("Null unless a mute has an end.")]
 
 
 class Profile(Struct):
@@ -46,7 +49,10 @@ _COLUMNS = f"""
     a.handle, a.name, a.avatar_url, a.private, a.data,
     a.follower_count, a.following_count, a.post_count,
     {follows("$viewer", "a.id")}, {requests("$viewer", "a.id")}, {follows("a.id", "$viewer")},
-    {blocks("$viewer", "a.id")}, {mutes("$viewer", "a.id")}
+    {blocks("$viewer", "a.id")}, {mutes("$viewer", "a.id")}, (
+        SELECT until FROM social_mute
+        WHERE account_id = $viewer AND target_id = a.id AND {MUTE_IS_RUNNING}
+    )
 """
 IS_VISIBLE = f"""(
     a.erased_at IS NULL AND (
@@ -72,6 +78,10 @@ def _profile(row: Row) -> Profile:
     return Profile(handle, name, avatar_url, private, Raw(data.encode()), counts, relationship)
 
 
+def _id_only(profile: Profile) -> Profile:
+    return Profile(profile.id, "", None, False, Raw(b"{}"), ProfileCounts(0, 0, 0), profile.viewer)
+
+
 def get_many(handles: Sequence[str], *, viewer: int) -> list[Profile]:
     """Return those that the viewer may know of, in the order given."""
     rows = _BY_HANDLES.rows(viewer=viewer, handles=list(filter(is_handle, handles)))
@@ -85,17 +95,31 @@ def get(handle: str, *, viewer: int) -> Profile:
 
 
 class AccountList:
-    """A list of accounts, latest first, from a table of edges with a `since` column."""
+    """A list of accounts, latest first, from a table of edges with a `since` column.
 
-    def __init__(self, table: str, *, owner: str, member: str, where: str = "true") -> None:
+    With `whole_for_owner`, the owner also gets the ids of accounts that are hidden from it, so that
+    it can undo those edges.
+    """
+
+    def __init__(
+        self,
+        table: str,
+        *,
+        owner: str,
+        member: str,
+        where: str = "true",
+        whole_for_owner: bool = False,
+    ) -> None:
+        is_own = "$viewer = $owner AND a.erased_at IS NULL" if whole_for_owner else "false"
         self._statement = Statement(
             f"""
             SELECT edge.since, profile.* FROM (
                 SELECT since, {member} AS member FROM {table}
                 WHERE {owner} = $owner AND since < $past AND {where} ORDER BY since DESC
             ) edge, LATERAL (
-                SELECT {_COLUMNS} FROM accounts_account a
-                WHERE a.id = edge.member AND {IS_VISIBLE} OFFSET 0
+                SELECT visible, {_COLUMNS}
+                FROM accounts_account a, LATERAL (SELECT {IS_VISIBLE} AS visible OFFSET 0) verdict
+                WHERE a.id = edge.member AND (visible OR {is_own}) OFFSET 0
             ) profile
             ORDER BY edge.since DESC LIMIT $limit
             """,
@@ -109,4 +133,7 @@ class AccountList:
         rows = self._statement.rows(
             viewer=viewer, owner=owner, past=window.past or MAX_ID, limit=window.lookahead
         )
-        return cut([(row[0], _profile(row[1:])) for row in rows], window)
+        listed = [
+            (row[0], _profile(row[2:]) if row[1] else _id_only(_profile(row[2:]))) for row in rows
+        ]
+        return cut(listed, window)

@@ -1,5 +1,7 @@
 """Reading the graph, and who may read it."""
 
+from functools import partial
+
 from accounts import queries as accounts
 from accounts.models import Account
 from accounts.queries import BACKEND
@@ -9,11 +11,13 @@ from social.models import FollowRequest
 from social.profiles import IS_VISIBLE, AccountList
 from social.relations import MUTE_IS_RUNNING, follows
 
-FOLLOWERS = AccountList("social_follow", owner="followee_id", member="follower_id")
-FOLLOWING = AccountList("social_follow", owner="follower_id", member="followee_id")
+_undoable = partial(AccountList, whole_for_owner=True)
+
+FOLLOWERS = _undoable("social_follow", owner="followee_id", member="follower_id")
+FOLLOWING = _undoable("social_follow", owner="follower_id", member="followee_id")
 REQUESTS = AccountList("social_followrequest", owner="target_id", member="account_id")
-BLOCKS = AccountList("social_block", owner="account_id", member="target_id")
-MUTES = AccountList("social_mute", owner="account_id", member="target_id", where=MUTE_IS_RUNNING)
+BLOCKS = _undoable("social_block", owner="account_id", member="target_id")
+MUTES = _undoable("social_mute", owner="account_id", member="target_id", where=MUTE_IS_RUNNING)
 
 _IS_FOLLOWING = Statement(
     f"SELECT {follows('$follower', '$followee')}", follower="int", followee="int"

@@ -3,16 +3,17 @@
 from core.sql import exists
 
 
-def follows(follower: str, followee: str) -> str:
-    return exists(f"social_follow WHERE follower_id = {follower} AND followee_id = {followee}")
+def follows(follower: str, followee: str, also: str = "true") -> str:
+    pair = f"follower_id = {follower} AND followee_id = {followee}"
+    return exists(f"social_follow WHERE {pair} AND {also}")
 
 
 def _holds(table: str, account: str, target: str, also: str = "true") -> str:
     return exists(f"{table} WHERE account_id = {account} AND target_id = {target} AND {also}")
 
 
-def requests(account: str, target: str) -> str:
-    return _holds("social_followrequest", account, target)
+def requests(account: str, target: str, also: str = "true") -> str:
+    return _holds("social_followrequest", account, target, also)
 
 
 def blocks(account: str, target: str) -> str:

@@ -19,6 +19,7 @@ _PROFILE = {
         "followed_by": False,
         "blocking": False,
         "muting": False,
+        "muting_until": None,
     },
 }
 _POST: dict[str, Any] = {
@@ -93,7 +94,7 @@ EXAMPLES: dict[str, dict[str, Any]] = {
     "Receipt": {"report_id": "19"},
     "CasePage": {"items": [_CASE], "next": None},
     "LogPage": {"items": [_LOG_ENTRY], "next": None},
-    "EventPage": {"items": [_EVENT], "next": "4182"},
+    "EventPage": {"items": [_EVENT], "next": "1886261234567890951"},
     "PersonalData": {
         "account": _PROFILE,
         "posts": [{**_POST, "except": [], "external_id": "42", "taken_down_at": None}],

@@ -8,10 +8,11 @@ from django.db import transaction
 from django.db.models import Model
 from django.utils import timezone
 
+from accounts import erased
 from accounts import queries as accounts
 from accounts.actions import revoke_tokens
 from accounts.models import Account
-from core import events, outbox
+from core import outbox
 from core.sql import Statement
 from feeds import lists, sessions
 from feeds.models import PulledAuthor
@@ -51,7 +52,7 @@ def erase(account: Account) -> None:
 def erase_next(account: int, step: int) -> int | None:
     next_step = sweep_next(account, step)
     if next_step is None:
-        events.record(events.Type.ACCOUNT_ERASED, account=account)
+        erased.finish(account)
     return next_step
 
 
@@ -93,6 +94,7 @@ _STEPS: list[Callable[[int], int]] = [
     lambda account: engagement.remove_likes_by(account, at_most=BATCH_SIZE),
     partial(_delete_posts, replies=True),
     partial(_delete_posts, replies=False),
+    lambda account: posts.hash_external_ids([account], at_most=BATCH_SIZE),
     *(partial(_delete_rows, model, "account") for model in (Save, Hide, IdempotencyKey)),
     *(
         partial(_delete_rows, model, column)

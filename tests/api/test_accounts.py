@@ -14,7 +14,8 @@ def test_an_update_leaves_omitted_fields_alone(app):
         "counts": {"followers": 0, "following": 0, "posts": 0},
         "viewer": dict.fromkeys(
             ["following", "requested", "followed_by", "blocking", "muting"], False
-        ),
+        )
+        | {"muting_until": None},
     }
     assert app.server.put("/v1/accounts/asha", {"avatar_url": None})["avatar_url"] is None
 

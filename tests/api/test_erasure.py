@@ -11,6 +11,7 @@ from accounts.queries import get
 from core import outbox
 from core.models import Job
 from feedsite.transfer import erasure, personal_data
+from posts import hydration
 from posts.models import Like
 from social.models import Block, Follow, FollowRequest, Mute
 from tests.app import Caller, ids_of
@@ -42,18 +43,18 @@ def leaver(app, pair, monkeypatch):
     return leaver
 
 
-def stored_copies(app):
+def stored_copies(app, secret=SECRET):
     """Return the tables and Redis keys in which the secret stands."""
     with connection.cursor() as cursor:
         cursor.execute(
             " UNION ".join(
-                f"SELECT '{table}' FROM {table} t WHERE t::text LIKE '%{SECRET}%'"
+                f"SELECT '{table}' FROM {table} t WHERE t::text LIKE '%{secret}%'"
                 for table in (model._meta.db_table for model in apps.get_models())
             )
         )
         tables = [table for (table,) in cursor.fetchall()]
     values = {key: app.redis.get(key) for key in app.redis.scan_iter(_type="string")}
-    return tables + [key for key, value in values.items() if SECRET.encode() in value]
+    return tables + [key for key, value in values.items() if secret.encode() in value]
 
 
 def test_an_erased_account_is_gone_from_cached_feeds_at_once_with_no_worker(app, pair, leaver):
@@ -115,20 +116,64 @@ def test_the_same_id_starts_empty_and_refuses_old_tokens(app, pair, leaver, work
     assert old.refusal("GET", "/v1/me/feed") == (401, "token_revoked")
 
 
+@pytest.mark.parametrize("created_again", [False, True])
+def test_no_id_of_the_apps_outlasts_an_erasure(app, monkeypatch, created_again):
+    monkeypatch.setattr(erasure, "BATCH_SIZE", 2)
+    leaver = app.account("ann@mail.example")
+    deleted, *_ = [leaver.publish(external_id=f"mail.example/{n}") for n in range(5)]
+    leaver.feed()
+    leaver.delete(f"/v1/posts/{deleted}")
+    assert len(stored_copies(app, "mail.example")) == 3
+
+    app.server.delete("/v1/accounts/ann@mail.example")
+    if created_again:
+        app.account("ann@mail.example")
+        app.server.delete("/v1/accounts/ann@mail.example")
+    app.catch_up()
+
+    assert stored_copies(app, "mail.example") == []
+
+
 def test_only_the_server_key_erases(app, leaver):
     refusal = Caller(app.token("author")).refusal("DELETE", "/v1/accounts/author")
 
     assert refusal == (403, "server_key_required")
 
 
-def test_a_deleted_posts_text_is_purged(app, pair):
+def test_a_deleted_posts_text_is_purged_by_a_worker_with_another_address(app, pair, settings):
     post = pair[1].publish(SECRET, data={"note": SECRET})
     assert pair[0].sees(post)
 
     pair[1].delete(f"/v1/posts/{post}")
+    settings.FEEDSITE_PUBLIC_URL = settings.FEEDSITE_CDN_URL = "http://127.0.0.1:8112"
     app.catch_up()
 
     assert stored_copies(app) == []
+
+
+def test_a_read_that_races_a_purge_does_not_put_the_text_back(app, pair, monkeypatch):
+    post, load = pair[1].publish(SECRET), hydration._bodies._load
+
+    def load_then_delete(posts):
+        bodies = load(posts)
+        pair[1].delete(f"/v1/posts/{post}")
+        app.catch_up()
+        return bodies
+
+    monkeypatch.setattr(hydration._bodies, "_load", load_then_delete)
+    assert pair[0].sees(post)
+
+    assert stored_copies(app) == []
+
+
+def test_the_export_is_rate_limited(app, settings):
+    settings.FEEDSITE_RATE_LIMITS, settings.FEEDSITE_EXPORTS_PER_HOUR = True, 2
+    app.account("asha")
+
+    answers = [Caller(app.token("asha")).call("GET", "/v1/me/export") for _ in range(3)]
+
+    assert [answer.status_code for answer in answers] == [200, 200, 429]
+    assert 3_500 < int(answers[-1]["Retry-After"]) <= 3_600
 
 
 def test_the_export_holds_all_of_an_accounts_own_data_even_while_suspended(app, pair, leaver):

@@ -89,13 +89,13 @@ def test_every_change_to_the_graph_is_told(app, log):
     app.account("a", private=False)
     a.follow(b)
     assert log.news() == [
-        ("request.created", "b", "a", "a"),
+        ("request.created", "b", "a"),
         ("request.deleted", "b", "a"),
-        ("request.created", "b", "a", "a"),
+        ("request.created", "b", "a"),
         ("request.rejected", "a", "b"),
-        ("request.created", "b", "a", "a"),
+        ("request.created", "b", "a"),
         ("request.accepted", "a", "b", "b"),
-        ("request.created", "c", "a", "a"),
+        ("request.created", "c", "a"),
         ("request.accepted", "a", "c", "c"),
         ("follow.created", "a", "b", "b"),
     ]
@@ -152,9 +152,67 @@ def test_no_recipient_is_named_who_may_not_see_the_reply_or_made_it(app, log):
     a, b = app.accounts("a b")
     post = a.publish()
     a.publish(reply_to=post)
-    b.publish(reply_to=post, audience="followers")
     b.publish(reply_to=post, **{"except": ["a"]})
-    assert [e["recipients"] for e in log.read()] == [[]] * 4
+    of_b = b.publish(reply_to=post, audience="followers")
+    app.account("c").follow(b)
+    app.account("c").publish(reply_to=of_b, audience="followers")
+    assert [e["recipients"] for e in log.read()] == [[], [], [], ["a"], ["b"], ["b"]]
+
+
+@pytest.mark.parametrize("kind", ["like", "follow", "request", "acceptance"])
+def test_what_was_undone_has_no_recipients_even_if_it_is_done_again(app, kind):
+    a, b = app.account("a", private=kind in ("request", "acceptance")), app.account("b")
+    path = f"/v1/me/likes/{a.publish()}" if kind == "like" else "/v1/me/following/a"
+
+    def do():
+        b.put(path)
+        if kind == "acceptance":
+            a.add("follow-requests", b)
+
+    def told():
+        return [event["id"] for event in Reader(app).read() if event["recipients"]]
+
+    do()
+    [first] = told()
+    b.delete(path)
+    assert told() == []
+    do()
+    [second] = told()
+    assert second != first
+
+
+@pytest.mark.parametrize("polls_at_once", [False, True])
+def test_a_cursor_from_before_a_restore_gets_every_later_event(app, log, polls_at_once):
+    a = app.account("a")
+    a.publish()
+    log.read()
+    with transaction.atomic():  # What a restore undoes.
+        a.publish_many(3)
+        log.read()
+        transaction.set_rollback(True)
+
+    if polls_at_once:
+        assert log.read() == []
+    later = a.publish_many(5)
+    Reader(app).read()
+    assert [event["post_id"] for event in log.read()] == later[::-1]
+
+
+def test_an_erased_account_is_named_until_its_events_are_pruned(app, log):
+    a, b = app.accounts("a b")
+    post = a.publish()
+    b.add("likes", post)
+    app.server.delete("/v1/accounts/a")
+    app.catch_up()
+    assert log.news() == [
+        ("post.created", "a", "a"),
+        ("like.created", "b", "a"),
+        ("account.erased", None, "a"),
+    ]
+
+    prune_after(days=7)
+    b.remove("likes", post)
+    assert log.news() == [("like.deleted", "b", None)]
 
 
 def test_a_reader_misses_nothing_that_commits_late(app, log):
@@ -231,5 +289,5 @@ def test_imports_and_refused_writes_make_no_events(app, log):
 def test_only_the_server_key_reads_them_and_only_with_its_own_cursors(app):
     app.account("a")
     assert Caller(app.token("a")).refusal("GET", EVENTS) == (403, "server_key_required")
-    for cursor in ("x", "-1", "5", "9" * 30):
+    for cursor in ("x", "-1", "9" * 19, "9" * 30):
         assert app.server.refusal("GET", EVENTS, cursor=cursor) == (400, "cursor_invalid")

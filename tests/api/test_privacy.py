@@ -56,12 +56,101 @@ def test_a_hidden_post_leaves_every_path_at_once_and_its_marks_can_be_undone(app
 
     HIDING[cause](app, viewer, author, post)
 
-    assert places_showing(viewer, post, author=author, reply=reply) == set()
+    assert places_showing(viewer, post, author=author, reply=reply) == {"reply by id"}
     for kind in ("likes", "saves", "hidden", "reposts"):
         assert viewer.refusal("PUT", f"/v1/me/{kind}/{post}") == (404, "post_not_found")
         viewer.remove(kind, post)
-    assert viewer.refusal("POST", "/v1/me/feed", {"content": "x", "reply_to": post})[0] == 404
+    for target in (post, reply):
+        assert viewer.refusal("POST", "/v1/me/feed", {"content": "x", "reply_to": target})[0] == 404
+    assert viewer.refusal("PUT", f"/v1/me/reposts/{reply}") == (404, "post_not_found")
     viewer.delete(f"/v1/posts/{reply}")
+
+
+@pytest.mark.parametrize("restriction", ["audience", "private"])
+def test_a_reply_is_shown_to_the_account_that_it_answers_and_to_nobody_else_new(app, restriction):
+    host, guest, other = app.accounts("host guest other")
+    shy = app.account("shy", private=restriction == "private")
+    audience = "followers" if restriction == "audience" else "public"
+    post = host.publish()
+    to_host = shy.publish(reply_to=other.repost(post), audience=audience)
+    to_guest = shy.publish(reply_to=guest.publish(reply_to=post), audience=audience)
+    excepting = shy.publish(reply_to=post, audience=audience, **{"except": ["host"]})
+
+    def seen_by(viewer):
+        return [reply for reply in (to_host, to_guest, excepting) if viewer.sees(reply)]
+
+    assert [seen_by(viewer) for viewer in (host, guest, other)] == [[to_host], [to_guest], []]
+    assert to_host in host.all_ids(f"/v1/posts/{post}/replies")
+    shy.add("blocks", host)
+    guest.add("blocks", shy)
+    assert seen_by(host) == seen_by(guest) == []
+
+
+def test_an_author_reads_their_own_reply_until_it_is_deleted_or_taken_down(app, pair):
+    reader, author = pair
+    post = author.publish()
+    kept, deleted, taken_down = (reader.publish(reply_to=post) for _ in range(3))
+    reader.delete(f"/v1/posts/{deleted}")
+    app.take_down(taken_down)
+    author.delete(f"/v1/posts/{post}")
+    app.suspend("reader")
+
+    assert ids_of(reader.get("/v1/posts", ids=f"{kept},{deleted},{taken_down}")) == [kept]
+    assert not app.server.sees(kept)
+
+
+def test_a_thread_leaves_out_muted_accounts_and_keeps_its_pages_full(app, pair):
+    reader, author = pair
+    post, bore = author.publish(), app.account("bore")
+    replies = [who.publish(reply_to=post) for who in (bore, bore, author, bore, author, bore)]
+    reader.add("mutes", bore)
+
+    page = reader.get(f"/v1/posts/{post}/replies", limit=2)
+    assert (ids_of(page), page["next"]) == ([replies[2], replies[4]], None)
+    assert author.all_ids(f"/v1/posts/{post}/replies") == replies
+
+
+def test_own_lists_hold_every_tie_with_nothing_personal_of_a_hidden_account(app):
+    me, outsider = app.accounts("me outsider")
+    personal = {"name": "N", "avatar_url": "https://a.example/1", "data": {"bio": "B"}}
+    banned, hostile, gone = (app.account(id_, **personal) for id_ in ("banned", "hostile", "gone"))
+    for other in (banned, gone):
+        me.follow(other)
+        other.follow(me)
+        me.add("mutes", other)
+    me.add("blocks", hostile)
+    hostile.add("blocks", me)
+    app.account("banned", private=True).publish()
+    app.suspend("banned")
+    app.server.delete("/v1/accounts/gone")
+    blank = {"name": "", "avatar_url": None, "private": False, "data": {}}
+    blank["counts"] = {"followers": 0, "following": 0, "posts": 0}
+
+    for path, (id_, tie) in {
+        "accounts/me/following": ("banned", "following"),
+        "accounts/me/followers": ("banned", "followed_by"),
+        "me/mutes": ("banned", "muting"),
+        "me/blocks": ("hostile", "blocking"),
+    }.items():
+        [item] = me.get(f"/v1/{path}")["items"]
+        assert item.pop("viewer")[tie]
+        assert item == {"id": id_, **blank}
+    assert outsider.all_ids("/v1/accounts/me/following") == []
+
+
+def test_a_profile_says_when_a_mute_ends(pair):
+    reader, author = pair
+
+    def mute():
+        viewer = reader.get("/v1/accounts/author")["viewer"]
+        return viewer["muting"], viewer["muting_until"]
+
+    reader.add("mutes", author)
+    assert mute() == (True, None)
+    reader.add("mutes", author, {"until": "2999-01-01T00:00:00Z"})
+    assert mute() == (True, "2999-01-01T00:00:00Z")
+    Mute.objects.update(until=Now())
+    assert mute() == (False, None)
 
 
 def test_a_suspended_accounts_posts_vanish_and_return_but_not_as_news(app, pair):

@@ -11,6 +11,7 @@ class Post:
     excluded: tuple = ()
     reply_to: "Post | None" = None
     repost_of: "Post | None" = None
+    answered: str | None = None
     deleted: bool = False
     taken_down: bool = False
 
@@ -65,6 +66,8 @@ class Model:
                 relation.discard(*pair)
         for post in self.posts:
             post.excluded = tuple(other for other in post.excluded if other != account)
+            if post.answered == account:
+                post.answered = None
             if post.author == account:
                 post.author, post.deleted = None, True
 
@@ -77,6 +80,11 @@ class Model:
         return viewer == account or (viewer, account) in self.follows
 
     def may_see(self, viewer, post):
+        if post.reply_to and post.author == viewer:
+            return not (post.deleted or post.taken_down)
+        return self.passes_every_rule(viewer, post)
+
+    def passes_every_rule(self, viewer, post):
         author, parent = post.author, post.repost_of or post.reply_to
         is_restricted = post.audience == "followers" or author in self.private
         return not (
@@ -86,8 +94,8 @@ class Model:
             or (viewer, author) in self.blocks
             or (author, viewer) in self.blocks
             or (viewer in post.excluded and viewer != author)
-            or (is_restricted and not self.is_insider(viewer, author))
-            or (parent and not self.may_see(viewer, parent))
+            or (is_restricted and not (self.is_insider(viewer, author) or viewer == post.answered))
+            or (parent and not self.passes_every_rule(viewer, parent))
         )
 
     def visible(self, viewer, posts):
@@ -147,5 +155,6 @@ class Model:
                 "followed_by": (account, viewer) in self.follows,
                 "blocking": (viewer, account) in self.blocks,
                 "muting": (viewer, account) in self.mutes,
+                "muting_until": None,
             },
         }

@@ -39,6 +39,10 @@ class People(RuleBasedStateMachine):
     def unless_visible(self, viewer, post):
         return None if self.model.may_see(viewer, post) else 404
 
+    def unless_thread_is_visible(self, viewer, post):
+        first = post.subject.reply_to or post
+        return self.unless_visible(viewer, post) or self.unless_visible(viewer, first)
+
     def published(self, post):
         self.model.posts.append(post)
 
@@ -55,10 +59,12 @@ class People(RuleBasedStateMachine):
         for author, audience, excluded in drafts:
             body = {"content": "x", "audience": audience, "except": excluded}
             body["reply_to"] = reply_to and reply_to.id
-            refusal = reply_to and self.unless_visible(author, reply_to)
+            refusal = reply_to and self.unless_thread_is_visible(author, reply_to)
             if answer := self.write(author, "POST", "/v1/me/feed", body, refusal=refusal):
                 thread = reply_to and (reply_to.subject.reply_to or reply_to.subject)
-                self.published(Post(answer.json()["post_id"], author, audience, excluded, thread))
+                post = Post(answer.json()["post_id"], author, audience, excluded, thread)
+                post.answered = reply_to and reply_to.subject.author
+                self.published(post)
 
     @rule(draft=st.tuples(handles, audiences, exceptions), pick=picks)
     def reply(self, draft, pick):
@@ -75,7 +81,9 @@ class People(RuleBasedStateMachine):
                 if self.write(actor, "DELETE", path) and existing:
                     existing[0].deleted = True
                 continue
-            refusal = self.unless_visible(actor, post) or (None if is_public or existing else 403)
+            refusal = self.unless_visible(actor, post)
+            if not existing:
+                refusal = self.unless_thread_is_visible(actor, post) or (None if is_public else 403)
             if (answer := self.write(actor, "PUT", path, refusal=refusal)) and not existing:
                 self.published(Post(answer.json()["post_id"], actor, repost_of=original))
 

@@ -98,7 +98,10 @@ class Readers(People):
 
         assert self.users[viewer].sees(post.id) == bool(model.may_see(viewer, post))
         path, refusal = f"/v1/posts/{post.id}", self.unless_visible(viewer, post)
-        replies = model.visible(viewer, model.live(reply_to=post.subject))
+        thread = model.live(reply_to=post.subject)
+        replies = model.visible(
+            viewer, [r for r in thread if (viewer, r.author) not in model.mutes]
+        )
         self.check_list(viewer, f"{path}/replies", replies, refusal=refusal)
         likers = self.known(viewer, model.likes.sources(post.subject))
         self.check_list(viewer, f"{path}/likes", likers, refusal=refusal)
@@ -120,7 +123,7 @@ class Readers(People):
             ("followers", model.follows.sources),
             ("following", model.follows.targets),
         ):
-            expected = self.known(viewer, side(account))
+            expected = side(account) if viewer == account else self.known(viewer, side(account))
             self.check_list(viewer, f"{path}/{name}", expected, refusal=refusal)
 
     @rule(viewer=handles)
@@ -129,8 +132,8 @@ class Readers(People):
         for name, expected in {
             "likes": model.visible(viewer, model.likes.targets(viewer)),
             "saves": model.visible(viewer, model.saves.targets(viewer)),
-            "blocks": self.known(viewer, model.blocks.targets(viewer)),
-            "mutes": self.known(viewer, model.mutes.targets(viewer)),
+            "blocks": model.blocks.targets(viewer),
+            "mutes": model.mutes.targets(viewer),
             "follow-requests": self.known(viewer, model.requests.sources(viewer)),
         }.items():
             self.check_list(viewer, f"/v1/me/{name}", expected)

@@ -31,18 +31,18 @@ def write(folder: Path, manifest: Manifest) -> None:
 
 
 def read_checked(folder: Path) -> Manifest:
-    """Return a folder's manifest, if the files are just those that this version would write."""
+    """Return a folder's manifest, if this release or an earlier one wrote its files."""
     try:
         manifest = msgspec.json.decode((folder / NAME).read_bytes(), type=Manifest)
     except FileNotFoundError:
         raise Refused(f"{folder} has no {NAME}, so it is not a finished export.") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Refused(f"{folder / NAME} is damaged: {error}.") from None
-    found = {file: set(entry.columns) for file, entry in manifest.items()}
-    if found != {table.file: set(table.keys) for table in TABLES}:
+    has_the_files = manifest.keys() == {table.file for table in TABLES}
+    if not (has_the_files and all(t.can_read(manifest[t.file].columns) for t in TABLES)):
         raise Refused(
-            "The export has other files or columns than this version of feedsite writes. "
-            "Import it with the version that made it, and then upgrade."
+            "The export has other files or columns than this version of feedsite knows. "
+            "If a later version made it, upgrade first."
         )
     for file, entry in manifest.items():
         with (folder / file).open("rb") as content:

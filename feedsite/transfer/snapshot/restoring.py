@@ -13,7 +13,10 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.utils import timezone
 
+from accounts.erased import hash_handles
+from accounts.models import Account
 from core import ids, outbox
+from core.models import Job
 from feeds import actions as feeds
 from feedsite.transfer.batch import copying, execute, fetch
 from feedsite.transfer.snapshot import manifest
@@ -27,6 +30,7 @@ from feedsite.transfer.snapshot.tables import (
     create_names,
 )
 from feedsite.transfer.upkeep import Upkeep
+from posts.actions import hash_external_ids
 from posts.queries import ON_TIMELINE
 from posts.word_search import fill_words
 from ranking import affinity
@@ -81,9 +85,10 @@ class Restorer:
                 raise _occupied()
             execute("SET LOCAL work_mem = '32MB'")
             for table in TABLES:
-                _load(table, self._folder / table.file)
+                _load(table, self._folder / table.file, keys=self.entries[table.file].columns)
                 on_file(self._folder / table.file)
             fill_words()
+            _hash_erased_ids()
             execute(_COUNT_FOR_ACCOUNTS)
             written["posts_counter"] = execute(_COUNT_FOR_POSTS)
             others = [table.model for table in TABLES if table is not ACCOUNTS]
@@ -110,9 +115,10 @@ def _occupied() -> Refused:
     )
 
 
-def _load(table: Table, path: Path) -> None:
-    stored = {name: sql for column in table.columns for name, sql in column.stored.items()}
-    shape = ", ".join(f'"{column.key}" {column.json_type}' for column in table.columns)
+def _load(table: Table, path: Path, *, keys: list[str]) -> None:
+    columns = [column for column in table.columns if column.key in keys]
+    stored = {name: sql for column in columns for name, sql in column.stored.items()}
+    shape = ", ".join(f'"{column.key}" {column.json_type}' for column in columns)
     execute("CREATE TEMPORARY TABLE lines (number bigint GENERATED ALWAYS AS IDENTITY, line json)")
     try:
         with (
@@ -133,6 +139,15 @@ def _load(table: Table, path: Path) -> None:
     except (DataError, IntegrityError) as error:
         raise Refused(f"{path} is not as an export writes it: {error}") from None
     execute("DROP TABLE lines")
+
+
+def _hash_erased_ids() -> None:
+    """An earlier release's export holds them as they were."""
+    erasing = Job.objects.filter(kind=outbox.Kind.ERASE_ACCOUNT).values("subject")
+    finished = Account.objects.exclude(erased_at=None).exclude(id__in=erasing)
+    accounts = list(finished.values_list("id", flat=True))
+    hash_handles(accounts)
+    hash_external_ids(accounts)
 
 
 def _latest_id() -> int:

@@ -4,6 +4,7 @@ Columns come from the models, so a new one is exported unless it is listed as de
 written by name, through the temporary table `names`, because their numbers are each site's own.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,6 +40,8 @@ class Table:
     special: tuple[Column, ...] = ()
     derived: tuple[str, ...] = ()
     """Columns that an import works out for itself."""
+    later: tuple[str, ...] = ()
+    """Columns that an earlier release's export lacks. They then get their defaults."""
 
     @property
     def file(self) -> str:
@@ -58,6 +61,9 @@ class Table:
     @property
     def keys(self) -> list[str]:
         return [column.key for column in self.columns]
+
+    def can_read(self, keys: Collection[str]) -> bool:
+        return set(self.keys) - set(self.later) <= set(keys) <= set(self.keys)
 
 
 def create_names(query: str) -> None:
@@ -124,7 +130,13 @@ TABLES = [
     Table("follow_requests", FollowRequest),
     Table("blocks", Block),
     Table("mutes", Mute),
-    Table("posts", Post, special=(_EXCEPT,), derived=("words",)),
+    Table(
+        "posts",
+        Post,
+        special=(_EXCEPT,),
+        derived=("words",),
+        later=("answered", "external_id_hash"),
+    ),
     Table("likes", Like),
     Table("saves", Save),
     Table("hidden", Hide),

@@ -1,0 +1,73 @@
+"""A database and an export of format 1, both of one small site, open whole in this release.
+
+`answers.json` has what the release that made them answered. Never change these files.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+from django.db import connection
+
+from core.paging import Window
+from moderation import search
+from tests.api.test_erasure import stored_copies
+from tests.app import Caller
+from tests.transfer.test_export import feedsite
+
+FOLDER = Path(__file__).parent / "format_1"
+ANSWERS = json.loads((FOLDER / "answers.json").read_text())
+
+
+def migrate_the_dump():
+    with connection.cursor() as cursor:
+        cursor.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        cursor.execute((FOLDER / "database.sql").read_text())
+    connection.close()
+    feedsite("migrate")
+
+
+def import_the_export():
+    feedsite("import", FOLDER / "export")
+
+
+def only_as_in(earlier, answer):
+    """Return the answer without the fields that have been added since."""
+    if isinstance(earlier, dict):
+        return {name: only_as_in(value, answer[name]) for name, value in earlier.items()}
+    if isinstance(earlier, list):
+        return [only_as_in(*pair) for pair in zip(earlier, answer, strict=True)]
+    return answer
+
+
+@pytest.mark.parametrize("load", [migrate_the_dump, import_the_export])
+def test_the_site_gives_the_same_answers_and_follows_the_present_rules(app, tmp_path, load):
+    load()
+    app.flush()
+    app.catch_up()
+
+    for viewer, pages in ANSWERS["pages"].items():
+        for path, items in pages.items():
+            page = Caller(settings.FEEDSITE_SERVER_KEY, viewer).get(path, order="latest")
+            assert only_as_in(items, page["items"]) == items
+    assert not app.account("asha").sees("ext:private-reply")
+    assert [post.external_id for post in search.find_posts("привет", Window(5)).items] == ["first"]
+    assert stored_copies(app, "mail.example") == []
+    feedsite("audit")
+
+    (file := tmp_path / "posts.csv").write_text(
+        "id,author,content,created_at\nmail.example/1,asha,Back,2020-01-01\n"
+    )
+    assert "0 added" in feedsite("import", "posts", file)
+
+
+def test_a_stored_event_cursor_goes_on_where_it_was(app):
+    migrate_the_dump()
+
+    events = app.server.get("/v1/events", cursor=ANSWERS["event_cursor"])["items"]
+
+    assert [(event["type"], event["account_id"]) for event in events] == [
+        ("account.erased", "leaver@mail.example"),
+        ("post.created", "ben"),
+    ]
