@@ -55,6 +55,11 @@ class Post(models.Model):
                 condition=Q(external_id_hash__isnull=False),
                 name="post_external_id_hash",
             ),
+            models.Index(
+                fields=["author"],
+                condition=Q(external_id__isnull=False, deleted_at__isnull=False),
+                name="post_deleted_external_id",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

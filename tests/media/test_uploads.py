@@ -224,7 +224,8 @@ def test_uploading_needs_the_publish_scope(app, asha):
     assert writer.call("POST", "/v1/media", wanted).status_code == 201
 
 
-def test_uploads_and_repeated_checks_are_rate_limited(asha, disk, settings):
+def test_uploads_and_repeated_checks_are_rate_limited(app, asha, disk, settings):
+    asha = Caller(app.token(asha.id))
     settings.FEEDSITE_RATE_LIMITS, settings.FEEDSITE_UPLOADS_PER_MINUTE = True, 2
     ticket = disk.upload(asha, samples.SVG)
 

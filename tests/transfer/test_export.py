@@ -5,6 +5,7 @@ import json
 import re
 from contextlib import contextmanager
 from datetime import timedelta
+from hashlib import sha256
 from unittest import mock
 
 import pytest
@@ -130,7 +131,7 @@ def test_a_site_comes_back_with_the_same_answers_and_the_same_files(
     app.server.delete("/v1/accounts/dee/tokens")
     before, files = everything_seen(app, readers), exported(tmp_path / "first")
     assert all(files.values())
-    assert b'"id":"2/gone"' in files["accounts.jsonl"]
+    assert b'"id":"2/,%s"' % sha256(b"gone").hexdigest().encode() in files["accounts.jsonl"]
 
     app.wipe()
     Refresh.objects.create(id=1)

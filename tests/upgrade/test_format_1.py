@@ -12,6 +12,7 @@ from django.db import connection
 
 from core.paging import Window
 from moderation import search
+from posts.media import upkeep
 from tests.api.test_erasure import stored_copies
 from tests.app import Caller
 from tests.transfer.test_export import feedsite
@@ -60,6 +61,23 @@ def test_the_site_gives_the_same_answers_and_follows_the_present_rules(app, tmp_
         "id,author,content,created_at\nmail.example/1,asha,Back,2020-01-01\n"
     )
     assert "0 added" in feedsite("import", "posts", file)
+
+
+@pytest.mark.parametrize("load", [migrate_the_dump, import_the_export])
+def test_only_a_visible_file_stays_at_a_key_that_can_be_guessed(app, settings, tmp_path, load):
+    settings.FEEDSITE_DATA = tmp_path
+    keys = ["media/fine.png", "withheld/media/rude.png", "uploads/staged"]
+    for key in keys:
+        (tmp_path / "files" / key).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "files" / key).write_text(key)
+
+    load()
+    upkeep.sweep()
+    app.catch_up()
+
+    stored = [path for path in tmp_path.glob("files/**/*") if path.is_file()]
+    assert {path.read_text() for path in stored} == set(keys)
+    assert [key for key in keys if (tmp_path / "files" / key).exists()] == keys[:1]
 
 
 def test_a_stored_event_cursor_goes_on_where_it_was(app):

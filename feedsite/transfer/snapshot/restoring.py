@@ -31,6 +31,7 @@ from feedsite.transfer.snapshot.tables import (
 )
 from feedsite.transfer.upkeep import Upkeep
 from posts.actions import hash_external_ids
+from posts.media.upkeep import review_all
 from posts.queries import ON_TIMELINE
 from posts.word_search import fill_words
 from ranking import affinity
@@ -89,6 +90,8 @@ class Restorer:
                 on_file(self._folder / table.file)
             fill_words()
             _hash_erased_ids()
+            if "secret" not in self.entries["media_files.jsonl"].columns:
+                review_all()  # Their keys can be guessed, and their headers may be wrong.
             execute(_COUNT_FOR_ACCOUNTS)
             written["posts_counter"] = execute(_COUNT_FOR_POSTS)
             others = [table.model for table in TABLES if table is not ACCOUNTS]

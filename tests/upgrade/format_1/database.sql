@@ -539,12 +539,12 @@ CREATE TABLE public.social_mute (
 );
 ALTER TABLE ONLY public.social_mute ALTER COLUMN account_id SET (n_distinct=-0.01);
 INSERT INTO public.accounts_account VALUES
-	(3, 'cy', '', NULL, false, '{}', 0, 2, 0, 1886456083905511424, 1886456083935920129, NULL, NULL, NULL),
-	(5, 'shy', 'Shy', NULL, true, '{}', 1, 0, 1, 1886456083910754305, 0, NULL, NULL, NULL),
-	(4, 'troll', '', NULL, false, '{}', 2, 0, 1, 1886456083908657152, 0, NULL, '9999-01-01 00:00:00+00', NULL),
-	(1, 'asha', '', NULL, false, '{}', 2, 1, 4, 1886456083898171392, 1886456084209598464, NULL, NULL, NULL),
-	(6, 'leaver@mail.example', '', NULL, false, '{}', 0, 0, 0, 1886456083912851457, 1886456084199112704, '2027-01-04 12:11:56.509788+00', NULL, '2027-01-04 12:11:56.511095+00'),
-	(2, 'ben', '', NULL, false, '{}', 1, 3, 2, 1886456083903414272, 1886456083954794497, NULL, NULL, NULL);
+	(3, 'cy', '', NULL, false, '{}', 0, 2, 0, 1886456514789507072, 1886456514812575745, NULL, NULL, NULL),
+	(5, 'shy', 'Shy', NULL, true, '{}', 1, 0, 1, 1886456514793701377, 0, NULL, NULL, NULL),
+	(4, 'troll', '', NULL, false, '{}', 2, 0, 1, 1886456514791604224, 0, NULL, '9999-01-01 00:00:00+00', NULL),
+	(1, 'asha', '', NULL, false, '{}', 2, 1, 4, 1886456514783215616, 1886456514948890624, NULL, NULL, NULL),
+	(6, 'leaver@mail.example', '', NULL, false, '{}', 0, 0, 0, 1886456514795798529, 1886456514939453440, '2027-01-04 12:18:47.296727+00', NULL, '2027-01-04 12:18:47.297709+00'),
+	(2, 'ben', '', NULL, false, '{}', 1, 3, 2, 1886456514787409920, 1886456514825158657, NULL, NULL, NULL);
 INSERT INTO public.auth_group VALUES
 	(1, 'Moderators');
 INSERT INTO public.auth_group_permissions VALUES
@@ -692,42 +692,42 @@ INSERT INTO public.auth_permission VALUES
 	(138, 'Can delete session', 41, 'delete_session'),
 	(139, 'Can view session', 41, 'view_session');
 INSERT INTO public.core_event VALUES
-	(1886456083920191488, 1, NULL, 2, 1, '{1}', 'follow.created'),
-	(1886456083924385792, 2, NULL, 2, 5, '{5}', 'request.created'),
-	(1886456083927531522, 3, NULL, 2, 4, '{4}', 'follow.created'),
-	(1886456083929628674, 4, NULL, 3, 1, '{1}', 'follow.created'),
-	(1886456083932774400, 5, NULL, 3, 5, '{5}', 'request.created'),
-	(1886456083935920130, 6, NULL, 3, 4, '{4}', 'follow.created'),
-	(1886456083938017282, 7, NULL, 6, 1, '{1}', 'follow.created'),
-	(1886456083941163008, 8, NULL, 6, 5, '{5}', 'request.created'),
-	(1886456083943260162, 9, NULL, 6, 4, '{4}', 'follow.created'),
-	(1886456083946405890, 10, NULL, 1, 2, '{2}', 'follow.created'),
-	(1886456083951648768, 11, NULL, 1, 6, '{6}', 'follow.created'),
-	(1886456083954794498, 12, NULL, 5, 2, '{2}', 'request.accepted'),
-	(1886456084041826304, 13, 1886456084037632000, 1, NULL, '{}', 'post.created'),
-	(1886456084046020609, 14, 1886456084046020608, 1, NULL, '{}', 'post.created'),
-	(1886456084054409216, 15, 1886456084051263488, 1, NULL, '{}', 'post.created'),
-	(1886456084061749248, 16, 1886456084055457792, 1, NULL, '{}', 'post.created'),
-	(1886456084064894976, 17, 1886456084063846400, 4, NULL, '{}', 'post.created'),
-	(1886456084066992128, 18, 1886456084065943552, 5, NULL, '{}', 'post.created'),
-	(1886456084077477888, 19, 1886456084075380736, 5, NULL, '{1,1}', 'reply.created'),
-	(1886456084085866496, 20, 1886456084084817920, 2, NULL, '{1,1}', 'reply.created'),
-	(1886456084096352256, 21, 1886456084095303680, 2, NULL, '{1}', 'repost.created'),
-	(1886456084107886592, 22, 1886456084055457792, 1, NULL, '{}', 'post.deleted'),
-	(1886456084109983744, 23, 1886456084108935168, 6, NULL, '{}', 'post.created'),
-	(1886456084116275201, 24, 1886456084037632000, 2, NULL, '{1}', 'like.created'),
-	(1886456084124663808, 25, 1654481800397324288, 2, NULL, '{1}', 'like.created'),
-	(1886456084148781056, 26, NULL, 2, 3, '{}', 'block.created'),
-	(1886456084158218240, 27, 1886456084063846400, 2, 4, '{}', 'report.created'),
-	(1886456084163461120, 28, NULL, 2, 3, '{}', 'report.created'),
-	(1886456084168704000, 29, 1886456084063846400, NULL, 4, '{}', 'moderation.take_down'),
-	(1886456084171849728, 30, NULL, NULL, 4, '{}', 'moderation.suspend'),
-	(1886456084280901632, NULL, NULL, NULL, 6, '{}', 'account.erased'),
-	(1886456084343816192, NULL, 1886456084342767616, 2, NULL, '{}', 'post.created');
+	(1886456514801041408, 1, NULL, 2, 1, '{1}', 'follow.created'),
+	(1886456514804187136, 2, NULL, 2, 5, '{5}', 'request.created'),
+	(1886456514806284290, 3, NULL, 2, 4, '{4}', 'follow.created'),
+	(1886456514808381442, 4, NULL, 3, 1, '{1}', 'follow.created'),
+	(1886456514810478592, 5, NULL, 3, 5, '{5}', 'request.created'),
+	(1886456514812575746, 6, NULL, 3, 4, '{4}', 'follow.created'),
+	(1886456514814672898, 7, NULL, 6, 1, '{1}', 'follow.created'),
+	(1886456514816770048, 8, NULL, 6, 5, '{5}', 'request.created'),
+	(1886456514818867202, 9, NULL, 6, 4, '{4}', 'follow.created'),
+	(1886456514820964354, 10, NULL, 1, 2, '{2}', 'follow.created'),
+	(1886456514823061506, 11, NULL, 1, 6, '{6}', 'follow.created'),
+	(1886456514825158658, 12, NULL, 5, 2, '{2}', 'request.accepted'),
+	(1886456514855567360, 13, 1886456514854518784, 1, NULL, '{}', 'post.created'),
+	(1886456514857664513, 14, 1886456514857664512, 1, NULL, '{}', 'post.created'),
+	(1886456514859761665, 15, 1886456514859761664, 1, NULL, '{}', 'post.created'),
+	(1886456514860810241, 16, 1886456514860810240, 1, NULL, '{}', 'post.created'),
+	(1886456514861858817, 17, 1886456514861858816, 4, NULL, '{}', 'post.created'),
+	(1886456514862907393, 18, 1886456514862907392, 5, NULL, '{}', 'post.created'),
+	(1886456514867101697, 19, 1886456514867101696, 5, NULL, '{1,1}', 'reply.created'),
+	(1886456514869198849, 20, 1886456514869198848, 2, NULL, '{1,1}', 'reply.created'),
+	(1886456514874441728, 21, 1886456514873393152, 2, NULL, '{1}', 'repost.created'),
+	(1886456514877587456, 22, 1886456514860810240, 1, NULL, '{}', 'post.deleted'),
+	(1886456514878636033, 23, 1886456514878636032, 6, NULL, '{}', 'post.created'),
+	(1886456514880733184, 24, 1886456514854518784, 2, NULL, '{1}', 'like.created'),
+	(1886456514882830337, 25, 1654481800397324288, 2, NULL, '{1}', 'like.created'),
+	(1886456514891218944, 26, NULL, 2, 3, '{}', 'block.created'),
+	(1886456514898558976, 27, 1886456514861858816, 2, 4, '{}', 'report.created'),
+	(1886456514901704704, 28, NULL, 2, 3, '{}', 'report.created'),
+	(1886456514911141888, 29, 1886456514861858816, NULL, 4, '{}', 'moderation.take_down'),
+	(1886456514914287616, 30, NULL, NULL, 4, '{}', 'moderation.suspend'),
+	(1886456514999222272, NULL, NULL, NULL, 6, '{}', 'account.erased'),
+	(1886456515018096641, NULL, 1886456515018096640, 2, NULL, '{}', 'post.created');
 INSERT INTO public.core_eventlog VALUES
 	(1, 30, 0);
 INSERT INTO public.core_job VALUES
-	(12, 'deliver_post', 1886456084342767616, 1, 0, '2027-01-04 12:11:56.666254+00', 0, '', false, '00:00:00');
+	(13, 'deliver_post', 1886456515018096640, 1, 0, '2027-01-04 12:18:47.389846+00', 0, '', false, '00:00:00');
 INSERT INTO public.django_content_type VALUES
 	(1, 'moderation', 'case'),
 	(2, 'monitoring', 'sample'),
@@ -771,112 +771,117 @@ INSERT INTO public.django_content_type VALUES
 	(40, 'contenttypes', 'contenttype'),
 	(41, 'sessions', 'session');
 INSERT INTO public.django_migrations VALUES
-	(1, 'accounts', '0001_initial', '2027-01-04 12:11:55.096734+00'),
-	(2, 'contenttypes', '0001_initial', '2027-01-04 12:11:55.101153+00'),
-	(3, 'auth', '0001_initial', '2027-01-04 12:11:55.131971+00'),
-	(4, 'admin', '0001_initial', '2027-01-04 12:11:55.141304+00'),
-	(5, 'admin', '0002_logentry_remove_auto_add', '2027-01-04 12:11:55.148567+00'),
-	(6, 'admin', '0003_logentry_add_action_flag_choices', '2027-01-04 12:11:55.153422+00'),
-	(7, 'contenttypes', '0002_remove_content_type_name', '2027-01-04 12:11:55.164616+00'),
-	(8, 'auth', '0002_alter_permission_name_max_length', '2027-01-04 12:11:55.170109+00'),
-	(9, 'auth', '0003_alter_user_email_max_length', '2027-01-04 12:11:55.177295+00'),
-	(10, 'auth', '0004_alter_user_username_opts', '2027-01-04 12:11:55.241546+00'),
-	(11, 'auth', '0005_alter_user_last_login_null', '2027-01-04 12:11:55.246662+00'),
-	(12, 'auth', '0006_require_contenttypes_0002', '2027-01-04 12:11:55.247347+00'),
-	(13, 'auth', '0007_alter_validators_add_error_messages', '2027-01-04 12:11:55.253574+00'),
-	(14, 'auth', '0008_alter_user_username_max_length', '2027-01-04 12:11:55.259906+00'),
-	(15, 'auth', '0009_alter_user_last_name_max_length', '2027-01-04 12:11:55.26488+00'),
-	(16, 'auth', '0010_alter_group_name_max_length', '2027-01-04 12:11:55.270215+00'),
-	(17, 'auth', '0011_update_proxy_permissions', '2027-01-04 12:11:55.275139+00'),
-	(18, 'auth', '0012_alter_user_first_name_max_length', '2027-01-04 12:11:55.280415+00'),
-	(19, 'axes', '0001_initial', '2027-01-04 12:11:55.288494+00'),
-	(20, 'axes', '0002_auto_20151217_2044', '2027-01-04 12:11:55.303558+00'),
-	(21, 'axes', '0003_auto_20160322_0929', '2027-01-04 12:11:55.312834+00'),
-	(22, 'axes', '0004_auto_20181024_1538', '2027-01-04 12:11:55.320144+00'),
-	(23, 'axes', '0005_remove_accessattempt_trusted', '2027-01-04 12:11:55.322571+00'),
-	(24, 'axes', '0006_remove_accesslog_trusted', '2027-01-04 12:11:55.325241+00'),
-	(25, 'axes', '0007_alter_accessattempt_unique_together', '2027-01-04 12:11:55.33507+00'),
-	(26, 'axes', '0008_accessfailurelog', '2027-01-04 12:11:55.340001+00'),
-	(27, 'axes', '0009_add_session_hash', '2027-01-04 12:11:55.34206+00'),
-	(28, 'axes', '0010_accessattemptexpiration', '2027-01-04 12:11:55.346443+00'),
-	(29, 'core', '0001_initial', '2027-01-04 12:11:55.353469+00'),
-	(30, 'core', '0002_draw_ids', '2027-01-04 12:11:55.357819+00'),
-	(31, 'core', '0003_backdated_ids', '2027-01-04 12:11:55.359988+00'),
-	(32, 'core', '0004_totals', '2027-01-04 12:11:55.363554+00'),
-	(33, 'core', '0005_events', '2027-01-04 12:11:55.369564+00'),
-	(34, 'core', '0006_job_delay', '2027-01-04 12:11:55.371723+00'),
-	(35, 'feeds', '0001_initial', '2027-01-04 12:11:55.378548+00'),
-	(36, 'feeds', '0002_site_row', '2027-01-04 12:11:55.38082+00'),
-	(37, 'social', '0001_initial', '2027-01-04 12:11:55.40054+00'),
-	(38, 'posts', '0001_initial', '2027-01-04 12:11:55.499227+00'),
-	(39, 'posts', '0002_steady_plans', '2027-01-04 12:11:55.504282+00'),
-	(40, 'posts', '0003_media', '2027-01-04 12:11:55.531883+00'),
-	(41, 'posts', '0004_search', '2027-01-04 12:11:55.549763+00'),
-	(42, 'posts', '0005_leave_words_to_moderation', '2027-01-04 12:11:55.558042+00'),
-	(43, 'moderation', '0001_initial', '2027-01-04 12:11:55.724829+00'),
-	(44, 'moderation', '0002_append_only_log', '2027-01-04 12:11:55.726549+00'),
-	(45, 'moderation', '0003_moderators', '2027-01-04 12:11:55.755953+00'),
-	(46, 'moderation', '0004_suspended_accounts', '2027-01-04 12:11:55.758089+00'),
-	(47, 'moderation', '0005_word_search', '2027-01-04 12:11:55.760393+00'),
-	(48, 'monitoring', '0001_initial', '2027-01-04 12:11:55.763234+00'),
-	(49, 'ranking', '0001_initial', '2027-01-04 12:11:55.797017+00'),
-	(50, 'ranking', '0002_replies_by_author', '2027-01-04 12:11:55.798606+00'),
-	(51, 'ranking', '0003_activity_delays', '2027-01-04 12:11:55.811744+00'),
-	(52, 'sessions', '0001_initial', '2027-01-04 12:11:55.815813+00'),
-	(53, 'social', '0002_shields_by_target', '2027-01-04 12:11:55.838723+00');
+	(1, 'accounts', '0001_initial', '2027-01-04 12:18:46.306906+00'),
+	(2, 'contenttypes', '0001_initial', '2027-01-04 12:18:46.310653+00'),
+	(3, 'auth', '0001_initial', '2027-01-04 12:18:46.329574+00'),
+	(4, 'admin', '0001_initial', '2027-01-04 12:18:46.337275+00'),
+	(5, 'admin', '0002_logentry_remove_auto_add', '2027-01-04 12:18:46.341346+00'),
+	(6, 'admin', '0003_logentry_add_action_flag_choices', '2027-01-04 12:18:46.346735+00'),
+	(7, 'contenttypes', '0002_remove_content_type_name', '2027-01-04 12:18:46.356243+00'),
+	(8, 'auth', '0002_alter_permission_name_max_length', '2027-01-04 12:18:46.360837+00'),
+	(9, 'auth', '0003_alter_user_email_max_length', '2027-01-04 12:18:46.365315+00'),
+	(10, 'auth', '0004_alter_user_username_opts', '2027-01-04 12:18:46.369094+00'),
+	(11, 'auth', '0005_alter_user_last_login_null', '2027-01-04 12:18:46.373643+00'),
+	(12, 'auth', '0006_require_contenttypes_0002', '2027-01-04 12:18:46.374219+00'),
+	(13, 'auth', '0007_alter_validators_add_error_messages', '2027-01-04 12:18:46.378244+00'),
+	(14, 'auth', '0008_alter_user_username_max_length', '2027-01-04 12:18:46.383905+00'),
+	(15, 'auth', '0009_alter_user_last_name_max_length', '2027-01-04 12:18:46.389994+00'),
+	(16, 'auth', '0010_alter_group_name_max_length', '2027-01-04 12:18:46.39517+00'),
+	(17, 'auth', '0011_update_proxy_permissions', '2027-01-04 12:18:46.400066+00'),
+	(18, 'auth', '0012_alter_user_first_name_max_length', '2027-01-04 12:18:46.405169+00'),
+	(19, 'axes', '0001_initial', '2027-01-04 12:18:46.411269+00'),
+	(20, 'axes', '0002_auto_20151217_2044', '2027-01-04 12:18:46.425442+00'),
+	(21, 'axes', '0003_auto_20160322_0929', '2027-01-04 12:18:46.432287+00'),
+	(22, 'axes', '0004_auto_20181024_1538', '2027-01-04 12:18:46.438985+00'),
+	(23, 'axes', '0005_remove_accessattempt_trusted', '2027-01-04 12:18:46.440724+00'),
+	(24, 'axes', '0006_remove_accesslog_trusted', '2027-01-04 12:18:46.443361+00'),
+	(25, 'axes', '0007_alter_accessattempt_unique_together', '2027-01-04 12:18:46.452796+00'),
+	(26, 'axes', '0008_accessfailurelog', '2027-01-04 12:18:46.456586+00'),
+	(27, 'axes', '0009_add_session_hash', '2027-01-04 12:18:46.45846+00'),
+	(28, 'axes', '0010_accessattemptexpiration', '2027-01-04 12:18:46.4632+00'),
+	(29, 'core', '0001_initial', '2027-01-04 12:18:46.468317+00'),
+	(30, 'core', '0002_draw_ids', '2027-01-04 12:18:46.470628+00'),
+	(31, 'core', '0003_backdated_ids', '2027-01-04 12:18:46.471625+00'),
+	(32, 'core', '0004_totals', '2027-01-04 12:18:46.474896+00'),
+	(33, 'core', '0005_events', '2027-01-04 12:18:46.479696+00'),
+	(34, 'core', '0006_job_delay', '2027-01-04 12:18:46.48165+00'),
+	(35, 'feeds', '0001_initial', '2027-01-04 12:18:46.487371+00'),
+	(36, 'feeds', '0002_site_row', '2027-01-04 12:18:46.489309+00'),
+	(37, 'social', '0001_initial', '2027-01-04 12:18:46.505324+00'),
+	(38, 'posts', '0001_initial', '2027-01-04 12:18:46.590099+00'),
+	(39, 'posts', '0002_steady_plans', '2027-01-04 12:18:46.593771+00'),
+	(40, 'posts', '0003_media', '2027-01-04 12:18:46.612979+00'),
+	(41, 'posts', '0004_search', '2027-01-04 12:18:46.629346+00'),
+	(42, 'posts', '0005_leave_words_to_moderation', '2027-01-04 12:18:46.638907+00'),
+	(43, 'moderation', '0001_initial', '2027-01-04 12:18:46.84948+00'),
+	(44, 'moderation', '0002_append_only_log', '2027-01-04 12:18:46.850832+00'),
+	(45, 'moderation', '0003_moderators', '2027-01-04 12:18:46.873115+00'),
+	(46, 'moderation', '0004_suspended_accounts', '2027-01-04 12:18:46.874655+00'),
+	(47, 'moderation', '0005_word_search', '2027-01-04 12:18:46.876261+00'),
+	(48, 'monitoring', '0001_initial', '2027-01-04 12:18:46.878476+00'),
+	(49, 'ranking', '0001_initial', '2027-01-04 12:18:46.908053+00'),
+	(50, 'ranking', '0002_replies_by_author', '2027-01-04 12:18:46.909384+00'),
+	(51, 'ranking', '0003_activity_delays', '2027-01-04 12:18:46.920019+00'),
+	(52, 'sessions', '0001_initial', '2027-01-04 12:18:46.923461+00'),
+	(53, 'social', '0002_shields_by_target', '2027-01-04 12:18:46.944879+00');
 INSERT INTO public.feeds_site VALUES
-	(1, 1886456084020854784, 1886456084340670464);
+	(1, 1886456514923724800, 1886456515015999488);
 INSERT INTO public.moderation_auditentry VALUES
-	(1, '2027-01-04 12:11:56.500268+00', NULL, 'take_down', NULL, '', 4, NULL, 1886456084063846400),
-	(2, '2027-01-04 12:11:56.503655+00', NULL, 'suspend', NULL, '', 4, NULL, NULL);
+	(1, '2027-01-04 12:18:47.287897+00', NULL, 'take_down', NULL, '', 4, NULL, 1886456514861858816),
+	(2, '2027-01-04 12:18:47.291052+00', NULL, 'suspend', NULL, '', 4, NULL, NULL);
 INSERT INTO public.moderation_case VALUES
-	(2, 1, DEFAULT, '2027-01-04 12:11:56.493043+00', NULL, 3, NULL),
-	(1, 1, DEFAULT, '2027-01-04 12:11:56.486012+00', 'take_down', 4, 1886456084063846400);
+	(2, 1, DEFAULT, '2027-01-04 12:18:47.278124+00', NULL, 3, NULL),
+	(1, 1, DEFAULT, '2027-01-04 12:18:47.273493+00', 'take_down', 4, 1886456514861858816);
 INSERT INTO public.moderation_report VALUES
-	(1, 'Spam', '2027-01-04 12:11:56.488697+00', 1, 2),
-	(2, 'Spam', '2027-01-04 12:11:56.494562+00', 2, 2);
+	(1, 'Spam', '2027-01-04 12:18:47.275147+00', 1, 2),
+	(2, 'Spam', '2027-01-04 12:18:47.279238+00', 2, 2);
 INSERT INTO public.posts_counter VALUES
-	(0, 0, 1, 0, 1886456084037632000),
-	(8, 0, 1, 0, 1886456084037632000),
-	(13, 0, 0, 1, 1886456084046020608),
-	(5, 1, 0, 0, 1886456084037632000),
-	(6, 1, 0, 0, 1654481800397324288);
+	(10, 0, 1, 0, 1886456514854518784),
+	(5, 0, 1, 0, 1886456514854518784),
+	(0, 0, 0, 1, 1886456514857664512),
+	(4, 1, 0, 0, 1886456514854518784),
+	(11, 1, 0, 0, 1654481800397324288);
 INSERT INTO public.posts_hide VALUES
-	(1886456084132003840, 3, 1886456084046020608);
+	(1886456514884927489, 3, 1886456514857664512);
 INSERT INTO public.posts_idempotencykey VALUES
-	('k', '\x605b1229343435c152184e7ae303484894cc0dcc5e6d6c3c89e671830a239541', '2027-01-04 12:11:56.384037+00', 1, 1886456084046020608);
+	('k', '\x605b1229343435c152184e7ae303484894cc0dcc5e6d6c3c89e671830a239541', '2027-01-04 12:18:47.238054+00', 1, 1886456514857664512);
 INSERT INTO public.posts_like VALUES
-	(1886456084116275200, 2, 1886456084037632000),
-	(1886456084121518080, 2, 1654481800397324288);
+	(1886456514879684608, 2, 1886456514854518784),
+	(1886456514882830336, 2, 1654481800397324288);
+INSERT INTO public.posts_mediafile VALUES
+	('media/fine.png', 'image/png', NULL, 1, 1886456514857664512),
+	('media/rude.png', 'image/png', NULL, 4, 1886456514861858816);
 INSERT INTO public.posts_post VALUES
 	(1654481800397324288, NULL, NULL, true, 'public', NULL, 'old', 'An old post', '[{"alt": "", "url": "https://a.example/b.png", "width": null, "height": null, "content_type": "image/png"}]', '{}', 1, NULL, NULL),
-	(1886456084037632000, NULL, NULL, false, 'public', '{3}', 'first', 'Привет “world”', NULL, '{"n": 1}', 1, NULL, NULL),
-	(1886456084046020608, NULL, NULL, false, 'public', NULL, NULL, 'Second', NULL, '{}', 1, NULL, NULL),
-	(1886456084051263488, NULL, NULL, false, 'followers', NULL, NULL, 'For followers', NULL, '{}', 1, NULL, NULL),
-	(1886456084065943552, NULL, NULL, false, 'public', NULL, NULL, 'Private', NULL, '{}', 5, NULL, NULL),
-	(1886456084075380736, NULL, NULL, false, 'public', NULL, 'private-reply', 'A private reply', NULL, '{}', 5, 1886456084037632000, NULL),
-	(1886456084084817920, NULL, NULL, false, 'public', NULL, NULL, 'A reply', NULL, '{}', 2, 1886456084037632000, NULL),
-	(1886456084095303680, NULL, NULL, false, 'public', NULL, NULL, '', NULL, '{}', 2, NULL, 1886456084046020608),
-	(1886456084055457792, '2027-01-04 12:11:56.43537+00', NULL, false, 'public', NULL, 'deleted', '', NULL, '{}', 1, NULL, NULL),
-	(1886456084063846400, NULL, '2027-01-04 12:11:56.499063+00', false, 'public', NULL, NULL, 'Rude', NULL, '{}', 4, NULL, NULL),
-	(1886456084108935168, '2027-01-04 12:11:56.540299+00', NULL, false, 'public', NULL, 'mail.example/1', '', NULL, '{}', 6, NULL, NULL),
-	(1886456084342767616, NULL, NULL, false, 'public', NULL, NULL, 'Not delivered yet', NULL, '{}', 2, NULL, NULL);
+	(1886456514854518784, NULL, NULL, false, 'public', '{3}', 'first', 'Привет “world”', NULL, '{"n": 1}', 1, NULL, NULL),
+	(1886456514859761664, NULL, NULL, false, 'followers', NULL, NULL, 'For followers', NULL, '{}', 1, NULL, NULL),
+	(1886456514862907392, NULL, NULL, false, 'public', NULL, NULL, 'Private', NULL, '{}', 5, NULL, NULL),
+	(1886456514867101696, NULL, NULL, false, 'public', NULL, 'private-reply', 'A private reply', NULL, '{}', 5, 1886456514854518784, NULL),
+	(1886456514869198848, NULL, NULL, false, 'public', NULL, NULL, 'A reply', NULL, '{}', 2, 1886456514854518784, NULL),
+	(1886456514873393152, NULL, NULL, false, 'public', NULL, NULL, '', NULL, '{}', 2, NULL, 1886456514857664512),
+	(1886456514860810240, '2027-01-04 12:18:47.255384+00', NULL, false, 'public', NULL, 'deleted', '', NULL, '{}', 1, NULL, NULL),
+	(1886456514857664512, NULL, NULL, false, 'public', NULL, NULL, 'Second', '[{"alt": "", "key": "media/fine.png", "width": 2, "height": 1, "content_type": "image/png"}]', '{}', 1, NULL, NULL),
+	(1886456514861858816, NULL, '2027-01-04 12:18:47.286815+00', false, 'public', NULL, NULL, 'Rude', '[{"alt": "", "key": "media/rude.png", "width": 2, "height": 1, "content_type": "image/png"}]', '{}', 4, NULL, NULL),
+	(1886456514878636032, '2027-01-04 12:18:47.32547+00', NULL, false, 'public', NULL, 'mail.example/1', '', NULL, '{}', 6, NULL, NULL),
+	(1886456515018096640, NULL, NULL, false, 'public', NULL, NULL, 'Not delivered yet', NULL, '{}', 2, NULL, NULL);
 INSERT INTO public.posts_save VALUES
-	(1886456084118372352, 2, 1886456084037632000),
-	(1886456084129906688, 2, 1654481800397324288);
+	(1886456514881781760, 2, 1886456514854518784),
+	(1886456514884927488, 2, 1654481800397324288);
+INSERT INTO public.posts_upload VALUES
+	('staged', 'image/png', 9, '', '2999-01-01 00:00:00+00', false, false, '2999-01-01 00:00:00+00', 1);
 INSERT INTO public.social_block VALUES
-	(1886456084145635328, 2, 3);
+	(1886456514889121792, 2, 3);
 INSERT INTO public.social_follow VALUES
-	(1886456083919142912, 1, 2),
-	(1886456083927531520, 4, 2),
-	(1886456083929628672, 1, 3),
-	(1886456083935920128, 4, 3),
-	(1886456083946405888, 2, 1),
-	(1886456083954794496, 5, 2);
+	(1886456514799992832, 1, 2),
+	(1886456514806284288, 4, 2),
+	(1886456514808381440, 1, 3),
+	(1886456514812575744, 4, 3),
+	(1886456514820964352, 2, 1),
+	(1886456514825158656, 5, 2);
 INSERT INTO public.social_followrequest VALUES
-	(1886456083931725824, 3, 5);
+	(1886456514809430016, 3, 5);
 INSERT INTO public.social_mute VALUES
-	(1886456084140392448, '2999-01-01 00:00:00+00', 3, 2);
+	(1886456514888073216, '2999-01-01 00:00:00+00', 3, 2);
 SELECT pg_catalog.setval('public.accounts_account_id_seq', 6, true);
 SELECT pg_catalog.setval('public.auth_group_id_seq', 1, true);
 SELECT pg_catalog.setval('public.auth_group_permissions_id_seq', 2, true);
@@ -889,12 +894,12 @@ SELECT pg_catalog.setval('public.axes_accessfailurelog_id_seq', 1, false);
 SELECT pg_catalog.setval('public.axes_accesslog_id_seq', 1, false);
 SELECT pg_catalog.setval('public.backdated_ids', 0, false);
 SELECT pg_catalog.setval('public.core_eventlog_id_seq', 1, false);
-SELECT pg_catalog.setval('public.core_job_id_seq', 12, true);
+SELECT pg_catalog.setval('public.core_job_id_seq', 13, true);
 SELECT pg_catalog.setval('public.django_admin_log_id_seq', 1, false);
 SELECT pg_catalog.setval('public.django_content_type_id_seq', 41, true);
 SELECT pg_catalog.setval('public.django_migrations_id_seq', 53, true);
 SELECT pg_catalog.setval('public.feeds_site_id_seq', 1, true);
-SELECT pg_catalog.setval('public.last_id', 1886456084343816192, true);
+SELECT pg_catalog.setval('public.last_id', 1886456515018096641, true);
 SELECT pg_catalog.setval('public.moderation_auditentry_id_seq', 2, true);
 SELECT pg_catalog.setval('public.moderation_case_id_seq', 2, true);
 SELECT pg_catalog.setval('public.moderation_report_id_seq', 2, true);
