@@ -8,10 +8,10 @@ from functools import cache
 
 import numpy as np
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
 from django.utils.module_loading import import_string
 from numpy.typing import NDArray
 
+from core.outages import is_database_outage
 from ranking.features import Features
 from ranking.sandbox import Sandbox
 from ranking.scorers import DefaultScorer, ModelScorer, Scorer
@@ -62,9 +62,9 @@ def failing_softly() -> Iterator[None]:
     global _quiet_until
     try:
         yield
-    except (OperationalError, InterfaceError):
-        raise
     except Exception as error:
+        if is_database_outage(error):
+            raise
         if time.monotonic() > _quiet_until:
             _quiet_until = time.monotonic() + LOG_EVERY_SECONDS
             logger.warning("Serving pages newest first: %r", error, exc_info=True)

@@ -16,6 +16,7 @@ from accounts.rules import check_handle
 from accounts.tokens import Credential, Scope
 from core import rate_limits, reconnecting
 from core.errors import Forbidden, Malformed, NotAllowed, Problem, Unauthorized, Unavailable
+from core.outages import is_database_outage
 from core.paging import Slice, Window
 from core.sealing import seal, unseal
 from core.validation import described
@@ -60,7 +61,8 @@ class OpenView(APIView):
         except Problem as problem:
             return refuse(problem)
         except (OperationalError, InterfaceError) as error:
-            logger.warning("PostgreSQL is unavailable: %s", error)
+            cause = "is unavailable" if is_database_outage(error) else "failed a statement"
+            logger.warning("PostgreSQL %s: %s", cause, error)
             detail = "The database is unavailable."
             return refuse(Unavailable("database_unavailable", detail, retry_after=1))
         return response
