@@ -11,7 +11,8 @@ from posts.rules import MAX_EXTERNAL_ID_LENGTH
 
 NULLS = frozenset(["NULL", "\\N"])
 PLACEHOLDERS = NULLS | {
-    *("null", "None", "NaN", "undefined"),
+    *("null", "Null", "(null)", "(NULL)", "<null>", "None", "nil", "<nil>", "undefined", "-", "?"),
+    *("NaN", "nan", "NA", "<NA>", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"),
     *("true", "True", "TRUE", "false", "False", "FALSE"),
 }
 """What programs write for a flag or a missing value."""

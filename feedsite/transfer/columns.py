@@ -14,6 +14,7 @@ class Columns:
     ids: tuple[str, ...] = ()
     """Those that hold the id of an account or a post."""
     times: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
     texts: tuple[str, ...] = ()
     """Those that hold free text, in which `NULL` is a word."""
     structured: tuple[str, ...] = ()

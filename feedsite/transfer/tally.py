@@ -18,12 +18,15 @@ class Tally:
     present: int = 0
     skipped: int = 0
     refused: int = 0
+    accounts_created: int = 0
+    """Those that `follows` named and did not find."""
 
     def include(self, other: "Tally") -> None:
         self.added += other.added
         self.present += other.present
         self.skipped += other.skipped
         self.refused += other.refused
+        self.accounts_created += other.accounts_created
 
     def __str__(self) -> str:
         return (

@@ -33,7 +33,8 @@ _MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.
 _TIME_OF_DAY = re.compile(r"[0-9](:[0-9]|\s*[ap]\.?m)", re.IGNORECASE)
 # An offset makes a zone's name needless, and dateutil would read `GMT+1` as an hour behind UTC.
 _NAMED_OFFSET = re.compile(
-    r"(?:GMT|UTC)\s*([+-][0-9:]+)(?: \(.*\))?|([+-][0-9]{2}:?[0-9]{2}) (?:\(.*\)|[A-Z]{3,5}$)"
+    r"(?:GMT|UTC)\s*([+-][0-9:]+)(?: \(.*\))?"
+    r"|([+-][0-9]{2}:?[0-9]{2}|Z)(?: \(.*\)| [A-Z]{3,5}$|\[.+\]$)"
 )
 _RFC_2822 = re.compile(r"(\w{3}, )?[0-9]{1,2} \w{3} [0-9]{4} [0-9:]{5,8} [A-Z]+")
 _RFC_2822_ZONES = {"UT": 0, "EDT": -4, "EST": -5, "CDT": -5, "CST": -6}
@@ -126,7 +127,8 @@ def _written_time(text: str, field: str) -> datetime:
     except ValueError:
         pass
     if _YEAR_LAST.search(text):
-        raise invalid(field, text, f"where the order of day and month is ambiguous. {_ADVICE}")
+        fault = "and the order of day and month is never guessed, because some dates are ambiguous."
+        raise invalid(field, text, f"{fault} {_ADVICE}")
     if len(text) <= _LONGEST and (_YEAR_FIRST.match(text) or _MONTH_NAME.search(text)):
         with suppress(ValueError, ArithmeticError):
             return _other_time(text, field)

@@ -2,13 +2,17 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 from feedsite.transfer.cells import FLAGS
+from feedsite.transfer.columns import column_name
 from feedsite.transfer.source import UnreadableFile
 
-# A column with this many other values does not hold flags, so the rest of it need not be read.
+# A column with this many different values does not hold flags, so the rest of it is not read.
 _ENOUGH_VALUES = 1_000
+_KEPT_LENGTH = 40
 
 
 def _names(*, parts: str, words: str) -> re.Pattern[str]:
@@ -20,19 +24,23 @@ _TOPICS = {
     "a parent": _names(
         parts="parent ancest reply replied thread conversation",
         words="""root original repost reposted reblog reblogged retweet retweeted boost quote quoted
-        share_of comment_on comment_to answer_to answered""",
+        share_of comment_on comment_to answer_to answered respon(se|ds?)_to
+        ^(post|comment|topic)_?id""",
+    ),
+    "an end": _names(
+        parts="expir valid_?(to|till|thr)", words="until duration end ends ended (date|active)_to"
     ),
     "privacy": _names(
-        parts="""priva[ct] protect visib hidden secret restrict audience exclu unlisted permission
-        recipient confidential sensitive nsfw discoverab viewable""",
+        parts="""priv[aeé] protect visib hidden secret restrict audience exclu unlisted permission
+        recipient confidential sensitive nsfw discoverab viewable receiver addressee""",
         words="""public lock locked hide except only scope access acl direct dm to circle group
-        sharing shared allow allowed deny denied""",
+        sharing shared share_?with allow allowed deny denied password$""",
     ),
     "a state": _names(
         parts="""pending accept approv confirm reject declin enabled disabled draft schedul publish
-        suspen silenc deactiv expir moderat""",
+        suspen silenc deactiv moderat""",
         words="""state status active inactive ban banned block blocked mute muted spam flag flags
-        flagged requested until duration end ends ended closed""",
+        flagged requested closed""",
     ),
     "deletion": _names(
         parts="""delet remov erased erasing trash archiv discard tombstone purg destroy revok cancel
@@ -47,44 +55,64 @@ _NUMBERS = re.compile(rf"{_COUNT.pattern}|(.*_)?(id|index|number|version)|(unnam
 _NO_VALUE = frozenset(["", "\\n", "null", "none", "nan", "na", "n/a", "-"])
 _DIGITS = frozenset(["0", "1", "0.0", "1.0"])
 _FLAG_WORD = re.compile(
-    r"true|false|yes|no|on|off|public|private|protected|unlisted|direct|followers|friends|hidden"
-    r"|pending|requested|accepted|draft|deleted|removed|blocked|suspended"
-    r'|\{.*":\s*(true|false).*'
+    r"true|false|yes|no|on|off|ja|nein|nee|nej|s[iíì]|oui|non|sim|n[aã]o|tak|nie|да|нет|是|否"
+    r"|wahr|falsch|vrai|faux|verdadero|falso"
 )
+# One such value in a column is enough.
+_LIMITING_WORD = re.compile(
+    r"(public|priv(ate?|ad[oa]|ée?)|protected|restricted|unlisted|secret|hidden|locked|direct|dm"
+    r"|(close.?)?friends|followers|mutuals|only.?me|pending|requested|accepted|draft|deleted"
+    r"|removed|trash(ed)?|blocked|banned|suspended)(.?(only|message|post))?"
+)
+# A key at any depth and the start of its value. JSON inside a JSON string has backslashes.
+_JSON_MEMBER = re.compile(r'"([^"\\]+)\\?"\s*:\s*\\?"?([^"\\,\]}]*)')
+
+
+@lru_cache(maxsize=1_000)
+def _topic(spelling: str) -> str | None:
+    name = column_name(spelling)
+    topics = (topic for topic, names in _TOPICS.items() if names.search(name))
+    return None if _COUNT.fullmatch(name) else next(topics, None)
 
 
 class UnknownColumn:
     def __init__(self, name: str) -> None:
         self.name = name
-        topics = (topic for topic, names in _TOPICS.items() if names.search(name))
-        self._topic = None if _COUNT.fullmatch(name) else next(topics, None)
-        self._short_flags = FLAGS.keys() - (_DIGITS if _NUMBERS.fullmatch(name) else set())
-        self._words = self._letters_and_digits = self._others = 0
+        self._cause = f"its name suggests {topic}" if (topic := _topic(name)) else None
+        self._values: Counter[str] = Counter()
 
     @property
     def needs_values(self) -> bool:
-        return not self._topic and self._others < _ENOUGH_VALUES
+        return not self._cause and len(self._values) < _ENOUGH_VALUES
 
     def note(self, cell: str) -> None:
-        value = cell.strip().lower()
-        if value in _NO_VALUE:
+        if not cell.startswith(("{", "[")):
+            self._values[cell[:_KEPT_LENGTH]] += 1
             return
-        if _FLAG_WORD.fullmatch(value):
-            self._words += 1
-        elif value in self._short_flags:
-            self._letters_and_digits += 1
-        else:
-            self._others += 1
+        for key, value in _JSON_MEMBER.findall(cell):
+            if topic := _topic(key):
+                self._cause = f"its key `{key}` suggests {topic}"
+            elif value in ("true", "false") or _LIMITING_WORD.fullmatch(value.lower()):
+                self._cause = f"it holds flags, such as `{key}`"
 
     @property
     def danger(self) -> str | None:
         """Why an import may not leave the column out by itself."""
-        if self._topic:
-            return f"its name suggests {self._topic}"
+        if self._cause:
+            return self._cause
+        short_flags = FLAGS.keys() - (_DIGITS if _NUMBERS.fullmatch(self.name) else set())
+        words = letters_and_digits = others = 0
+        for cell, count in self._values.items():
+            value = cell.strip().lower()
+            if _LIMITING_WORD.fullmatch(value):
+                return f"it holds flags, such as {cell!r}"
+            if _FLAG_WORD.fullmatch(value):
+                words += count
+            elif value not in _NO_VALUE:
+                letters_and_digits += value in short_flags
+                others += 0 if value in short_flags else count
         # `f` and `1` are flags only if the column has no `m` or `2`.
-        if self._words > self._others or (self._letters_and_digits and not self._others):
-            return "it holds flags"
-        return None
+        return "it holds flags" if words > others or (letters_and_digits and not others) else None
 
 
 def check(unknown: Iterable[UnknownColumn], *, ours: Iterable[str]) -> None:

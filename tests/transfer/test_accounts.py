@@ -78,3 +78,17 @@ def test_a_bad_row_is_refused_and_the_rest_are_kept(run_import, row, cause):
     assert cause in refusal
     assert result.error
     assert Account.objects.count() == 2
+
+
+def test_a_private_row_for_a_public_account_is_refused(run_import):
+    run_import("follows", "a b\n")
+
+    result = run_import("accounts", "id,private\na,t\nb,f\nc,f\nc,t\nd,t\nd,t\nd,f\n")
+
+    assert result.summary == "2 added, 3 already present, 0 skipped, 2 refused"
+    assert [refusal[:19] for refusal in result.refusals] == [
+        "line 2: Account 'a'",
+        "line 5: Account 'c'",
+    ]
+    assert "PUT /v1/accounts/{id}" in result.refusals[0]
+    assert Account.objects.get(private=True).handle == "d"

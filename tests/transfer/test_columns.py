@@ -40,13 +40,35 @@ def privacy():
         ("posts", POST.format("in_reply_to_id", "7"), "suggests a parent"),
         ("posts", POST.format("type", "draft"), "holds flags"),
         ("follows", "follower,followee,state\nb,c,pending\n", "suggests a state"),
-        ("blocks", "account,target,until\na,a,2020-01-01\n", "suggests a state"),
+        ("blocks", "account,target,until\na,a,2020-01-01\n", "suggests an end"),
+        ("mutes", "account,target,valid_to\na,a,2020-01-01\n", "suggests an end"),
+        ("posts", POST.format("response_to", "7"), "suggests a parent"),
+        ("posts", POST.format("post_id", "7"), "suggests a parent"),
+        ("posts", POST.format("receiver_id", "7"), "suggests privacy"),
+        ("posts", POST.format("post_password", "x"), "suggests privacy"),
+        ("posts", POST.format("share_with", "x"), "suggests privacy"),
+        ("accounts", "id,privado\nb,\n", "suggests privacy"),
+        ("accounts", "id,gesperrt\nb,ja\nc,nein\n", "holds flags"),
+        *(
+            ("accounts", "id,type\n" + "b,note\n" * 3000 + f"c,{word}\n", f"such as '{word}'")
+            for word in ("private", "DM", "direct", "close_friends", "restricted")
+        ),
+        ("accounts", '{"id": "b", "meta": {"visibility": 2}}', "`visibility` suggests privacy"),
+        ("accounts", '{"id": "b", "m": [{"x": {"deletedAt": 2}}]}', "suggests deletion"),
+        ("accounts", 'id,meta\nb,"{""type"": ""dm""}"\n', "holds flags, such as `type`"),
+        (
+            "accounts",
+            "".join(f'{{"id": "b", "m": {{"n": {n}}}}}\n' for n in range(3000))
+            + json.dumps({"id": "c", "m": '{"privacy": 2}'}),
+            "`privacy` suggests privacy",
+        ),
         ("accounts", "id,locked\nb,\n", "suggests privacy"),
         ("accounts", "id,private,is_private\nb,,t\n", "`is_private` is unknown"),
         ("accounts", "id,geheim\nb,0\nc,1\nd,NULL\n", "`geheim` is unknown, and it holds flags"),
         ("accounts", "id,x\nb,Yes\nc,No\nd,?\n", "holds flags"),
         ("accounts", '{"id": "b", "settings": {"shy": true}}', "holds flags"),
     ],
+    ids=lambda value: value[-30:],
 )
 def test_an_unknown_column_that_may_matter_stops_the_import(run_import, kind, content, cause):
     run_import("accounts", "id\na\n")
@@ -147,6 +169,11 @@ def test_edges_point_the_way_that_the_header_says(run_import, content, flags):
         ("follows", "leaderId\tsubscriberId\nasha\tbram\n"),
         ("follows", "fan idol\nasha bram\nfan idol\n"),
         ("follows", "wer,wem\n1,2\n3,NULL\n"),
+        *(
+            ("follows", f"{header}\nann,bob\nbob,u7\n")
+            for header in ("reader,writer", "profile1,profile2", "u,v", "подписчик,автор")
+        ),
+        ("follows", "Abonnent;Konto\nann;bob\n"),
         ("follows", "user1;user2\n1;2\n"),
         ("follows", "Account address,Show boosts\nasha@example.com,true\n"),
         ("follows", "asha\tt\nbram\tf\n"),
@@ -160,6 +187,8 @@ def test_a_header_with_other_names_makes_no_accounts(run_import, kind, content):
 
 @pytest.mark.parametrize("header", ["follower,followee\n", "# No header\n"])
 def test_a_second_header_with_other_columns_stops_the_import(run_import, header):
+    run_import("accounts", "id\na\n")
+
     result = run_import("follows", f"{header}a,b\nfollowee,follower\nc,d\n")
 
     assert "Line 3 " in result.error
@@ -168,9 +197,13 @@ def test_a_second_header_with_other_columns_stops_the_import(run_import, header)
 
 @pytest.mark.parametrize("header", ["follower,followee\n", ""])
 def test_flags_and_nulls_do_not_become_accounts(run_import, header):
-    result = run_import("follows", f"{header}a,b\na,\\N\nNULL,a\nb,true\nFalse,b\n")
+    others = "".join(f"a,{x}\n{x},a\n" for x in ("nil", "(null)", "<NA>", "-", "#REF!"))
 
-    assert result.summary == "1 added, 0 already present, 0 skipped, 4 refused"
+    result = run_import("follows", f"{header}a,b\na,\\N\nNULL,a\nb,true\nFalse,b\n{others}")
+
+    assert (
+        result.summary == "1 added, 0 already present, 0 skipped, 14 refused\nAccounts created: 2"
+    )
     assert set(privacy()) == {"a", "b"}
 
 
@@ -237,3 +270,31 @@ def test_the_engagement_log_takes_the_same_options(tmp_path):
     assert evaluate(other.replace("viewer", "who"), "utf-16", *flags) == evaluate(
         as_csv(rows), "utf-8"
     )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "ann bob\n",
+        "known bob\ncy di\n",
+        "u1 u2\nu30 u40\n",
+        "ann@example.com bob@example.com\ncy di\n",
+        "ann bob\n" + "cy di\n" * 200 + "di bob\n",
+    ],
+    ids=["alone", "an account", "numbered", "addresses", "named again"],
+)
+def test_a_first_line_that_is_shown_to_be_an_edge_is_read(run_import, content):
+    run_import("accounts", "id\nknown\n")
+
+    assert run_import("follows", content).error is None
+    assert tuple(content.split()[:2]) in edges()
+
+
+@pytest.mark.parametrize("separator", ",;\t ")
+def test_a_doubtful_first_edge_is_read_under_the_advised_header(run_import, separator):
+    content = "ann bob\ncy di\n".replace(" ", separator)
+
+    header = run_import("follows", content).error.split("`")[1]
+
+    assert run_import("follows", f"{header}\n{content}").error is None
+    assert edges() == {("ann", "bob"), ("cy", "di")}

@@ -35,5 +35,9 @@ def test_a_dry_run_foretells_the_import_and_changes_nothing(
     assert (exported(tmp_path / "after"), Site.objects.get().generation) == before
     real = run_import(kind, FILES[kind])
     assert not real.summary.startswith("0 added")
-    assert (dry.summary, dry.refusals) == (f"{real.summary} (dry run)", real.refusals)
+    first, *rest = real.summary.splitlines()
+    assert (dry.summary.splitlines(), dry.refusals) == (
+        [f"{first} (dry run)", *rest],
+        real.refusals,
+    )
     assert dry.error == "Some rows were refused. Nothing was written."

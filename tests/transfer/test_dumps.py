@@ -9,6 +9,7 @@ import pytest
 
 from accounts.models import Account
 from feedsite.transfer import chunks
+from posts.models import Post
 
 pytestmark = pytest.mark.django_db
 
@@ -120,3 +121,63 @@ def test_mysqls_output_and_unquoted_tsv_are_refused(run_import, kind, content):
 def test_csv_and_tsv_are_not_taken_for_dumps(run_import, content, expected):
     assert run_import("accounts", content).error is None
     assert names() == expected
+
+
+@pytest.mark.parametrize("flags", [["-F,"], ["-F,", "-Pfooter=off"], ["-F\t", "-Pfooter=off"]])
+@pytest.mark.parametrize(
+    "text", ["one\ntwo", "Hi,\nall", "Hi, all\n\nbye", "\nHi", "Hi\n", "a\nb, c, d, e"]
+)
+@pytest.mark.parametrize(
+    "order",
+    ["id, author, created_at, content, audience", "id, author, content, audience, created_at"],
+)
+def test_a_dump_with_a_cut_post_is_refused_whole(run_import, flags, text, order):
+    run_import("accounts", "id\nann\n")
+    rows = f"""
+        SELECT {order} FROM (VALUES (1, 'Plain'), (2, E{text!r})) p(id, content),
+        (VALUES ('ann', '2024-01-01', 'followers')) same(author, created_at, audience)
+    """
+
+    assert "FORMAT csv" in run_import("posts", psql("-A", *flags, "-c", rows)).error
+    assert not Post.objects.exists()
+
+
+@pytest.mark.parametrize("name", ["Two\nlines", "On\nthree\nlines"])
+def test_a_dump_with_a_cut_account_is_refused_whole(run_import, name):
+    rows = f"SELECT *, true AS private FROM ({query([name])}) people"
+
+    assert_refused_whole(run_import("accounts", psql("-AF,", "-Pfooter=off", "-c", rows)))
+
+
+@pytest.mark.parametrize(
+    ("kind", "content"),
+    [
+        ("accounts", "id,name,private\nb,Bo\nc,Cy\nd,Di,t\nbad id,,\n"),
+        ("accounts", '"id",name,private\nb,Bo\nbad id\nc,t\nd\n'),
+        ("posts", "id,author,created_at,content,audience\n" + "1,a,2024-01-01,Hi\n" * 4),
+        ("posts", "id,author,content,created_at\n1,a,Hi,2024-01-01\n2,a\n"),
+    ],
+)
+def test_short_rows_that_are_not_cut_are_read(run_import, kind, content):
+    run_import("accounts", "id\na\n")
+
+    assert not run_import(kind, content).summary.startswith("0 added")
+
+
+@pytest.mark.parametrize("awkward", AWKWARD.values(), ids=AWKWARD)
+def test_json_with_doubled_backslashes_is_refused_whole(run_import, awkward):
+    rows = f"SELECT row_to_json(v) FROM ({query(awkward)}) v"
+
+    result = run_import("accounts", psql("-c", f"COPY ({rows}) TO STDOUT"))
+
+    assert_refused_whole(result)
+    assert "psql -At" in result.error
+    assert run_import("accounts", b"#\n" + psql("-At", "-c", rows)).error is None
+    assert names() == awkward
+
+
+@pytest.mark.parametrize("people", [["C:\\Users"], ["C:\\temp", "Two\nlines"]])
+def test_json_that_no_dump_would_write_is_read(run_import, people):
+    run_import("accounts", psql("-At", "-c", f"SELECT row_to_json(v) FROM ({query(people)}) v"))
+
+    assert names() == people

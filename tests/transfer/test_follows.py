@@ -26,7 +26,7 @@ def test_a_graph_creates_its_accounts_and_exact_counts(run_import):
     result = run_import("follows", "c a\na b\na b\nd d\na c\nc a\nb a\n")
 
     assert (result.summary, result.error) == (
-        "4 added, 2 already present, 1 skipped, 0 refused",
+        "4 added, 2 already present, 1 skipped, 0 refused\nAccounts created: 4",
         None,
     )
     assert edges() == ["ca", "ab", "ac", "ba"]
@@ -72,7 +72,7 @@ def test_follows_beyond_the_limit_are_refused_in_file_order(run_import, settings
 
     result = run_import("follows", "a z\na y\na y\na x\na b\na b\nb a\n")
 
-    assert result.summary == "3 added, 2 already present, 0 skipped, 2 refused"
+    assert result.summary == "3 added, 2 already present, 0 skipped, 2 refused\nAccounts created: 3"
     assert result.refusals[0].startswith("line 5: Account 'a' already follows 3 accounts")
     assert edges() == ["az", "ay", "ax", "ba"]
 

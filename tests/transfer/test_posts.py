@@ -203,3 +203,28 @@ def test_a_bad_row_is_refused_with_its_cause(import_posts, fields, cause):
     assert refusal.startswith("line 2: ")
     assert cause in refusal
     assert in_order() == ["good"]
+
+
+@pytest.mark.parametrize("same_file", [True, False])
+@pytest.mark.parametrize(
+    ("first", "second", "refused"),
+    [
+        ({}, {"audience": "followers"}, 1),
+        ({}, {"except": ["bram"]}, 1),
+        ({"except": ["bram"]}, {"except": ["bram", "cleo"]}, 1),
+        ({}, {"audience": "followers", "reply_to": "absent"}, 1),
+        ({"audience": "followers", "except": ["bram"]}, {}, 0),
+        ({"audience": "followers"}, {"audience": "followers"}, 0),
+        ({"except": ["bram", "cleo"]}, {"except": ["cleo"]}, 0),
+    ],
+)
+def test_a_known_id_is_refused_if_its_row_shows_less(
+    import_posts, first, second, refused, same_file
+):
+    if not same_file:
+        import_posts(post("a", **first))
+
+    result = import_posts(post("a", **first), post("a", **second))
+
+    assert ["delete it" in refusal for refusal in result.refusals] == [True] * refused
+    assert f" {2 - same_file - refused} already present" in result.summary

@@ -67,6 +67,8 @@ class Command(BaseCommand):
             finally:
                 bar.close()
                 self._summarize(name, importer.tally, dry_run=dry_run)
+                if created := importer.tally.accounts_created:
+                    self.stdout.write(f"Accounts created: {created:,}")
                 if importer.unknown_columns:
                     self.stdout.write(f"Columns not read: {', '.join(importer.unknown_columns)}")
         if importer.tally.refused:

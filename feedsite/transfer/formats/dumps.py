@@ -1,8 +1,11 @@
 """Recognizes the output of psql, pg_dump, mysql and mysqldump that is not CSV, and refuses it."""
 
 import re
+from collections import deque
 from collections.abc import Collection, Iterator
 from itertools import islice
+
+import msgspec
 
 from feedsite.transfer.formats.base import is_blank_or_comment
 from feedsite.transfer.formats.stray_lines import DECORATION
@@ -19,9 +22,10 @@ _SQL = re.compile(
 )
 _DRAWN = re.compile(r"(\+-+)+\+\s*$|-\[ RECORD 1 \]|\*+ 1\. row \*")
 _PSQL_RULE = re.compile(r"-{3,}(\+-+)*\s*")
-_PSQL_FOOTER = re.compile(r"\([0-9]+ rows?\)\r?\n?\Z")
+_PSQL_FOOTER = re.compile(r"\([0-9]+ rows?\)\s*\Z")
 
-_SPECIAL = [re.compile(text) for text in (r"\\", '"', "NULL", r"\r(?!\n)")]
+_BACKSLASH = re.compile(r"\\")
+_SPECIAL = [_BACKSLASH, *map(re.compile, ('"', "NULL", r"\r(?!\n)"))]
 _ESCAPED = re.compile(r"(?:[^\\]++|\\[\\0bfnrtv])*+")
 _QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
 _UNCLOSED = re.compile(r'"(?:[^"]++|"")*+')
@@ -31,7 +35,7 @@ _NULL = "\\N"
 def check_preamble(line: str) -> None:
     """Check a line that is not below a header."""
     if _SQL.match(line):
-        raise _refusal("This is an SQL dump, not a table.")
+        raise refusal("This is an SQL dump, not a table.")
     if _DRAWN.match(line):
         raise _drawn_table()
 
@@ -41,10 +45,41 @@ def check_under_header(line: str) -> None:
         raise _drawn_table()
 
 
-def check_unaligned(source: Source) -> None:
-    """Check a table whose delimiter is `|`."""
-    if source.may_hold(_PSQL_FOOTER) and any(map(_PSQL_FOOTER.match, source.readable_lines())):
-        raise _refusal("This is psql's unaligned output, which quotes no `|` or line break.")
+def check_footer(source: Source) -> None:
+    if source.may_hold(_PSQL_FOOTER):
+        [last] = deque(filter(str.strip, source.readable_lines()), maxlen=1)
+        if _PSQL_FOOTER.match(last):
+            raise refusal("This is psql's unaligned output, which quotes no cell.")
+
+
+def check_json(source: Source) -> None:
+    """Refuse JSON Lines in which every backslash could have been doubled by a dump."""
+    if not source.may_hold(_BACKSLASH):
+        return
+    first_sign = 0
+    for number, line in enumerate(source.readable_lines(), 1):
+        if line.startswith("#"):
+            return
+        if "\\" not in line:
+            continue
+        if "\\" not in line.replace("\\\\", "") and _is_json(line.replace("\\\\", "\\")):
+            first_sign = first_sign or number
+        elif _is_json(line):
+            return
+    if first_sign:
+        raise refusal(
+            f"Every backslash is doubled, as on line {first_sign}, so this looks like JSON in the "
+            'text format of psql or mysql. psql -At -c "SELECT ..." > FILE writes it unchanged. '
+            "If the backslashes are meant, start the file with the line `#`."
+        )
+
+
+def _is_json(line: str) -> bool:
+    try:
+        msgspec.json.decode(line)
+    except (msgspec.DecodeError, RecursionError):
+        return False
+    return True
 
 
 def could_start_text_format(line: str) -> bool:
@@ -115,15 +150,15 @@ def _reads_two_ways(cells: list[str], *, used: Collection[int], texts: Collectio
 
 
 def _drawn_table() -> UnreadableFile:
-    return _refusal("This table was drawn for a terminal, so its values are padded and wrapped.")
+    return refusal("This table was drawn for a terminal, so its values are padded and wrapped.")
 
 
 def _text_format(evidence: str) -> UnreadableFile:
-    return _refusal(
+    return refusal(
         f"This looks like the text format of psql or mysql. {evidence} "
         "If the file is TSV with CSV's quoting, put the names in its header in double quotes."
     )
 
 
-def _refusal(cause: str) -> UnreadableFile:
+def refusal(cause: str) -> UnreadableFile:
     return UnreadableFile(f"{cause} None of it was read.\n{COMMANDS}")

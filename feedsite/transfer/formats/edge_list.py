@@ -1,9 +1,10 @@
 """A graph with no header: two ids on each line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from feedsite.transfer.cells import PLACEHOLDERS
+from accounts.models import Account
+from accounts.rules import is_handle
 from feedsite.transfer.columns import Columns, column_name
 from feedsite.transfer.formats import dumps
 from feedsite.transfer.formats.base import Record, malformed
@@ -14,51 +15,37 @@ from feedsite.transfer.unknown_columns import UnknownColumn
 SEPARATORS = (",", ";", None)
 
 # A blank line, a spreadsheet's empty row, a comment, or Excel's note of the separator.
-_NO_CELLS = re.compile(r"[,;]*|#.*|sep=.?")
-# One such name makes a line a header. Words that people also use as ids need a second one.
+# A spreadsheet's error, such as `#REF!`, is not a comment.
+_NO_CELLS = re.compile(r"[,;]*|#(?![A-Z/0]+[!?]|N/A).*|sep=.?")
+# One such name makes a line a header.
 _COLUMN_NAME = re.compile(
     r"\ufeff?((follow(er|ee|ed|ing)|source|target|src|dst|from|to|user|account|friend)"
     r"(_?(user|account|node))?(_?id)?|\w+_(u?id|uuid|username|handle))",
     re.IGNORECASE,
 )
 _PLAIN_ID = re.compile(rf"(?!(?:{_COLUMN_NAME.pattern})$)\w[\w.@-]*", re.IGNORECASE)
-_COLUMN_WORD = re.compile(
-    r"((follow|subscri|publish|lead|watch|friend|request|receiv|recipient|sender|creator)\w*"
-    r"|fan|idol|actor|author|owner|member|reader|viewer|channel|profile|person|subject|object"
-    r"|parent|child|who|whom|head|tail|left|right|start|end|origin|dest|destination|ego|alter"
-    r"|name|username|handle|login|email|acct|node|vertex|u?id)s?"
-    r"|(node|vertex|col|column|field|u?id)_?[012ab]|(user|account|person)_?[ab]",
-    re.IGNORECASE,
-)
-_SHAPES_OF_IDS = [
-    re.compile(shape) for shape in (r"-?[0-9]+", r"[0-9a-fA-F-]{16,}", r".*[0-9].*", r".*@.*")
-]
+# Numbers, UUIDs and e-mail addresses are not the names of columns.
+_COULD_BE_NAME = re.compile(r"(?!-[0-9])[^0-9@]++[0-9]?[^0-9@]*")
+_DIGITS = re.compile(r"[0-9]+")
 
 
 def is_edge_list(content: list[str], separator: str | None) -> bool:
     """Another system's header would become two accounts, and its edges may point the other way."""
     content = [line for line in content if not _NO_CELLS.fullmatch(line.strip())]
-    rows = ([cell.strip() for cell in _split(line, separator)] for line in content)
-    pairs = [cells for cells in rows if len(cells) == 2]
+    pairs = list(_pairs(content, separator))
     if not pairs or len(pairs) * 2 < len(content):
         return False
-    first, *rest = pairs
     # psql writes a column of booleans as `t` and `f`.
     has_flags = any({pair[end] for pair in pairs} == {"t", "f"} for end in (0, 1))
-    return not has_flags and not _is_header(first, rest)
+    is_header = any(" " in cell or _COLUMN_NAME.fullmatch(column_name(cell)) for cell in pairs[0])
+    return not has_flags and not is_header
 
 
-def _is_header(first: list[str], rest: list[list[str]]) -> bool:
-    names = [column_name(cell) for cell in first]
-    if any(map(_COLUMN_NAME.fullmatch, names)) or any(" " in cell for cell in first):
-        return True
-    others = {cell for pair in rest if pair != first for cell in pair} - PLACEHOLDERS - {""}
-    if not others or others.intersection(first):
-        return False
-    return all(map(_COLUMN_WORD.fullmatch, names)) or any(
-        all(map(shape.fullmatch, others)) and not any(map(shape.fullmatch, first))
-        for shape in _SHAPES_OF_IDS
-    )
+def _pairs(lines: Iterable[str], separator: str | None) -> Iterator[list[str]]:
+    for line in lines:
+        cells = [cell.strip() for cell in _split(line, separator)]
+        if len(cells) == 2 and not _NO_CELLS.fullmatch(line.strip()):
+            yield cells
 
 
 def _split(line: str, separator: str | None) -> list[str]:
@@ -77,7 +64,30 @@ class EdgeList:
     def survey(self) -> list[UnknownColumn]:
         if dumps.could_start_text_format(self._first_row):
             dumps.check_tabs(self._source, first_line=1, width=2, used=(0, 1), texts=())
+        self._check_first_line()
         return []
+
+    def _check_first_line(self) -> None:
+        """Stop at two words that nothing shows to be ids. `u7` shows that `u1` is one."""
+        pairs = _pairs(self._source.readable_lines(), self._separator)
+        first = next(pairs)
+        if not all(map(_COULD_BE_NAME.fullmatch, first)):
+            return
+        shapes = {_DIGITS.sub("0", cell) for cell in first}
+        headers = (first, list(self._columns.required))
+        others = (_DIGITS.sub("0", cell) for pair in pairs if pair not in headers for cell in pair)
+        ids = list(filter(is_handle, first))
+        second = next(others, None)
+        if second is None or second in shapes or Account.objects.filter(handle__in=ids).exists():
+            return
+        if shapes.isdisjoint(others):
+            spacing = "\t" if "\t" in self._first_row else " "
+            header = (self._separator or spacing).join(self._columns.required)
+            raise UnreadableFile(
+                f"The first line may be a header: {first[0]!r} and {first[1]!r} are not accounts, "
+                "and no other edge has them. If it is one, add --column OURS=THEIRS for each "
+                f"column. If it is an edge, put the line `{header}` above it."
+            )
 
     def records(self) -> Iterator[Record]:
         return refuse_closing_total(self._records())

@@ -7,6 +7,7 @@ import msgspec
 
 from core.errors import Malformed
 from feedsite.transfer.columns import Columns, column_name
+from feedsite.transfer.formats import dumps
 from feedsite.transfer.formats.base import Record, is_blank_or_comment, malformed
 from feedsite.transfer.options import ReadOptions
 from feedsite.transfer.source import Source, UnreadableFile
@@ -25,6 +26,7 @@ class JsonLines:
 
     def survey(self) -> list[UnknownColumn]:
         """Any line can bring a new key, so this reads them all."""
+        dumps.check_json(self._source)
         seen = self._see_keys()
         mapped, ignored = self._options.mapped, self._options.ignored
         self._theirs = self._columns.match(seen, mapped=mapped, ignored=ignored)

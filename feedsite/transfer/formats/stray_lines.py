@@ -9,7 +9,7 @@ from feedsite.transfer.formats.base import Record, malformed
 
 # A Markdown fence, the rule under a heading, psql's footer, or the end of a dump's COPY.
 DECORATION = re.compile(r"(```|~~~)[\w ]*|[+:| ]*[-=]{3}[-=+:| ]*|\([0-9]+ rows?\)|\\\.")
-_CLOSING_WORDS = frozenset(
+CLOSING_WORDS = frozenset(
     spell(word) + colon
     for word in ("total", "totals", "subtotal", "sum", "count", "end", "eof")
     for spell in (str.lower, str.title, str.upper)
@@ -32,7 +32,7 @@ def refuse_closing_total(records: Iterator[Record]) -> Iterator[Record]:
             continue
         while held:
             yield held.pop()
-        if cells[0] in _CLOSING_WORDS and _FIGURES.fullmatch("".join(cells[1:])):
+        if cells[0] in CLOSING_WORDS and _FIGURES.fullmatch("".join(cells[1:])):
             held.append(record)
         else:
             yield record

@@ -11,6 +11,7 @@ from feedsite.transfer.cells import NULLS
 from feedsite.transfer.columns import Columns, column_name
 from feedsite.transfer.formats import dumps
 from feedsite.transfer.formats.base import Record, malformed
+from feedsite.transfer.formats.cut_rows import CutRows
 from feedsite.transfer.formats.stray_lines import DECORATION, not_a_row, refuse_closing_total
 from feedsite.transfer.options import ReadOptions
 from feedsite.transfer.source import MAX_LINE_LENGTH, Source, UnreadableFile
@@ -51,10 +52,12 @@ class Table:
         for place in used:
             if self.header.count(self.header[place]) > 1:
                 raise UnreadableFile(f"The header has the column `{self.header[place]}` twice.")
-        if self._delimiter == "|":
-            dumps.check_unaligned(self._source)
-        elif dumps.could_start_text_format(self._header_line) and self._delimiter == "\t":
+        dumps.check_footer(self._source)
+        if dumps.could_start_text_format(self._header_line) and self._delimiter == "\t":
             self._check_tabs(used)
+        # No dump quotes its header.
+        if self._columns.texts and '"' not in self._header_line:
+            self._check_line_breaks()
         unknown = {
             place: UnknownColumn(name)
             for place, name in enumerate(self.header)
@@ -76,6 +79,17 @@ class Table:
             used=used,
             texts={self._places[name] for name in self._columns.texts if name in self._places},
         )
+
+    def _check_line_breaks(self) -> None:
+        lines = islice(self._source.readable_lines(), self._header_number, None)
+        reader = csv.reader(lines, delimiter=self._delimiter)
+        with suppress(csv.Error):
+            if CutRows(self._columns, self._places, width=len(self.header)).occur_in(reader):
+                raise dumps.refusal(
+                    f"Line {self._header_number + reader.line_num} reads like the rest of a row "
+                    "that an unquoted line break has cut, as psql's unaligned output does. "
+                    "If no row is cut, put the names in the header in double quotes."
+                )
 
     def _note_values(self, unknown: dict[int, UnknownColumn]) -> None:
         """Read only as far as some column could still prove to hold flags."""

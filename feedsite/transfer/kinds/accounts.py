@@ -8,12 +8,16 @@ from core import ids
 from core.sql import Row, exists
 from core.validation import check_text, check_url
 from feedsite.transfer import cells
-from feedsite.transfer.batch import Batch, repeats
+from feedsite.transfer.batch import Batch
 from feedsite.transfer.columns import Columns
 from feedsite.transfer.kinds.base import StagedKind
 
 UNKNOWN = "There is no account {!r}. Import accounts first."
 ERASED = "Account {!r} was erased."
+_STAYS_PUBLIC = (
+    "Account {!r} is already here and public, and an import changes no account. "
+    "Set `private` with PUT /v1/accounts/{{id}}."
+)
 
 
 class Accounts(StagedKind):
@@ -22,6 +26,7 @@ class Accounts(StagedKind):
         # An account has no time of its own, so `created_at` is not stored.
         optional=("name", "avatar_url", "private", "data", "created_at"),
         ids=("id",),
+        flags=("private",),
         texts=("name",),
         structured=("data",),
         aliases={"private": ("is_private",)},
@@ -45,9 +50,14 @@ class Accounts(StagedKind):
         batch.take_staged()
         erased = "SELECT erased_at IS NOT NULL FROM accounts_account WHERE handle = batch.handle"
         batch.refuse(f"coalesce(({erased}), {was_erased('batch.handle')})", ERASED, "handle")
-        batch.count_as_present(repeats("handle"))
-        new = "SELECT handle, coalesce(name, '') AS name, avatar_url, private, data FROM batch"
+        new = """
+            SELECT DISTINCT ON (handle) handle, coalesce(name, '') AS name, avatar_url, private,
+                data
+            FROM batch ORDER BY handle, line
+        """
         created = create_accounts(batch, new, columns="handle, name, avatar_url, private, data")
+        public = exists("accounts_account WHERE handle = batch.handle AND NOT private")
+        batch.refuse(f"private AND {public}", _STAYS_PUBLIC, "handle")
         batch.add_the_rest(created)
 
 

@@ -62,7 +62,7 @@ class Follows(Kind):
 def _store(rows: list[Row], handles: Names, slots: Numbers, batch: Batch) -> None:
     handles.stage(batch, "staged")
     named = f"SELECT cell AS handle FROM staged WHERE NOT {_IS_PLACEHOLDER}"
-    create_accounts(batch, named, columns="handle")
+    batch.tally.accounts_created += create_accounts(batch, named, columns="handle")
     batch.lock_accounts("SELECT cell FROM staged")
     found = handles.look_up(
         "staged JOIN locked ON handle = cell AND NOT erased",

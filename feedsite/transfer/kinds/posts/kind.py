@@ -61,9 +61,15 @@ _UNKNOWN_EXCEPTED = f"""(
 _EXCLUDED = """
     CASE WHEN excepted IS NOT NULL THEN ARRAY(
         SELECT id FROM accounts_account WHERE handle = ANY(string_to_array(excepted, ','))
-        ORDER BY id
+        AND erased_at IS NULL ORDER BY id
     ) END
 """
+_STORED_SHOWS_MORE = "(audience <> 'public' OR excepted IS NOT NULL) AND " + exists(
+    f"""posts_post WHERE external_id = batch.external_id AND deleted_at IS NULL AND (
+        audience = 'public' AND batch.audience <> 'public'
+        OR NOT coalesce(excluded, ARRAY[]::int[]) @> {_EXCLUDED}
+    )"""
+)
 _REPOSTED = exists(
     """posts_post WHERE repost_of_id = batch.repost_of_id AND author_id = batch.author_id
     AND deleted_at IS NULL"""
@@ -113,7 +119,7 @@ class Posts(StagedKind):
             execute(f"SELECT pg_advisory_unlock({_ONE_IMPORT_AT_A_TIME})")
 
     def closing_steps(self) -> Iterator[Step]:
-        for lines in waiting.lines_with_targets():
+        for lines in waiting.lines_ready():
             yield partial(_store_waiting, lines=lines)
         for lines in waiting.lines_left():
             yield partial(_refuse_waiting, lines=lines)
@@ -126,7 +132,7 @@ def _store_waiting(batch: Batch, lines: list[int]) -> None:
 
 def _refuse_waiting(batch: Batch, lines: list[int]) -> None:
     batch.select("batch", waiting.take(lines))
-    batch.count_as_present(_PRESENT)
+    _take_out_known(batch, _PRESENT)
     batch.refuse(
         "true",
         "`{}` names post {!r}, which is not here and was not imported.",
@@ -135,12 +141,22 @@ def _refuse_waiting(batch: Batch, lines: list[int]) -> None:
     )
 
 
+def _take_out_known(batch: Batch, condition: str) -> None:
+    batch.refuse(
+        _STORED_SHOWS_MORE,
+        "Post {!r} is already here, and more accounts can see it than this row allows. "
+        "An import changes no post: delete it, and import the row with another id.",
+        "external_id",
+    )
+    batch.count_as_present(condition)
+
+
 def _store_numbered(batch: Batch) -> None:
     batch.lock_accounts("SELECT DISTINCT author FROM numbered")
     batch.select("batch", _RESOLVE)
 
     refuse_unusable(batch, "author")
-    batch.count_as_present(_PRESENT)
+    _take_out_known(batch, _PRESENT)
     batch.refuse(
         f"id - slot >= {ids.BACKDATED_BIT}",
         f"At most {ids.BACKDATED_BIT:,} posts can share one millisecond.",
@@ -157,14 +173,15 @@ def _store_numbered(batch: Batch) -> None:
         "target",
     )
     waiting.admit(_TARGET_IS_MISSING)
-    batch.count_as_present(repeats("external_id"))
+    # A repeated id waits too, to be compared with the post that its first row makes.
+    waiting.admit(repeats("external_id"))
     batch.skip(f"is_repost AND {_REPOSTED}")
     batch.skip(repeats("repost_of_id, author_id", among="is_repost"))
 
     batch.tally.added += batch.write("posts_post", _INSERT)
     if batch.tally.added < batch.size():
         # The app is publishing the same posts through the API, and got there first.
-        batch.count_as_present(f"NOT {exists('posts_post WHERE id = batch.id')}")
+        _take_out_known(batch, f"NOT {exists('posts_post WHERE id = batch.id')}")
     if batch.tally.added:
         reaches_feeds = batch.write("accounts_account", _COUNT_FOR_AUTHORS) > 0
         batch.write("posts_counter", _COUNT_FOR_TARGETS)

@@ -42,12 +42,13 @@ def take(lines: list[int]) -> str:
     """
 
 
-def lines_with_targets() -> Iterator[list[int]]:
+def lines_ready() -> Iterator[list[int]]:
     """Yield batches for the caller to take, until storing one frees no more."""
+    has_target = exists("posts_post WHERE external_id = waiting.target")
     freed = True
     while freed:
         freed = False
-        for lines in _pages(exists("posts_post WHERE external_id = waiting.target")):
+        for lines in _pages(f"(target IS NULL OR {has_target})"):
             freed = True
             yield lines
 
