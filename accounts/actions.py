@@ -10,7 +10,10 @@ from accounts import queries
 from accounts.models import Account
 from accounts.rules import ProfileChanges, check_handle
 from core import ids
-from core.sql import Statement, int_array
+from core.db.sql import Statement, int_array
+from core.jobs import outbox
+
+DROP_PROFILE_COPY = outbox.JobKind("drop_profile_copy")
 
 # An erased account gives up its handle for one that no caller can name, and passes on the time
 # at which its tokens ended.
@@ -28,7 +31,7 @@ _CREATE = Statement(
     """,
     handle="text",
 )
-_RAISE_GRAPH_VERSIONS = Statement(
+_BUMP_GRAPH_VERSIONS = Statement(
     """
     UPDATE accounts_account SET graph_version = (SELECT draw_ids(1))
     WHERE id = ANY(ARRAY(
@@ -50,6 +53,8 @@ def save_profile(handle: str, changes: ProfileChanges) -> tuple[Account, bool]:
     changed = {name: value for name, value in fields.items() if getattr(account, name) != value}
     if changed.keys() & {"name", "avatar_url"}:
         changed["version"] = ids.draw()
+        if not created:
+            outbox.record(DROP_PROFILE_COPY, account.version)
     for name, value in changed.items():
         setattr(account, name, value)
     account.save(update_fields=changed)
@@ -63,6 +68,6 @@ def revoke_tokens(account: Account) -> None:
     Account.objects.filter(id=account.id).update(tokens_revoked_at=Greatest(latest, past_reissues))
 
 
-def raise_graph_versions(accounts: Sequence[int]) -> None:
+def bump_graph_versions(accounts: Sequence[int]) -> None:
     """Make these accounts' cached feeds stale."""
-    _RAISE_GRAPH_VERSIONS.run(ids=int_array(accounts))
+    _BUMP_GRAPH_VERSIONS.run(ids=int_array(accounts))

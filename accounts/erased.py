@@ -7,12 +7,12 @@ holds the id, encrypted, until that event is pruned.
 
 from collections.abc import Sequence
 
-from accounts.models import Account
+from accounts.models import Account, AccountEvent
 from accounts.queries import hashed_handle, own_handle
 from core import events
+from core.db.sql import Statement, int_array
 from core.errors import Malformed
 from core.sealing import seal, unseal
-from core.sql import Statement, int_array
 
 _PURPOSE = "erased account"
 _OWN_HANDLE = own_handle("accounts_account")
@@ -30,7 +30,7 @@ def finish(account: int) -> None:
     """Tell of the end of an erasure, and remove the account's id."""
     handle = Account.objects.get(id=account).handle.rpartition("/")[2]
     sealed = None if "," in handle else seal(handle, purpose=_PURPOSE)
-    events.record(events.Type.ACCOUNT_ERASED, account=account, sealed_handle=sealed)
+    events.record(AccountEvent.ACCOUNT_ERASED, account=account, sealed_handle=sealed)
     hash_handles([account])
 
 

@@ -1,6 +1,8 @@
 from django.db import models
 from django.utils import timezone
 
+from core.events import EventType
+
 
 class Account(models.Model):
     """A user of the app. The API knows it by `handle`; tables and Redis by its 32-bit `id`."""
@@ -34,3 +36,7 @@ class Account(models.Model):
     @property
     def suspended(self) -> bool:
         return self.suspended_until is not None and self.suspended_until > timezone.now()
+
+
+class AccountEvent(EventType):
+    ACCOUNT_ERASED = "account.erased"

@@ -4,16 +4,20 @@ from functools import lru_cache
 from accounts.models import Account
 from accounts.rules import is_handle
 from accounts.tokens import Credential
+from core.db.sql import PreparedStatement, Row, exists, hashed, int_array
 from core.errors import Forbidden, NotFound
-from core.sql import Row, Statement, exists, hashed, int_array
 
 BACKEND = 0
 """The viewer that stands for the server key on its own. No account has this id."""
 
 _FIELDS = [field.attname for field in Account._meta.concrete_fields]
 _SELECT = f"SELECT {', '.join(_FIELDS)} FROM accounts_account"
-_BY_HANDLE = Statement(f"{_SELECT} WHERE handle = $handle AND erased_at IS NULL", handle="text")
-_LOCK = Statement(f"{_SELECT} WHERE id = ANY($ids) ORDER BY id FOR NO KEY UPDATE", ids="int[]")
+_BY_HANDLE = PreparedStatement(
+    f"{_SELECT} WHERE handle = $handle AND erased_at IS NULL", handle="text"
+)
+_LOCK = PreparedStatement(
+    f"{_SELECT} WHERE id = ANY($ids) ORDER BY id FOR NO KEY UPDATE", ids="int[]"
+)
 
 
 def in_good_standing(account: str) -> str:
@@ -73,7 +77,7 @@ def authenticate(credential: Credential) -> Account:
 
 
 @lru_cache(maxsize=50_000)
-def presumed_id(handle: str) -> int:
+def cached_id(handle: str) -> int:
     """Return an account's id from memory. The caller must still check that the account exists."""
     return authenticate(Credential(handle)).id
 

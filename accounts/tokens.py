@@ -15,7 +15,7 @@ from django.conf import settings
 from accounts.models import Account
 from accounts.rules import is_handle
 from core.conf import from_settings
-from core.errors import Invalid, Unauthorized
+from core.errors import Forbidden, Invalid, Unauthorized
 
 DEFAULT_LIFETIME = timedelta(days=1)
 CLOCK_SKEW = timedelta(minutes=1)
@@ -43,6 +43,10 @@ class Credential:
     def check_not_revoked(self, revoked_at: datetime | None) -> None:
         if revoked_at is not None and self.issued_at <= revoked_at.timestamp():
             raise Unauthorized("token_revoked", "This token has been revoked.")
+
+    def require_server(self) -> None:
+        if not self.is_server:
+            raise Forbidden("server_key_required", "Only the server key may do this.")
 
     def unknown_account(self) -> Unauthorized:
         return Unauthorized("account_unknown", f"There is no account `{self.handle}`.")

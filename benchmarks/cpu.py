@@ -25,7 +25,7 @@ def per_request(spent: Mapping[str, float], requests: int) -> dict[str, float]:
     return {part: seconds / requests * 1_000 for part, seconds in spent.items()}
 
 
-def describe(milliseconds: dict[str, float]) -> str:
+def format_cpu(milliseconds: dict[str, float]) -> str:
     return ", ".join(f"{part} {spent:.2f}" for part, spent in milliseconds.items())
 
 

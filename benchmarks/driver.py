@@ -136,7 +136,7 @@ class Driver:
     def audit(self, *, live_feeds: int) -> int:
         """Require `feedsite audit` to pass, and return how many lists it checked."""
         # An audit passes over the posts that have not settled, and over stale lists.
-        self.stores.wait_until_settled(max(self.published, default=0))
+        self.stores.wait_for_watermark(max(self.published, default=0))
         done = self.site.run("audit", check=False)
         expect(done.returncode == 0, f"The audit failed:\n{done.stdout[-1_000:]}{done.stderr}")
         checked = _count_of("cached lists", done.stdout)

@@ -10,11 +10,11 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from benchmarks.datasets import Dataset
 from benchmarks.driver import Driver
 from benchmarks.peers import Peers
 from benchmarks.site import Site, running_site
 from benchmarks.stores import Stores
-from benchmarks.towns import Town
 
 SETTINGS = {"FEEDSITE_WEB_WORKERS": "1", "FEEDSITE_RATE_LIMITS": "off"}
 """All that differs from the defaults."""
@@ -32,10 +32,10 @@ class Run:
     ending: ExitStack = field(default_factory=ExitStack)
 
     @cached_property
-    def towns(self) -> list[Town]:
+    def datasets(self) -> list[Dataset]:
         """A small site and a large one, which stay up to the end of the run."""
         sites = ((self.ending.enter_context(self.new_site()), size) for size in (1, 10))
-        return [Town.build(driver, size=size * self.scale) for driver, size in sites]
+        return [Dataset.build(driver, size=size * self.scale) for driver, size in sites]
 
     def scaled(self, size: int, *, least: int = 1) -> int:
         return max(least, round(size * self.scale))

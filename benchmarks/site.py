@@ -11,9 +11,9 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from benchmarks.waiting import wait_for
-from feedsite.ops.data_folder import read_env
-from feedsite.ops.ports import LOOPBACK, free_port
-from feedsite.ops.supervision import python_module, with_project_path
+from feedsite.local.data_folder import read_env
+from feedsite.local.supervision import python_module, with_project_path
+from feedsite.server.ports import LOOPBACK, free_port
 
 START_SECONDS = 300
 STOP_SECONDS = 120

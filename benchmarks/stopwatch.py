@@ -15,7 +15,7 @@ import msgspec
 
 from benchmarks.checks import expect
 from benchmarks.client import authorization
-from benchmarks.cpu import cpu_seconds, describe, per_request
+from benchmarks.cpu import cpu_seconds, format_cpu, per_request
 from benchmarks.site import Site
 
 ROUNDS = 5
@@ -64,7 +64,7 @@ class Timing:
     @property
     def cpu(self) -> str:
         """The mean, with any background work that the calls caused meanwhile."""
-        return describe(per_request(self.spent, len(self.seconds)))
+        return format_cpu(per_request(self.spent, len(self.seconds)))
 
 
 class Connection:

@@ -12,7 +12,7 @@ from django.test import override_settings
 
 from benchmarks.site import Site
 from benchmarks.waiting import wait_for
-from feeds import lists, marks
+from feeds.store import lists, watermarks
 
 FEEDS_PER_READ = 200
 
@@ -67,9 +67,12 @@ class Stores:
     def wait_until_held(self, post: int, *, by: str) -> None:
         _wait(lambda: post in dict(self.cached_feeds([by]))[by], f"Post {post} did not arrive.")
 
-    def wait_until_settled(self, post: int) -> None:
+    def wait_for_watermark(self, post: int) -> None:
         with self._site_settings:
-            _wait(lambda: marks.lowest_mark() >= post, f"Post {post} did not settle.")
+            _wait(
+                lambda: watermarks.lowest_watermark() >= post,
+                f"Post {post} did not advance_watermarks.",
+            )
 
     def checkpoint(self) -> None:
         """Flush what loading has written, so that PostgreSQL does not do it while being timed."""

@@ -9,13 +9,21 @@ class Problem(Exception):
     status: ClassVar[int]
 
     def __init__(
-        self, code: str, detail: str, *, field: str | None = None, retry_after: int | None = None
+        self,
+        code: str,
+        detail: str,
+        *,
+        field: str | None = None,
+        retry_after: int | None = None,
+        headers: dict[str, str] | None = None,
     ) -> None:
         super().__init__(detail)
         self.code = code
         self.detail = detail
         self.field = field
-        self.retry_after = retry_after
+        self.headers = {"Retry-After": str(retry_after)} if retry_after else headers or {}
+        if self.status == Unauthorized.status:
+            self.headers["WWW-Authenticate"] = "Bearer"
 
 
 class Malformed(Problem):
@@ -36,6 +44,10 @@ class NotFound(Problem):
 
 class NotAllowed(Problem):
     status = 405
+
+
+class RequestTimeout(Problem):
+    status = 408
 
 
 class Conflict(Problem):
@@ -60,6 +72,10 @@ class Invalid(Problem):
 
 class RateLimited(Problem):
     status = 429
+
+
+class InternalError(Problem):
+    status = 500
 
 
 class Unavailable(Problem):

@@ -16,44 +16,22 @@ from django.db import transaction
 from django.utils import timezone
 
 from core import ids
+from core.db.sql import PreparedStatement, Statement, int_array
 from core.models import EventLog
-from core.sql import Statement, int_array
 
 LIFETIME = timedelta(days=7)
 PRUNED_AT_ONCE = 20_000
 
 
-class Type(StrEnum):
-    POST_CREATED = "post.created"
-    POST_DELETED = "post.deleted"
-    REPLY_CREATED = "reply.created"
-    REPLY_DELETED = "reply.deleted"
-    REPOST_CREATED = "repost.created"
-    REPOST_DELETED = "repost.deleted"
-    LIKE_CREATED = "like.created"
-    LIKE_DELETED = "like.deleted"
-    FOLLOW_CREATED = "follow.created"
-    FOLLOW_DELETED = "follow.deleted"
-    FOLLOWER_REMOVED = "follower.removed"
-    REQUEST_CREATED = "request.created"
-    REQUEST_DELETED = "request.deleted"
-    REQUEST_ACCEPTED = "request.accepted"
-    REQUEST_REJECTED = "request.rejected"
-    BLOCK_CREATED = "block.created"
-    BLOCK_DELETED = "block.deleted"
-    REPORT_CREATED = "report.created"
-    DISMISSED = "moderation.dismiss"
-    TAKEN_DOWN = "moderation.take_down"
-    POST_RESTORED = "moderation.restore_post"
-    POST_REMOVED = "moderation.delete_post"
-    SUSPENDED = "moderation.suspend"
-    ACCOUNT_RESTORED = "moderation.restore_account"
-    BLOCK_IMPOSED = "moderation.block"
-    BLOCK_LIFTED = "moderation.unblock"
-    ACCOUNT_ERASED = "account.erased"
+class EventType(StrEnum):
+    """Each app lists its own types of event in a subclass, in its `models`."""
 
 
-_RECORD = Statement(
+def all_types() -> list[str]:
+    return [type_.value for of_app in EventType.__subclasses__() for type_ in of_app]
+
+
+_RECORD = PreparedStatement(
     """
     INSERT INTO core_event (id, type, actor, account, post, concerned, sealed_handle)
     VALUES (draw_ids(1), $type, nullif($actor, 0), $account, $post, $concerned, $sealed_handle)
@@ -96,7 +74,7 @@ _PRUNE = Statement(
 
 
 def record(
-    type_: Type,
+    type_: EventType,
     *,
     actor: int = 0,
     account: int | None = None,

@@ -7,7 +7,7 @@ follows and likes, and serve as versions that no other site or restored backup c
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from core.sql import Statement, impatiently
+from core.db.sql import PreparedStatement, Statement, short_lock_timeout
 
 SEQUENCE_BITS = 20
 MAX_ID = 2**63 - 1
@@ -18,13 +18,13 @@ BACKDATED_BIT = 1 << (SEQUENCE_BITS - 1)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _DRAW_LOCK = 0x6665656401  # The one that `draw_ids` takes.
-_HORIZON_LOCK = 0x6665656402
+_WATERMARK_LOCK = 0x6665656402
 
-_DRAW = Statement("SELECT draw_ids($count)", count="int")
-_DRAW_SHARING_LOCK = Statement(
-    f"SELECT draw_ids(1) FROM pg_advisory_xact_lock_shared({_HORIZON_LOCK})"
+_DRAW = PreparedStatement("SELECT draw_ids($count)", count="int")
+_DRAW_SHARING_LOCK = PreparedStatement(
+    f"SELECT draw_ids(1) FROM pg_advisory_xact_lock_shared({_WATERMARK_LOCK})"
 )
-_DRAW_HOLDING_LOCK = Statement(f"SELECT draw_ids(1) FROM pg_advisory_xact_lock({_HORIZON_LOCK})")
+_DRAW_HOLDING_LOCK = Statement(f"SELECT draw_ids(1) FROM pg_advisory_xact_lock({_WATERMARK_LOCK})")
 _SKIP = Statement(
     f"""
     SELECT setval('last_id', greatest(nextval('last_id'), $last))
@@ -39,15 +39,15 @@ def draw(count: int = 1) -> int:
     return int(_DRAW.value(count=count))
 
 
-def draw_above_horizon() -> int:
-    """Draw an id that no horizon can pass until this transaction has ended."""
+def draw_above_commit_watermark() -> int:
+    """Draw an id that no commit_watermark can pass until this transaction has ended."""
     return int(_DRAW_SHARING_LOCK.value())
 
 
-def draw_horizon() -> int | None:
+def draw_commit_watermark() -> int | None:
     """Draw an id below which no transaction is still open, or None if one is slow to end."""
     # Publishers queue behind a waiting lock, so the wait must be short.
-    with suppress(TimeoutError), impatiently():
+    with suppress(TimeoutError), short_lock_timeout():
         return int(_DRAW_HOLDING_LOCK.value())
     return None
 

@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
-class Window:
+class PageRequest:
     """The part of a list that a caller asks for."""
 
     limit: int
@@ -28,7 +28,7 @@ class Slice(Generic[T]):
     """Where the next page starts, or None at the end of the list."""
 
 
-def cut(keyed: Sequence[tuple[int, T]], window: Window) -> Slice[T]:
-    """Make a page of up to `window.lookahead` rows and their keys."""
-    page = keyed[: window.limit]
+def cut(keyed: Sequence[tuple[int, T]], page_request: PageRequest) -> Slice[T]:
+    """Make a page of up to `page_request.lookahead` rows and their keys."""
+    page = keyed[: page_request.limit]
     return Slice([item for _, item in page], page[-1][0] if len(keyed) > len(page) else None)

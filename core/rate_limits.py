@@ -6,12 +6,12 @@ down, and a refused write uses up nothing. What the server key does as an accoun
 
 from contextvars import ContextVar
 from datetime import timedelta
-from enum import Enum
+from typing import NamedTuple
 
 from django.conf import settings
 
+from core.db.sql import PreparedStatement, Statement
 from core.errors import RateLimited
-from core.sql import Statement
 
 by_server = ContextVar("by_server", default=False)
 """Whether the current call is made with the server key."""
@@ -19,20 +19,17 @@ by_server = ContextVar("by_server", default=False)
 _PERIODS = {"MINUTE": (timedelta(minutes=1), "a minute"), "HOUR": (timedelta(hours=1), "an hour")}
 
 
-class Limit(Enum):
-    """Each kind of write, and the setting that limits it. Each has its own count."""
+class Limit(NamedTuple):
+    """A kind of write that has its own count."""
 
-    POSTS = "posts and reposts", "FEEDSITE_POSTS_PER_MINUTE"
-    UPLOADS = "uploads", "FEEDSITE_UPLOADS_PER_MINUTE"
-    DELETES = "deletions", "FEEDSITE_ACTIONS_PER_MINUTE"
-    REACTIONS = "changes to likes, saves and hidden posts", "FEEDSITE_ACTIONS_PER_MINUTE"
-    FOLLOWS = "changes to follows", "FEEDSITE_ACTIONS_PER_MINUTE"
-    SHIELDS = "changes to blocks and mutes", "FEEDSITE_ACTIONS_PER_MINUTE"
-    REPORTS = "reports", "FEEDSITE_REPORTS_PER_MINUTE"
-    EXPORTS = "exports", "FEEDSITE_EXPORTS_PER_HOUR"
+    name: str
+    writes: str
+    """What is counted, for the refusal."""
+    setting: str
+    """Its name ends in the period."""
 
 
-_COUNT = Statement(
+_COUNT = PreparedStatement(
     """
     INSERT INTO core_ratewindow AS w (account, kind, ends_at, used)
     VALUES ($account, $kind, clock_timestamp() + $period, 1)
@@ -58,18 +55,17 @@ _PRUNE = Statement(
 
 def spend(account: int, limit: Limit) -> None:
     """Count one write, or refuse it. A period starts at the first write; 0 means no limit."""
-    writes, setting = limit.value
-    allowed, kind, who = getattr(settings, setting), limit.name, "An account"
+    allowed, kind, who = getattr(settings, limit.setting), limit.name, "An account"
     if allowed and by_server.get():
         own = settings.FEEDSITE_SERVER_WRITES_PER_MINUTE
         allowed, kind = own and max(own, allowed), f"SERVER {kind}"
         who = "For each account, the server key"
     if not (allowed and settings.FEEDSITE_RATE_LIMITS):
         return
-    period, per_period = _PERIODS[setting.rpartition("_")[2]]
+    period, per_period = _PERIODS[limit.setting.rpartition("_")[2]]
     [(used, seconds_left)] = _COUNT.rows(account=account, kind=kind, period=period)
     if used > allowed:
-        detail = f"{who} may make {allowed:,} {writes} {per_period}."
+        detail = f"{who} may make {allowed:,} {limit.writes} {per_period}."
         raise RateLimited("rate_limited", detail, retry_after=max(seconds_left, 1))
 
 

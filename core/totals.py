@@ -1,14 +1,16 @@
 """Summing every process's measurements in PostgreSQL, where they outlast restarts and Redis."""
 
+import atexit
 import logging
 import threading
+import time
 
 from django.db import Error, connection
 
 from core import metrics
+from core.db.sql import Statement
 from core.metrics import Readings
 from core.models import Total
-from core.sql import Statement
 
 SAVE_EVERY_SECONDS = 2
 
@@ -43,14 +45,11 @@ def save() -> None:
 
 def keep_saving() -> None:
     """Save from a thread with its own connection. No thread survives a fork, so call it after."""
-    threading.Thread(target=_save_until_exit, name="totals", daemon=False).start()
 
+    def save_for_ever() -> None:
+        while True:
+            time.sleep(SAVE_EVERY_SECONDS)
+            save()
 
-def _save_until_exit() -> None:
-    # A forked process skips `atexit`, but it does end its main thread and wait for the others.
-    main, is_running = threading.main_thread(), True
-    while is_running:
-        main.join(SAVE_EVERY_SECONDS)
-        is_running = main.is_alive()
-        save()
-    connection.close()
+    threading.Thread(target=save_for_ever, name="totals", daemon=True).start()
+    atexit.register(save)

@@ -4,21 +4,23 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 
-from accounts.actions import raise_graph_versions
+from accounts.actions import bump_graph_versions
 from accounts.models import Account
-from core import outbox
-from core.sql import Statement
+from core.db.sql import Statement
+from core.jobs import outbox
 from feeds.models import PulledAuthor
 from social.queries import follower_batch
 
+START_PULLING = outbox.JobKind("start_pulling", heavy=True, optional=True)
+
 BATCH_SIZE = 1_000
 
-_RAISE_GENERATION = Statement("UPDATE feeds_site SET generation = draw_ids(1)")
+_BUMP_GENERATION = Statement("UPDATE feeds_site SET generation = draw_ids(1)")
 
 
-def raise_generation() -> None:
+def bump_generation() -> None:
     """Make every cached list stale."""
-    _RAISE_GENERATION.run()
+    _BUMP_GENERATION.run()
 
 
 def rebalance(author: int, *, followers: int, still_pushed: bool | None) -> None:
@@ -28,7 +30,7 @@ def rebalance(author: int, *, followers: int, still_pushed: bool | None) -> None
         defaults = {"still_pushed": True}
         _, created = PulledAuthor.objects.get_or_create(account_id=author, defaults=defaults)
         if created:
-            outbox.record(outbox.Kind.START_PULLING, author)
+            outbox.record(START_PULLING, author)
     elif still_pushed is False and followers < settings.FEEDSITE_PUSH_BELOW:
         # Feeds go on pulling until their next rebuild, and the merge drops the duplicates.
         PulledAuthor.objects.filter(account_id=author, still_pushed=False).delete()
@@ -37,7 +39,7 @@ def rebalance(author: int, *, followers: int, still_pushed: bool | None) -> None
 def start_pulling(author: int, position: int) -> int | None:
     """Make one batch of followers' feeds stale, and stop pushing after the last."""
     followers, next_position = follower_batch(author, past=position, size=BATCH_SIZE)
-    raise_graph_versions(followers)
+    bump_graph_versions(followers)
     if next_position is None:
         PulledAuthor.objects.filter(account_id=author).update(still_pushed=False)
     return next_position
@@ -52,4 +54,4 @@ def rebalance_authors() -> None:
     )
     if rows := [PulledAuthor(account=author, still_pushed=False) for author in authors.only("id")]:
         PulledAuthor.objects.bulk_create(rows, ignore_conflicts=True)
-        raise_generation()
+        bump_generation()

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from accounts.actions import raise_graph_versions
+from accounts.actions import bump_graph_versions
 from core import ids
-from core.sql import Statement, int_array
-from feeds import lists, marks
-from feeds.lists import CachedList
+from core.db.sql import Statement, int_array
+from feeds.store import lists, watermarks
+from feeds.store.lists import CachedList
 from posts.queries import ON_TIMELINE
 
 MAX_UNSETTLED = timedelta(seconds=30)
@@ -16,16 +16,16 @@ MAX_UNSETTLED = timedelta(seconds=30)
 _LONG_UNSETTLED = Statement(
     f"""
     SELECT min(id) FROM posts_post
-    WHERE id > $mark AND id < $before AND {ON_TIMELINE} AND NOT imported
+    WHERE id > $watermark AND id < $before AND {ON_TIMELINE} AND NOT imported
     """,
-    mark="bigint",
+    watermark="bigint",
     before="bigint",
 )
 _EXPECTED = Statement(
     f"""
     SELECT handle, generation, graph_version, ARRAY(
         SELECT id FROM posts_post
-        WHERE {ON_TIMELINE} AND id > $floor AND id <= $mark AND author_id = ANY($account || ARRAY(
+        WHERE {ON_TIMELINE} AND id > $floor AND id <= $watermark AND author_id = ANY($account || ARRAY(
             SELECT followee_id FROM social_follow
             WHERE $is_feed AND follower_id = $account AND followee_id <> ALL($pulled)
         ))
@@ -35,7 +35,7 @@ _EXPECTED = Statement(
     is_feed="bool",
     pulled="int[]",
     floor="bigint",
-    mark="bigint",
+    watermark="bigint",
 )
 
 
@@ -53,17 +53,19 @@ class Comparison:
 
     def repair(self) -> None:
         if self.is_feed:
-            raise_graph_versions([self.account])
+            bump_graph_versions([self.account])
         else:
             lists.drop(lists.author_keys([self.account]))
 
 
 def why_unchecked() -> str | None:
-    """Say why the lists cannot be checked, if so. They are compared only up to the settled mark."""
-    mark = marks.lowest_mark()
-    if not mark:
-        return "Redis holds no settled mark"
-    if post := _LONG_UNSETTLED.value(mark=mark, before=ids.draw() - ids.span(MAX_UNSETTLED)):
+    """Say why the lists cannot be checked, if so. They are compared only up to the delivery watermark."""
+    watermark = watermarks.lowest_watermark()
+    if not watermark:
+        return "Redis holds no delivery watermark"
+    if post := _LONG_UNSETTLED.value(
+        watermark=watermark, before=ids.draw() - ids.span(MAX_UNSETTLED)
+    ):
         return f"no post since {ids.time_of(post):%Y-%m-%d %H:%M:%S} UTC is known to be delivered"
     return None
 
@@ -82,7 +84,7 @@ def _compare(account: int, cached: CachedList, *, is_feed: bool) -> Comparison |
         is_feed=is_feed,
         pulled=int_array(cached.pulled),
         floor=cached.floor,
-        mark=cached.mark,
+        watermark=cached.watermark,
     )
     if cached.generation != generation or (is_feed and cached.graph_version != graph_version):
         return None

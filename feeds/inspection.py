@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from core import outbox
+from core.db.sql import Statement
 from core.models import Job
 from core.outages import Outage
-from core.sql import Statement
-from feeds import lists
-from feeds.definition import left_out_reason
-from feeds.lists import CachedList
-from posts.sightings import surroundings
+from feeds.read.definition import left_out_reason
+from feeds.store import lists
+from feeds.store.lists import CachedList
+from posts.actions import DELIVER_POST
 from posts.visibility import hidden_reason
+from posts.visible_posts import post_joins_sql
 
 
 class Delivery(Enum):
@@ -42,7 +42,7 @@ _RULES = Statement(
     SELECT verdict.* FROM accounts_account viewer, feeds_site, LATERAL (
         SELECT {hidden_reason()}, {left_out_reason()},
             p.author_id, generation, viewer.graph_version
-        FROM {surroundings("$post")}
+        FROM {post_joins_sql("$post")}
     ) verdict WHERE viewer.id = $viewer
     """,
     viewer="int",
@@ -66,7 +66,7 @@ def inspect(*, viewer: int, post: int) -> Finding:
 
 def _delivery(viewer: int, post: int, author: int, versions: list[int]) -> Delivery:
     # Asked before Redis, so that a job that ends in between does not look like a lost one.
-    is_queued = Job.objects.filter(kind=outbox.Kind.DELIVER_POST, subject=post).exists()
+    is_queued = Job.objects.filter(kind=DELIVER_POST, subject=post).exists()
     [feed] = lists.read(lists.feed_keys([viewer]), renew=False)
     if feed is None:
         return Delivery.NOT_CACHED
@@ -82,7 +82,7 @@ def _delivery(viewer: int, post: int, author: int, versions: list[int]) -> Deliv
         source = own
     if post <= source.floor:
         return Delivery.BELOW_FLOOR
-    return Delivery.WAITING if is_queued or post > source.mark else Delivery.MISSING
+    return Delivery.WAITING if is_queued or post > source.watermark else Delivery.MISSING
 
 
 def _holds(cached: CachedList, post: int) -> bool:

@@ -7,7 +7,9 @@ class Site(models.Model):
     """The one row of state that all feeds share."""
 
     generation = models.BigIntegerField(help_text="Lists built in an earlier one are stale.")
-    horizon = models.BigIntegerField(help_text="Every post at or below this id is committed.")
+    commit_watermark = models.BigIntegerField(
+        help_text="Every post at or below this id is committed."
+    )
 
 
 class PulledAuthor(models.Model):

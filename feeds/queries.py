@@ -1,15 +1,15 @@
 """Feeds and authors' lists straight from PostgreSQL: the fallback, and the source of rebuilds.
 
-Each is one statement, so its posts, its versions and its mark are of the same moment.
+Each is one statement, so its posts, its versions and its watermark are of the same moment.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from core.db.sql import PreparedStatement, int_array
 from core.ids import MAX_ID
-from core.sql import Statement, int_array
-from feeds.lists import ENTRY, CachedList, Entries
+from feeds.store.lists import ENTRY, CachedList, Entries
 from posts.queries import ON_TIMELINE
 
 _PACKED = "coalesce(string_agg(int8send(id) || int4send(author), '' ORDER BY id), '')"
@@ -48,7 +48,7 @@ _PROBED = f"""
         {_newest_by("author", above="(SELECT id FROM bound)", limit="$count")} newest
     ORDER BY id DESC LIMIT $count
 """
-_FEED = Statement(
+_FEED = PreparedStatement(
     f"""
     WITH me AS (
         SELECT following_count AS follows, graph_version FROM accounts_account WHERE id = $viewer
@@ -66,7 +66,7 @@ _FEED = Statement(
             (SELECT {_PACKED} FROM ({_SKIMMED}) chosen HAVING count(*) = $count),
             (SELECT {_PACKED} FROM ({_PROBED}) chosen)
         ),
-        horizon, generation,
+        commit_watermark, generation,
         (SELECT graph_version FROM me),
         ARRAY(SELECT author FROM pulled)
     FROM feeds_site
@@ -78,11 +78,11 @@ _FEED = Statement(
     leave_pulled="bool",
     many="int",
 )
-_AUTHORS = Statement(
+_AUTHORS = PreparedStatement(
     f"""
     SELECT
         (SELECT {_PACKED} FROM {_newest_by("author", above="0", limit="$count")} newest),
-        horizon, generation
+        commit_watermark, generation
     FROM feeds_site, unnest($authors) WITH ORDINALITY AS wanted(author, place) ORDER BY place
     """,
     authors="int[]",

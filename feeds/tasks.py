@@ -1,7 +1,11 @@
-"""The kinds of outbox job that this app does."""
+"""This app's background work."""
 
-from core.outbox import Handler, Kind, handlers
-from feeds import actions, delivery
+from core.jobs.outbox import Handler, handlers
+from core.jobs.periodic import TICK_SECONDS, every
+from feeds import actions
+from feeds.fanout import delivery, watermark
+from posts.actions import DELIVER_POST
 
-handlers[Kind.DELIVER_POST] = Handler(delivery.deliver, give_up=delivery.give_up)
-handlers[Kind.START_PULLING] = Handler(actions.start_pulling)
+handlers[DELIVER_POST] = Handler(delivery.deliver, give_up=delivery.give_up)
+handlers[actions.START_PULLING] = Handler(actions.start_pulling)
+every(TICK_SECONDS, watermark.advance_watermarks)

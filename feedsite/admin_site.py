@@ -1,10 +1,13 @@
-"""The admin's name, and the order of its menu."""
+"""The admin's name, the order of its menu, and how it hashes passwords."""
 
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin import apps
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.http import HttpRequest
+
+from core.concurrency import in_thread
 
 _APPS = ["moderation", "monitoring", "ranking"]
 _SCREENS = ["Case", "ModeratedPost", "ModeratedAccount", "Inspection"]
@@ -29,3 +32,10 @@ class Site(admin.AdminSite):
 
 class AdminConfig(apps.AdminConfig):
     default_site = "feedsite.admin_site.Site"
+
+
+class PasswordHasher(PBKDF2PasswordHasher):
+    """Django's default, in a thread, so that a login stops no other request."""
+
+    def encode(self, password: str, salt: str, iterations: int | None = None) -> str:
+        return in_thread(super().encode, password, salt, iterations)

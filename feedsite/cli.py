@@ -5,15 +5,16 @@ import signal
 import sys
 from importlib.metadata import version
 
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
-from django.db import OperationalError
-
-from core.outages import is_database_outage
-from feedsite.ops import preflight, usage
-
 
 def main() -> None:
+    # Imported here, because a web process imports this module again before it sets up gevent.
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+    from django.db import OperationalError
+
+    from core.outages import is_database_outage
+    from feedsite.server import preflight, usage
+
     os.environ["DJANGO_SETTINGS_MODULE"] = "feedsite.settings"
     try:
         preflight.check(sys.argv[1:])

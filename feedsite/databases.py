@@ -6,7 +6,7 @@ from typing import Any
 import environ
 
 SESSION_SETTINGS = {
-    # Only core.sql binds on the server, so the ORM's queries keep their custom plans.
+    # Only core.db.sql binds on the server, so the ORM's queries keep their custom plans.
     "plan_cache_mode": "force_generic_plan",
     "jit": "off",
     "random_page_cost": "1.1",

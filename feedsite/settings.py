@@ -5,12 +5,13 @@ import os
 from datetime import timedelta
 from urllib.parse import urlsplit
 
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 from kombu import Queue
 
-from feedsite import databases, logs
+from core import logs
+from feedsite import databases, openapi
 from feedsite import environment as env
-from feedsite.api import openapi
 
 FEEDSITE_DATA = env.load_data_folder()
 
@@ -58,7 +59,7 @@ FEEDSITE_CDN_URL = env.web_address(
     "FEEDSITE_CDN_URL", FEEDSITE_S3_BUCKET and f"{FEEDSITE_S3_ENDPOINT}/{FEEDSITE_S3_BUCKET}"
 )
 
-# Each web thread and worker process holds one of PostgreSQL's connections: 100, by default.
+# More would need more than the 100 connections that PostgreSQL allows by default.
 _processes = min(os.cpu_count() or 1, 8)
 FEEDSITE_WEB_WORKERS = env.number("FEEDSITE_WEB_WORKERS", _processes, least=1, most=256)
 FEEDSITE_WEB_THREADS = env.number("FEEDSITE_WEB_THREADS", 2, least=1, most=256)
@@ -86,14 +87,17 @@ ROOT_URLCONF = "feedsite.urls"
 INSTALLED_APPS = [
     "feedsite",
     "feedsite.monitoring",
-    "moderation",
-    "feeds",
-    "ranking",
-    "posts",
-    "social",
-    "accounts",
+    # From the lowest up, which is the order of their steps in an erasure and an import.
     "core",
+    "accounts",
+    "social",
+    "posts",
+    "ranking",
+    "feeds",
+    "moderation",
+    "notifications",
     "axes",
+    "corsheaders",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "feedsite.admin_site.AdminConfig",
@@ -103,8 +107,11 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
 ]
-# For the admin. The API under /v1 is served without any.
 MIDDLEWARE = [
+    "core.http.middleware.identify",
+    "corsheaders.middleware.CorsMiddleware",
+    "core.http.middleware.admit",
+    # The API's views are called from `admit`. The rest is for the admin and other pages.
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -114,6 +121,13 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+CORS_ALLOW_ALL_ORIGINS = "*" in FEEDSITE_CORS_ORIGINS
+CORS_ALLOWED_ORIGINS = sorted(FEEDSITE_CORS_ORIGINS - {"*"})
+# None of these paths reads a cookie. The admin does, so it is never shared.
+CORS_URLS_REGEX = r"/(v1/|uploads/|media/|openapi\.json)" if FEEDSITE_CORS_ORIGINS else "(?!)"
+CORS_ALLOW_HEADERS = ["Authorization", "*"]  # The wildcard leaves that one out.
+CORS_EXPOSE_HEADERS = ["Content-Range", "Retry-After", "WWW-Authenticate", "X-Request-Id"]
+CORS_PREFLIGHT_MAX_AGE = 7_200
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -138,6 +152,7 @@ AUTHENTICATION_BACKENDS = [
 FEEDSITE_DEMO_PASSWORD = env.secret("FEEDSITE_DEMO_PASSWORD", least_bytes=16)
 if FEEDSITE_DEMO_PASSWORD:
     AUTHENTICATION_BACKENDS.append("feedsite.demo.moderator.Backend")
+PASSWORD_HASHERS = ["feedsite.admin_site.PasswordHasher", *global_settings.PASSWORD_HASHERS[1:]]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
@@ -166,14 +181,27 @@ DATABASES = {
         for number, url in enumerate(FEEDSITE_STANDBY_URLS, start=1)
     },
 }
-DATABASE_ROUTERS = ["core.sql.Router"]
+DATABASE_ROUTERS = ["core.db.sql.Router"]
+CACHES = {
+    "default": {
+        "BACKEND": "django_redis.cache.RedisCache",
+        "LOCATION": FEEDSITE_CACHE_URL,
+        "KEY_PREFIX": "django",
+        "OPTIONS": {
+            "SERIALIZER": "django_redis.serializers.json.JSONSerializer",
+            "IGNORE_EXCEPTIONS": True,  # Redis may be down at any time.
+            "CONNECTION_POOL_KWARGS": {"retry": None},
+            "SOCKET_CONNECT_TIMEOUT": 0.5,
+            "SOCKET_TIMEOUT": 0.5,
+        },
+    }
+}
 
 REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "EXCEPTION_HANDLER": "core.http.responses.handle_exception",
     "UNAUTHENTICATED_USER": None,
 }
 SPECTACULAR_SETTINGS = openapi.SETTINGS
@@ -195,7 +223,7 @@ CELERY_TASK_QUEUES = [
     Queue(CELERY_TASK_DEFAULT_QUEUE),
     Queue(OUTBOX_QUEUE, routing_key=OUTBOX_QUEUE),
 ]
-CELERY_IMPORTS = ["feedsite.ops.worker_process"]
+CELERY_IMPORTS = ["feedsite.server.worker_process"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False

@@ -18,13 +18,15 @@ from core.errors import Invalid
 from core.rate_limits import Limit, spend
 from core.validation import check_until
 from moderation import queries
-from moderation.models import AuditEntry, Case, Report, Verb
+from moderation.models import AuditEntry, Case, ModerationEvent, Report, Verb
 from moderation.rules import FOR_GOOD, Decision, check_complaint
 from posts import actions as post_actions
 from posts import queries as posts
-from posts.media import upkeep
+from posts.media import cleanup
 from posts.models import Post
 from social import actions as social_actions
+
+REPORT_LIMIT = Limit("REPORTS", "reports", "FEEDSITE_REPORTS_PER_MINUTE")
 
 
 def report_post(post_id: int, *, reporter: Account, reason: str) -> int:
@@ -46,7 +48,7 @@ def _report(*, reporter: int, account: int, post: int | None, reason: str) -> in
     accounts.check_may_write(locked[reporter])
     if locked[account].erased_at:
         raise posts.not_found() if post else accounts.not_found(locked[account].handle)
-    spend(reporter, Limit.REPORTS)
+    spend(reporter, REPORT_LIMIT)
     case, _ = Case.objects.select_for_update().get_or_create(
         account_id=account, post_id=post, outcome=None
     )
@@ -55,7 +57,7 @@ def _report(*, reporter: int, account: int, post: int | None, reason: str) -> in
     )
     if is_new:
         Case.objects.filter(id=case.id).update(reporter_count=F("reporter_count") + 1)
-        events.record(events.Type.REPORT_CREATED, actor=reporter, account=account, post=post)
+        events.record(ModerationEvent.REPORT_CREATED, actor=reporter, account=account, post=post)
     return report.id
 
 
@@ -73,7 +75,7 @@ def take_down(post_id: int, decision: Decision) -> bool:
     closed = _close_open(Verb.TAKE_DOWN, account=post.author_id, post=post.id)
     if not (post.taken_down_at or post.deleted_at):
         Post.objects.filter(id=post.id).update(taken_down_at=Now())
-        upkeep.review_posts([post.id])
+        cleanup.review_posts([post.id])
     elif not closed:
         return False
     return _log(Verb.TAKE_DOWN, decision, account=post.author_id, post=post.id)
@@ -85,7 +87,7 @@ def restore_post(post_id: int, decision: Decision) -> bool:
     if not post.taken_down_at or post.deleted_at:
         return False
     Post.objects.filter(id=post.id).update(taken_down_at=None)
-    upkeep.review_posts([post.id])
+    cleanup.review_posts([post.id])
     return _log(Verb.RESTORE_POST, decision, account=post.author_id, post=post.id)
 
 
@@ -200,5 +202,5 @@ def _log(
         target_id=target,
         until=until,
     )
-    events.record(events.Type(f"moderation.{verb}"), account=account, post=post)
+    events.record(ModerationEvent(f"moderation.{verb}"), account=account, post=post)
     return True

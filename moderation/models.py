@@ -6,6 +6,7 @@ from django.db.models.functions import Now
 
 from accounts.models import Account
 from core import ids
+from core.events import EventType
 from core.models import reference
 from moderation.rules import FOR_GOOD
 from posts.models import Post
@@ -128,3 +129,15 @@ class AuditEntry(models.Model):
             models.Index(fields=["target"], name="audit_by_target"),
             models.Index(fields=["moderator", "id"], name="audit_by_moderator"),
         ]
+
+
+class ModerationEvent(EventType):
+    REPORT_CREATED = "report.created"
+    DISMISSED = "moderation.dismiss"
+    TAKEN_DOWN = "moderation.take_down"
+    POST_RESTORED = "moderation.restore_post"
+    POST_REMOVED = "moderation.delete_post"
+    SUSPENDED = "moderation.suspend"
+    ACCOUNT_RESTORED = "moderation.restore_account"
+    BLOCK_IMPOSED = "moderation.block"
+    BLOCK_LIFTED = "moderation.unblock"

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import Count, Model, OuterRef, Q, QuerySet
 
+from core.db.sql import Statement
 from core.errors import NotFound
-from core.paging import Slice, Window, cut
-from core.sql import Statement
+from core.paging import PageRequest, Slice, cut
 from moderation.models import AuditEntry, Case, Report, Verb
 from posts import queries as posts
 from posts.models import Post
@@ -51,12 +51,14 @@ def reportable(post_id: int, *, reporter: int) -> Post:
     return Post.objects.get(id=posts.subject_of(post_id))
 
 
-def page(window: Window, *sources: QuerySet[M], key: str = "id") -> Slice[M]:
+def page(page_request: PageRequest, *sources: QuerySet[M], key: str = "id") -> Slice[M]:
     """Merge the sources into one page, highest key first."""
-    beyond = {f"{key}__lt": window.past} if window.past else {}
-    found = (source.filter(**beyond).order_by(f"-{key}")[: window.lookahead] for source in sources)
+    beyond = {f"{key}__lt": page_request.past} if page_request.past else {}
+    found = (
+        source.filter(**beyond).order_by(f"-{key}")[: page_request.lookahead] for source in sources
+    )
     keyed = [(getattr(row, key), row) for row in chain(*found)]
-    return cut(sorted(keyed, key=lambda pair: -pair[0]), window)
+    return cut(sorted(keyed, key=lambda pair: -pair[0]), page_request)
 
 
 def cases() -> QuerySet[Case]:
@@ -69,9 +71,9 @@ def get_case(case_id: int) -> Case:
     raise NotFound("case_not_found", "There is no such case.")
 
 
-def queue(window: Window, among: Q | None = None) -> Slice[Case]:
+def queue(page_request: PageRequest, among: Q | None = None) -> Slice[Case]:
     """Return open cases: those with the most reporters first, then the oldest."""
-    return page(window, cases().filter(among or Q(), outcome=None), key="urgency")
+    return page(page_request, cases().filter(among or Q(), outcome=None), key="urgency")
 
 
 def latest_reports(of: Sequence[Case], *, each: int) -> dict[int, list[Report]]:

@@ -5,7 +5,7 @@ from django.db.models.functions import Now
 
 from accounts import queries as accounts
 from core.errors import Problem
-from core.paging import Slice, Window, cut
+from core.paging import PageRequest, Slice, cut
 from moderation.models import ModeratedAccount, ModeratedPost
 from moderation.queries import page
 from posts import references, word_search
@@ -34,7 +34,9 @@ def all_posts() -> QuerySet[ModeratedPost]:
     return ModeratedPost.objects.select_related("author")
 
 
-def find_posts(text: str, window: Window, *, taken_down: bool = False) -> Slice[ModeratedPost]:
+def find_posts(
+    text: str, page_request: PageRequest, *, taken_down: bool = False
+) -> Slice[ModeratedPost]:
     """Search by a post's id, or by whole words and an `@author`. Newest first."""
     if (named := post_id(text)) and (found := list(all_posts().filter(id=named))):
         return Slice(found)
@@ -43,34 +45,38 @@ def find_posts(text: str, window: Window, *, taken_down: bool = False) -> Slice[
     if author == 0:
         return Slice([])
     if terms:
-        chosen = word_search.newest(" ".join(terms), window, author=author, taken_down=taken_down)
-        return page(window, all_posts().filter(id__in=chosen))
-    return list_posts(window, author=author, taken_down=taken_down)
+        chosen = word_search.newest(
+            " ".join(terms), page_request, author=author, taken_down=taken_down
+        )
+        return page(page_request, all_posts().filter(id__in=chosen))
+    return list_posts(page_request, author=author, taken_down=taken_down)
 
 
 def list_posts(
-    window: Window, *, author: int | None, taken_down: bool = False
+    page_request: PageRequest, *, author: int | None, taken_down: bool = False
 ) -> Slice[ModeratedPost]:
     matches = all_posts().filter(deleted_at=None)
     if taken_down:
         matches = matches.filter(taken_down_at__isnull=False)
     if author is None:
-        return page(window, matches)
+        return page(page_request, matches)
     # An author's posts and replies are in two indexes.
     theirs = matches.filter(author=author)
-    return page(window, theirs.filter(reply_to=None), theirs.exclude(reply_to=None))
+    return page(page_request, theirs.filter(reply_to=None), theirs.exclude(reply_to=None))
 
 
-def find_accounts(text: str, window: Window, *, suspended: bool) -> Slice[ModeratedAccount]:
+def find_accounts(
+    text: str, page_request: PageRequest, *, suspended: bool
+) -> Slice[ModeratedAccount]:
     """List the newest accounts, or those whose id starts with the text, in order of that id."""
     matches = ModeratedAccount.objects.filter(erased_at=None)
     if suspended:
         matches = matches.filter(suspended_until__gt=Now())
     if not text:
-        return page(window, matches)
+        return page(page_request, matches)
     matches = matches.filter(handle__startswith=text.removeprefix("@"))
-    if window.past:
-        last = ModeratedAccount.objects.filter(id=window.past).values("handle")
+    if page_request.past:
+        last = ModeratedAccount.objects.filter(id=page_request.past).values("handle")
         matches = matches.filter(handle__gt=Subquery(last))
-    found = matches.order_by("handle")[: window.lookahead]
-    return cut([(account.id, account) for account in found], window)
+    found = matches.order_by("handle")[: page_request.lookahead]
+    return cut([(account.id, account) for account in found], page_request)

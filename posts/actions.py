@@ -8,17 +8,22 @@ from django.db import IntegrityError, transaction
 from accounts import queries as accounts
 from accounts.models import Account
 from accounts.queries import BACKEND
-from core import events, ids, outbox
+from core import events, ids
+from core.db.sql import PreparedStatement, Statement, hashed, int_array
 from core.errors import Conflict, Forbidden, Invalid, Problem
-from core.events import Type
+from core.jobs import outbox
 from core.rate_limits import Limit, spend
-from core.sql import Statement, hashed, int_array
 from core.validation import check_data
 from posts import counters, idempotency, queries, references, words
-from posts.media import attaching, upkeep
-from posts.models import Audience, Post
+from posts.media import attaching, cleanup
+from posts.models import Audience, Post, PostEvent
 from posts.rules import Draft
-from posts.sightings import Sighting
+from posts.visible_posts import VisiblePost
+
+DROP_COPIES = outbox.JobKind("drop_copies")
+DELIVER_POST = outbox.JobKind("deliver_post", optional=True, stall_seconds=15)
+POST_LIMIT = Limit("POSTS", "posts and reposts", "FEEDSITE_POSTS_PER_MINUTE")
+DELETE_LIMIT = Limit("DELETES", "deletions", "FEEDSITE_ACTIONS_PER_MINUTE")
 
 _COLUMNS = {
     "id": "bigint",
@@ -35,7 +40,7 @@ _COLUMNS = {
     "data": "text",
 }
 # The ORM's own insert would cost a fifth of a publish.
-_INSERT = Statement(
+_INSERT = PreparedStatement(
     f"INSERT INTO posts_post ({', '.join(_COLUMNS)}) VALUES (${', $'.join(_COLUMNS)})", **_COLUMNS
 )
 # The subqueries see the rows as they were. The order has two batches lock their counters in turn.
@@ -65,7 +70,7 @@ _HASH_EXTERNAL_IDS = Statement(
     authors="int[]",
     count="int",
 )
-_COUNT_POST = Statement(
+_COUNT_POST = PreparedStatement(
     "UPDATE accounts_account SET post_count = post_count + $change WHERE id = $author",
     author="int",
     change="int",
@@ -91,7 +96,7 @@ def _publish(
     author = accounts.check_may_write(accounts.lock(author.id)[author.id])
     if idempotency_key and (first := idempotency.recall(author.id, idempotency_key, draft)):
         return first
-    spend(author.id, Limit.POSTS)
+    spend(author.id, POST_LIMIT)
     excluded = _excluded_ids(draft.excluded)
     thread, answered, host = _thread_for(draft.reply_to, viewer=author.id)
     post = Post(
@@ -107,7 +112,7 @@ def _publish(
         external_id=draft.external_id,
     )
     _store(post)
-    event = Type.REPLY_CREATED if thread else Type.POST_CREATED
+    event = PostEvent.REPLY_CREATED if thread else PostEvent.POST_CREATED
     concerned = [account for account in (answered, host) if account]
     events.record(event, actor=author.id, post=post.id, concerned=concerned)
     attaching.attach(files, post.id)
@@ -129,12 +134,12 @@ def repost(account: Account, post_id: int) -> int:
         id=original, audience=Audience.PUBLIC, author__private=False
     ).exists():
         raise Forbidden("not_repostable", "Only public posts of public accounts can be reposted.")
-    spend(account.id, Limit.POSTS)
+    spend(account.id, POST_LIMIT)
     post = Post(
         author=account, repost_of_id=original, audience="public", content="", words="", data="{}"
     )
     _store(post)
-    events.record(Type.REPOST_CREATED, actor=account.id, post=post.id, concerned=[author])
+    events.record(PostEvent.REPOST_CREATED, actor=account.id, post=post.id, concerned=[author])
     return post.id
 
 
@@ -157,11 +162,11 @@ def delete(post_id: int, *, by: int) -> None:
         raise Forbidden("not_author", "Only its author can delete a post.")
     accounts.lock(author, by)
     if tombstone([post_id]):
-        outbox.record(outbox.Kind.DROP_COPIES, post_id)
-        event = Type.REPLY_DELETED if host else Type.POST_DELETED
-        events.record(Type.REPOST_DELETED if original else event, actor=by, post=post_id)
+        outbox.record(DROP_COPIES, post_id)
+        event = PostEvent.REPLY_DELETED if host else PostEvent.POST_DELETED
+        events.record(PostEvent.REPOST_DELETED if original else event, actor=by, post=post_id)
         if by != BACKEND:
-            spend(by, Limit.DELETES)
+            spend(by, DELETE_LIMIT)
 
 
 def tombstone(post_ids: Sequence[int]) -> int:
@@ -170,7 +175,7 @@ def tombstone(post_ids: Sequence[int]) -> int:
     for _, author, thread, original, _ in deleted:
         _count(Post(author_id=author, reply_to_id=thread, repost_of_id=original), -1)
     if to_review := [post for post, *_, had_media_or_replies in deleted if had_media_or_replies]:
-        upkeep.review_posts(to_review)
+        cleanup.review_posts(to_review)
     return len(deleted)
 
 
@@ -202,14 +207,14 @@ def _thread_for(reference: str | None, *, viewer: int) -> tuple[int | None, ...]
     return first.subject, target.subject_author, first.subject_author
 
 
-def _first_post_of(post: Sighting, *, viewer: int) -> Sighting:
+def _first_post_of(post: VisiblePost, *, viewer: int) -> VisiblePost:
     """Refuse a hidden thread, in which an author can still read their reply but not add to it."""
     first = Post.objects.values_list("reply_to", flat=True).get(id=post.subject)
     return queries.one_visible(first, viewer=viewer) if first else post
 
 
 def _store(post: Post) -> None:
-    post.id = ids.draw_above_horizon()
+    post.id = ids.draw_above_commit_watermark()
     try:
         media = post.media and msgspec.json.encode(post.media).decode()
         _INSERT.run(**{name: getattr(post, name) for name in _COLUMNS} | {"media": media})
@@ -221,7 +226,7 @@ def _store(post: Post) -> None:
     _count(post, +1)
     if post.reply_to_id is None:
         audience_size = post.author.follower_count.bit_length()
-        outbox.record(outbox.Kind.DELIVER_POST, post.id, priority=audience_size)
+        outbox.record(DELIVER_POST, post.id, priority=audience_size)
 
 
 def _count(post: Post, change: int) -> None:

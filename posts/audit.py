@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import F
 
 from accounts.models import Account
-from core.sql import Statement, int_array
+from core.db.sql import Statement, int_array
 from posts import counters
 from posts.queries import ON_TIMELINE
 

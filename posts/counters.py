@@ -2,11 +2,11 @@
 
 import random
 
-from core.sql import Statement
+from core.db.sql import PreparedStatement
 
 SHARDS = 16
 
-_ADD = Statement(
+_ADD = PreparedStatement(
     """
     INSERT INTO posts_counter AS c (post_id, shard, likes, replies, reposts)
     VALUES ($post, $shard, $likes, $replies, $reposts)

@@ -4,10 +4,14 @@ from django.db import transaction
 
 from accounts.models import Account
 from core import events
+from core.db.sql import PreparedStatement, Statement
 from core.rate_limits import Limit, spend
-from core.sql import Statement
 from posts import counters, queries
-from posts.models import Hide, Like, Reaction, Save
+from posts.models import Hide, Like, PostEvent, Reaction, Save
+
+REACTION_LIMIT = Limit(
+    "REACTIONS", "changes to likes, saves and hidden posts", "FEEDSITE_ACTIONS_PER_MINUTE"
+)
 
 
 class Toggle:
@@ -17,7 +21,7 @@ class Toggle:
         self._is_counted = model is Like
         self._goes_to_original = goes_to_original
         table = model._meta.db_table
-        self._insert = Statement(
+        self._insert = PreparedStatement(
             f"""
             INSERT INTO {table} (account_id, post_id, since) VALUES ($account, $post, draw_ids(1))
             ON CONFLICT DO NOTHING RETURNING true
@@ -25,7 +29,7 @@ class Toggle:
             account="int",
             post="bigint",
         )
-        self._delete = Statement(
+        self._delete = PreparedStatement(
             f"DELETE FROM {table} WHERE account_id = $account AND post_id = $post RETURNING true",
             account="int",
             post="bigint",
@@ -33,21 +37,21 @@ class Toggle:
 
     @transaction.atomic
     def add(self, account: Account, post: int) -> None:
-        spend(account.id, Limit.REACTIONS)
+        spend(account.id, REACTION_LIMIT)
         seen = queries.one_visible(post, viewer=account.id)
         post = seen.subject if self._goes_to_original else post
         if self._insert.value(account=account.id, post=post) and self._is_counted:
             author = seen.subject_author
-            events.record(events.Type.LIKE_CREATED, actor=account.id, post=post, concerned=[author])
+            events.record(PostEvent.LIKE_CREATED, actor=account.id, post=post, concerned=[author])
             counters.add(post, likes=+1)
 
     @transaction.atomic
     def remove(self, account: Account, post: int) -> None:
         """Undo it, whether or not the account may still see the post."""
-        spend(account.id, Limit.REACTIONS)
+        spend(account.id, REACTION_LIMIT)
         post = queries.subject_of(post) if self._goes_to_original else post
         if self._delete.value(account=account.id, post=post) and self._is_counted:
-            events.record(events.Type.LIKE_DELETED, actor=account.id, post=post)
+            events.record(PostEvent.LIKE_DELETED, actor=account.id, post=post)
             counters.add(post, likes=-1)
 
 

@@ -1,4 +1,4 @@
-"""Turning sightings into the items of a page, from cached bodies and authors."""
+"""Turning visible_posts into the items of a page, from cached bodies and authors."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -10,12 +10,12 @@ from msgspec.json import decode
 from msgspec.structs import replace
 
 from core import ids
-from core.cache import Fragments
-from core.sql import Statement, int_array
+from core.db.sql import PreparedStatement, int_array
+from core.redis.cache import TwoLevelCache
 from posts import metrics
 from posts.items import Attachment, Author, Item, PostCounts, ViewerState
 from posts.media.addresses import base_url, locate
-from posts.sightings import Sighting
+from posts.visible_posts import VisiblePost
 
 LIFETIME = timedelta(days=1)
 
@@ -32,14 +32,14 @@ class Body(Struct, array_like=True, gc=False):
     data: Raw
 
 
-_BODIES = Statement(
+_BODIES = PreparedStatement(
     """
     SELECT id, content, coalesce(media, '[]')::text, audience, reply_to_id, data
     FROM posts_post WHERE id = ANY($ids)
     """,
     ids="bigint[]",
 )
-_AUTHORS = Statement(
+_AUTHORS = PreparedStatement(
     "SELECT id, handle, name, avatar_url FROM accounts_account WHERE id = ANY($ids)", ids="int[]"
 )
 
@@ -67,7 +67,7 @@ def _load_authors(keys: list[tuple[int, int]]) -> dict[tuple[int, int], Author]:
 
 
 # No setting is in a key or a value, so any role can purge what any other has cached.
-_bodies = Fragments(
+_bodies = TwoLevelCache(
     Body,
     name=lambda post: f"post:{post}",
     load=partial(load_bodies, ""),
@@ -76,9 +76,9 @@ _bodies = Fragments(
     in_process=metrics.CONTENT_IN_PROCESS,
     in_redis=metrics.CONTENT_IN_REDIS,
 )
-_authors = Fragments(
+_authors = TwoLevelCache(
     Author,
-    name=lambda key: f"author:{key[0]}:{key[1]}",
+    name=lambda key: f"author:{key[1]}",
     load=_load_authors,
     lifetime=LIFETIME,
     local_bytes=32 * 2**20,
@@ -91,19 +91,20 @@ def drop_bodies(post_ids: Sequence[int]) -> None:
     _bodies.drop(post_ids)
 
 
-def drop_author(account: int, *, version: int) -> None:
-    _authors.drop([(account, version)])
+def drop_author(version: int) -> None:
+    """No two accounts have the same version, so it alone names a profile in Redis."""
+    _authors.drop([(0, version)])
 
 
-def hydrate(sightings: Sequence[Sighting]) -> list[Item]:
-    reposts = [seen for seen in sightings if seen.original]
-    posts = [seen.id for seen in sightings] + [seen.original for seen in reposts]
-    cards = [(seen.author, seen.author_version) for seen in sightings]
+def hydrate(visible_posts: Sequence[VisiblePost]) -> list[Item]:
+    reposts = [seen for seen in visible_posts if seen.original]
+    posts = [seen.id for seen in visible_posts] + [seen.original for seen in reposts]
+    cards = [(seen.author, seen.author_version) for seen in visible_posts]
     cards += [(seen.original_author, seen.original_author_version) for seen in reposts]
     bodies, authors = _bodies.get_many(posts), _authors.get_many(cards)
-    items = list(map(_item, bodies, authors, [*sightings, *reposts]))
-    page, originals = items[: len(sightings)], iter(items[len(sightings) :])
-    for item, seen in zip(page, sightings, strict=True):
+    items = list(map(_item, bodies, authors, [*visible_posts, *reposts]))
+    page, originals = items[: len(visible_posts)], iter(items[len(visible_posts) :])
+    for item, seen in zip(page, visible_posts, strict=True):
         if seen.original:
             item.repost_of, item.excluded = next(originals), UNSET
     return page
@@ -114,7 +115,7 @@ def _with_whole_url(file: Attachment) -> Attachment:
     return replace(file, url=base_url() + file.url) if file.url.startswith("/") else file
 
 
-def _item(body: Body, author: Author, seen: Sighting) -> Item:
+def _item(body: Body, author: Author, seen: VisiblePost) -> Item:
     return Item(
         body.id,
         body.content,

@@ -6,14 +6,14 @@ from hashlib import sha256
 import msgspec
 from django.db.models.functions import Now
 
+from core.db.sql import PreparedStatement
 from core.errors import Invalid
-from core.sql import Statement
 from posts.models import IdempotencyKey
 from posts.rules import Draft
 
 LIFETIME = timedelta(hours=24)
 
-_RECALL = Statement(
+_RECALL = PreparedStatement(
     """
     SELECT post_id, fingerprint FROM posts_idempotencykey
     WHERE account_id = $account AND key = $key AND created_at > now() - $lifetime
@@ -22,7 +22,7 @@ _RECALL = Statement(
     key="text",
     lifetime="interval",
 )
-_REMEMBER = Statement(
+_REMEMBER = PreparedStatement(
     """
     INSERT INTO posts_idempotencykey (account_id, key, fingerprint, post_id)
     VALUES ($account, $key, $fingerprint, $post)

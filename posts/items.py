@@ -54,3 +54,20 @@ class Item(Struct, gc=False):
     excluded: Annotated[list[str], described("Shown only to the author.")] | UnsetType = field(
         default=UNSET, name="except"
     )
+
+
+BODY_EXAMPLE: dict[str, object] = {
+    "id": "1886261234567890944",
+    "content": "Hello",
+    "created_at": "2027-01-03T14:00:00.123Z",
+    "media": [],
+    "audience": "public",
+    "reply_to": None,
+    "repost_of": None,
+    "data": {},
+}
+EXAMPLE = BODY_EXAMPLE | {
+    "author": {"id": "asha", "name": "Asha", "avatar_url": "https://example.com/asha.jpg"},
+    "counts": {"likes": 3, "replies": 1, "reposts": 0},
+    "viewer": {"liked": False, "saved": False, "reposted": False},
+}

@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 
 from accounts.models import Account
+from core.events import EventType
 from core.models import reference
 
 
@@ -196,3 +197,14 @@ class MediaFile(models.Model):
     def keys(self) -> list[str]:
         """Where it may be. A review only ever moves it away from the first."""
         return [f"withheld/{self.key}", self.withheld_key, self.key]
+
+
+class PostEvent(EventType):
+    POST_CREATED = "post.created"
+    POST_DELETED = "post.deleted"
+    REPLY_CREATED = "reply.created"
+    REPLY_DELETED = "reply.deleted"
+    REPOST_CREATED = "repost.created"
+    REPOST_DELETED = "repost.deleted"
+    LIKE_CREATED = "like.created"
+    LIKE_DELETED = "like.deleted"

@@ -2,41 +2,41 @@
 
 from collections.abc import Sequence
 
+from core.db.sql import PreparedStatement, int_array
 from core.errors import NotFound
 from core.ids import MAX_ID
-from core.paging import Slice, Window, cut
-from core.sql import Statement, int_array
+from core.paging import PageRequest, Slice, cut
 from posts.hydration import hydrate
 from posts.items import Item
-from posts.sightings import Sighting, sight
 from posts.visibility import may_see_any_by
+from posts.visible_posts import VisiblePost, visible_post_sql
 from social.profiles import AccountList
 from social.relations import mutes
 
 MAX_SCANNED = 2_000
 """A page ends early rather than look through more hidden posts than this."""
 
-_BY_IDS = Statement(
+_BY_IDS = PreparedStatement(
     f"""
-    SELECT seen.* FROM unnest($ids) WITH ORDINALITY AS wanted(id, place), {sight("wanted.id")} seen
+    SELECT seen.* FROM unnest($ids) WITH ORDINALITY AS wanted(id, place), {visible_post_sql("wanted.id")} seen
     ORDER BY place
     """,
     viewer="int",
     ids="bigint[]",
 )
-_ORIGINAL = Statement("SELECT repost_of_id FROM posts_post WHERE id = $post", post="bigint")
+_ORIGINAL = PreparedStatement("SELECT repost_of_id FROM posts_post WHERE id = $post", post="bigint")
 
 
 def not_found() -> NotFound:
     return NotFound("post_not_found", "There is no such post.")
 
 
-def visible(post_ids: Sequence[int], *, viewer: int) -> list[Sighting]:
+def visible(post_ids: Sequence[int], *, viewer: int) -> list[VisiblePost]:
     """Return those that the viewer may see, in the order given."""
-    return [Sighting(*row) for row in _BY_IDS.rows(viewer=viewer, ids=int_array(post_ids))]
+    return [VisiblePost(*row) for row in _BY_IDS.rows(viewer=viewer, ids=int_array(post_ids))]
 
 
-def one_visible(post_id: int, *, viewer: int) -> Sighting:
+def one_visible(post_id: int, *, viewer: int) -> VisiblePost:
     if found := visible([post_id], viewer=viewer):
         return found[0]
     raise not_found()
@@ -57,13 +57,13 @@ class PostList:
         self._start = 0 if oldest_first else MAX_ID
         beyond, order = (">", "key") if oldest_first else ("<", "key DESC")
         # The last row scanned comes back even if hidden, to say where to go on from.
-        self._statement = Statement(
+        self._statement = PreparedStatement(
             f"""
             SELECT key, place, seen.* FROM (
                 SELECT *, row_number() OVER (ORDER BY {order} ROWS UNBOUNDED PRECEDING) AS place
                 FROM ({query}) listed WHERE key {beyond} $past
                 ORDER BY {order} LIMIT $scan
-            ) scanned LEFT JOIN {sight("scanned.post", where=where)} seen ON true
+            ) scanned LEFT JOIN {visible_post_sql("scanned.post", where=where)} seen ON true
             WHERE seen.id IS NOT NULL OR place = $scan
             ORDER BY {order} LIMIT $limit
             """,
@@ -74,12 +74,12 @@ class PostList:
             scan="int",
         )
 
-    def page(self, owner: int, window: Window, *, viewer: int) -> Slice[Item]:
-        past = window.past or self._start
+    def page(self, owner: int, page_request: PageRequest, *, viewer: int) -> Slice[Item]:
+        past = page_request.past or self._start
         rows = self._statement.rows(
-            viewer=viewer, owner=owner, past=past, limit=window.lookahead, scan=MAX_SCANNED
+            viewer=viewer, owner=owner, past=past, limit=page_request.lookahead, scan=MAX_SCANNED
         )
-        page = cut([(key, Sighting(*seen)) for key, _, *seen in rows if seen[0]], window)
+        page = cut([(key, VisiblePost(*seen)) for key, _, *seen in rows if seen[0]], page_request)
         scan_ended_at = rows[-1][0] if rows and rows[-1][1] == MAX_SCANNED else None
         return Slice(hydrate(page.items), page.last_key or scan_ended_at)
 

@@ -1,8 +1,15 @@
-"""The kinds of outbox job that this app does."""
+"""This app's background work."""
 
-from core.outbox import Handler, Kind, handlers
-from posts import hydration
-from posts.media import upkeep
+from accounts.actions import DROP_PROFILE_COPY
+from core.jobs.outbox import Handler, handlers
+from core.jobs.periodic import every
+from posts import actions, hydration, idempotency
+from posts.media import cleanup
+from social.actions import VISIBILITY_CHANGED
 
-handlers[Kind.REVIEW_MEDIA] = Handler(upkeep.review_next)
-handlers[Kind.DROP_COPIES] = Handler(lambda post, _: hydration.drop_bodies([post]))
+handlers[cleanup.REVIEW_MEDIA] = Handler(cleanup.review_next)
+handlers[VISIBILITY_CHANGED] = Handler(cleanup.review_author)
+handlers[actions.DROP_COPIES] = Handler(lambda post, _: hydration.drop_bodies([post]))
+handlers[DROP_PROFILE_COPY] = Handler(lambda version, _: hydration.drop_author(version))
+every(10, cleanup.sweep)
+every(60, idempotency.prune)

@@ -12,9 +12,9 @@ from itertools import chain, islice, pairwise
 
 from django.db import connection
 
+from core.db.sql import PreparedStatement, Statement, int_array
 from core.ids import MAX_ID
-from core.paging import Window
-from core.sql import Statement, int_array
+from core.paging import PageRequest
 from posts import words
 
 CROWD = 250
@@ -29,7 +29,7 @@ _KEYS = f"""(
     || CASE WHEN taken_down_at IS NOT NULL THEN ARRAY[{_TAKEN_DOWN}::bigint] END
 )"""
 # A short period of 1970 has the same number as a long one since, hence the test of `$shift`.
-_MATCHES = Statement(
+_MATCHES = PreparedStatement(
     f"""
     SELECT count(*), coalesce((array_agg(id ORDER BY id DESC))[:$wanted], '{{}}') FROM (
         SELECT id FROM posts_post
@@ -67,15 +67,17 @@ def fill_words() -> None:
             last = rows[-1][0]
 
 
-def newest(text: str, window: Window, *, author: int | None, taken_down: bool) -> list[int]:
+def newest(
+    text: str, page_request: PageRequest, *, author: int | None, taken_down: bool
+) -> list[int]:
     """Return the ids of a page of matches, and of its lookahead."""
     if not (terms := words.to_search(text)):
         return []
     keys = ([] if author is None else [~author]) + ([_TAKEN_DOWN] if taken_down else [])
-    search = _Search(terms, keys, window)
+    search = _Search(terms, keys, page_request)
     [(first, last)] = _EXTENT.rows()
-    stretches = _stretches(first=first, last=min(last, window.past or last))
-    return list(islice(chain.from_iterable(map(search.within, stretches)), window.lookahead))
+    stretches = _stretches(first=first, last=min(last, page_request.past or last))
+    return list(islice(chain.from_iterable(map(search.within, stretches)), page_request.lookahead))
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,7 @@ def _stretches(*, first: int, last: int) -> Iterator[_Stretch]:
 class _Search:
     terms: list[str]
     keys: list[int]
-    window: Window
+    page_request: PageRequest
 
     def within(self, stretch: _Stretch) -> Iterator[int]:
         """Yield the newest matches, asking no more than it takes for those that are consumed."""
@@ -125,9 +127,9 @@ class _Search:
             periods=int_array(list(stretch.periods)),
             shift=_SHIFTS[stretch.level],
             keys=int_array(self.keys),
-            past=self.window.past or MAX_ID,
+            past=self.page_request.past or MAX_ID,
             most=most,
-            wanted=self.window.lookahead,
+            wanted=self.page_request.lookahead,
         )
         if count != most:
             yield from ids

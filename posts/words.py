@@ -15,7 +15,9 @@ MAX_TERM_LENGTH = 64
 # Japanese, Chinese and others write no spaces between words, and Korean joins endings to them.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}+")
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
+_WORD = regex.compile(r"[\p{L}\p{Nd}][\p{L}\p{Nd}\p{Mn}\p{Mc}]*")
+# Accents, Hebrew and Arabic vowel marks, and the line that stretches an Arabic word.
+_OPTIONAL_MARKS = regex.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670]")
 _PART = regex.compile(rf"([{_UNSPACED}]+)|([^ {_UNSPACED}]+)")
 
 
@@ -41,8 +43,8 @@ def _terms(text: str, *, every_character: bool) -> Iterator[str]:
 
 
 def _fold(text: str) -> str:
-    """Return the words with spaces between, in one letter case and one Unicode form."""
+    """Return the words with spaces between, in one letter case and form, with no accents."""
     # Symbols go first, or normalizing would turn "scam™" into one word.
     words = " ".join(_WORD.findall(_INVISIBLE.sub("", text)))
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", words).casefold())
-    return folded.replace("i\N{COMBINING DOT ABOVE}", "i")  # The lower case of Turkish "İ".
+    folded = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", words).casefold())
+    return unicodedata.normalize("NFC", folded).replace("\N{LATIN SMALL LETTER DOTLESS I}", "i")

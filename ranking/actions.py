@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from core.sql import Statement
+from core.db.sql import Statement
 from ranking.models import Ranker
 
 # Readers pass, but two choices take turns.

@@ -11,12 +11,15 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Account
-from core import ids, outbox
+from core import ids
+from core.db.sql import Statement, int_array
+from core.jobs import outbox
 from core.models import Job
-from core.sql import Statement, int_array
 from ranking import viewer_store
 from ranking.models import Refresh
 from ranking.signals import sql_delay_of, sql_growth_at, sql_seconds_of
+
+REFRESH_AFFINITY = outbox.JobKind("refresh_affinity", heavy=True, optional=True)
 
 INTERVAL = timedelta(hours=1)
 SLICE_ACCOUNTS = 200
@@ -103,8 +106,8 @@ def schedule() -> None:
     if not progress.has_counted(_an_interval_ago()):
         # One that was set aside is tried again after an interval, not at once.
         is_current = Q(set_aside=False) | Q(not_before__gt=timezone.now() - INTERVAL)
-        if not Job.objects.filter(is_current, kind=outbox.Kind.REFRESH_AFFINITY).exists():
-            outbox.record(outbox.Kind.REFRESH_AFFINITY, 0)
+        if not Job.objects.filter(is_current, kind=REFRESH_AFFINITY).exists():
+            outbox.record(REFRESH_AFFINITY, 0)
 
 
 def note_changed_past() -> None:

@@ -97,7 +97,7 @@ class Features:
         return np.log2(self.values + 1)
 
 
-def describe(signals: Signals, names: tuple[str, ...] = NAMES) -> Features:
+def compute_features(signals: Signals, names: tuple[str, ...] = NAMES) -> Features:
     values = np.empty((len(names), len(signals.ages)), dtype=np.float32)
     for row, name in enumerate(names):
         values[row] = _FORMULAS[name](signals)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from ranking import deadline, stores
-from ranking.features import NAMES, describe
+from ranking.features import NAMES, compute_features
 from ranking.scorers import LIGHT_NAMES, light_scores
 from ranking.signals import Signals
 
@@ -45,7 +45,7 @@ class Ranking:
         return np.lexsort((-self.scores * (self.tiers != _OWN), self.tiers))
 
     def explain(self, posts: Iterable[int]) -> Iterator[Explanation]:
-        rows = describe(self.signals).values
+        rows = compute_features(self.signals).values
         for post in posts:
             [index] = np.flatnonzero(self.ids == post)
             values = dict(zip(NAMES, rows[index].tolist(), strict=True))
@@ -64,7 +64,7 @@ def rank(
     """Score candidates that are given newest first. Raises `ScoringFailed` if that fails."""
     with deadline.failing_softly():
         signals = stores.gather(viewer, ids, authors, graph_version=graph_version)
-        scores = light_scores(describe(signals, LIGHT_NAMES)).astype(np.float64)
+        scores = light_scores(compute_features(signals, LIGHT_NAMES)).astype(np.float64)
         has_model = deadline.has_model()
     tiers = np.full(len(ids), _SHORTLISTED, np.int8)
     tiers[_places_of(seen, among=ids)] = _SEEN_SHORTLISTED
@@ -73,7 +73,7 @@ def rank(
     if has_model:
         is_seen = tiers == _SEEN_SHORTLISTED
         shortlist = _best(scores - is_seen * (np.ptp(scores) + 1), count=SHORTLIST)
-        scores[shortlist] = deadline.score(describe(signals).take(shortlist))
+        scores[shortlist] = deadline.score(compute_features(signals).take(shortlist))
         tiers += 1
         tiers[shortlist] -= 1
 

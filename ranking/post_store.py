@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from core.sql import Statement, impatiently, int_array
+from core.db.sql import PreparedStatement, int_array, short_lock_timeout
 from ranking import metrics
 from ranking.record_cache import RecordCache
 from ranking.signals import POST, Records, growth, sql_has_media, sql_seconds_of
@@ -23,7 +23,7 @@ _LAST_ENGAGEMENT = """greatest(
         SELECT max(id) FROM posts_post WHERE reply_to_id = o.id AND deleted_at IS NULL
     ) END
 )"""
-_LOAD = Statement(
+_LOAD = PreparedStatement(
     f"""
     SELECT coalesce(likes, 0), coalesce(replies, 0), coalesce(reposts, 0),
         {sql_has_media("o", "image")}, {sql_has_media("o", "video")}, p.repost_of_id IS NOT NULL,
@@ -64,7 +64,7 @@ def read(ids: NDArray[np.int64], *, ages: NDArray[np.float64], now: float) -> Re
     if stale:
         # Those that would soon need a statement of their own share this one.
         due = staleness > 0.5
-        with impatiently():
+        with short_lock_timeout():
             rows = _LOAD.rows(ids=int_array(ids[due].tolist()), growth=growth(now))
         records[due] = loaded = np.array(rows, dtype=POST)
         _cache().put(ids[due], loaded, now=now)

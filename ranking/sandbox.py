@@ -23,8 +23,6 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import close_old_connections
 from django.utils.module_loading import import_string
 
-from core.turns import giving_way
-
 START_SECONDS = 60
 GRACE_SECONDS = 1
 """How long a late scorer has to answer before it is killed."""
@@ -56,7 +54,7 @@ class Sandbox:
             raise TimeoutError("Every process of the scorer is stuck or starting.") from None
         try:
             child.pipe.send(features)
-            scores = giving_way(lambda: child.reply(within=self._timeout))
+            scores = child.reply(within=self._timeout)
         except ScorerError:
             self._idle.put(child)
             raise
@@ -89,6 +87,8 @@ class Sandbox:
 class _Child:
     def __init__(self, scorer: str) -> None:
         self.pipe, theirs = Pipe()
+        for end in (self.pipe, theirs):
+            os.set_blocking(end.fileno(), True)  # gevent makes sockets that do not block.
         # The project comes first, as the scorer's folder may hold a `core` of its own.
         paths = [str(Path(__file__).parents[1]), *filter(None, sys.path)]
         with theirs:

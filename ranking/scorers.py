@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from core.sql import Statement, impatiently
+from core.db.sql import Statement, short_lock_timeout
 from ranking.features import Features
 from ranking.models import Ranker
 from ranking.network import Network
@@ -94,7 +94,7 @@ class ModelScorer:
 
     def live(self) -> Scorer:
         if time.monotonic() - self._checked_at >= CHECK_SECONDS:
-            with impatiently():
+            with short_lock_timeout():
                 self._check()
         return self._live[1]
 

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from core.db.sql import exists
 from core.ids import SEQUENCE_BITS
-from core.sql import exists
 
 HALF_LIFE = timedelta(days=90)
 """Of every total between accounts. A post's own counts do not fade."""

@@ -1,6 +1,8 @@
-"""The kinds of outbox job that this app does."""
+"""This app's background work."""
 
-from core.outbox import Handler, Kind, handlers
+from core.jobs.outbox import Handler, handlers
+from core.jobs.periodic import every
 from ranking import affinity
 
-handlers[Kind.REFRESH_AFFINITY] = Handler(affinity.count_what_is_due)
+handlers[affinity.REFRESH_AFFINITY] = Handler(affinity.count_what_is_due)
+every(5, affinity.schedule)

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from core.db.sql import PreparedStatement, short_lock_timeout
 from core.outages import Outage
-from core.redis import Command, cache_store
-from core.sql import Statement, impatiently
+from core.redis.store import Command, cache_store
 from ranking import metrics
 from ranking.signals import JUST_FOLLOWED, TIE, Habits, Records, growth, sql_seconds_of
 
@@ -22,7 +22,7 @@ _AUTHOR = np.dtype("<i4")
 _STRANGER = np.iinfo(_AUTHOR).max
 """Ends the authors, with a blank record, so that every search lands on one."""
 
-_LOAD = Statement(
+_LOAD = PreparedStatement(
     f"""
     SELECT followee_id, coalesce(given.given / $growth, 0), coalesce(given.given_at, 0),
         coalesce(received.given / $growth, 0), coalesce(received.given_at, 0),
@@ -45,7 +45,7 @@ _LOAD = Statement(
     growth="float8",
     recently="float8",
 )
-_HABITS = Statement(
+_HABITS = PreparedStatement(
     """
     SELECT given / $growth, given_at, delays / $growth
     FROM ranking_activity WHERE account_id = $viewer
@@ -80,7 +80,7 @@ def read(viewer: int, *, graph_version: int, now: float) -> Ties:
             metrics.VIEWER_STORE.hits.add()
             return ties
     metrics.VIEWER_STORE.misses.add()
-    with impatiently():
+    with short_lock_timeout():
         ties = _load(viewer, graph_version=graph_version, now=now)
     with suppress(Outage):
         store.call(b"SETEX", _key(viewer), LIFETIME_SECONDS, _pack(ties))

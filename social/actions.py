@@ -11,20 +11,24 @@ from accounts import actions as account_actions
 from accounts import queries as accounts
 from accounts.models import Account
 from accounts.rules import ProfileChanges
-from core import events, ids, outbox
+from core import events, ids
 from core.errors import Conflict, Invalid, NotFound
-from core.events import Type
+from core.jobs import outbox
 from core.rate_limits import Limit, spend
 from core.validation import check_until
 from social import edges, queries
-from social.models import Block, FollowRequest, Mute
+from social.models import Block, FollowRequest, GraphEvent, Mute
+
+VISIBILITY_CHANGED = outbox.JobKind("visibility_changed")
+FOLLOW_LIMIT = Limit("FOLLOWS", "changes to follows", "FEEDSITE_ACTIONS_PER_MINUTE")
+BLOCK_LIMIT = Limit("BLOCKS", "changes to blocks and mutes", "FEEDSITE_ACTIONS_PER_MINUTE")
 
 
 @transaction.atomic
 def follow(*, follower: Account, followee: Account) -> None:
     """Follow an account, or ask to if it is private. A repeat changes nothing."""
     _refuse_self(follower, followee, "follow")
-    follower, followee = _begin(Limit.FOLLOWS, actor=follower, other=followee)
+    follower, followee = _begin(FOLLOW_LIMIT, actor=follower, other=followee)
     queries.check_visible(followee, viewer=follower.id)
     if Block.objects.filter(pk=(follower.id, followee.id)).exists():
         raise Conflict("blocking", f"Unblock `{followee.handle}` before following it.")
@@ -36,28 +40,28 @@ def follow(*, follower: Account, followee: Account) -> None:
             account=follower, target=followee, defaults={"since": ids.draw()}
         )
         if is_new:
-            _announce(Type.REQUEST_CREATED, actor=follower.id, other=followee.id)
+            _announce(GraphEvent.REQUEST_CREATED, actor=follower.id, other=followee.id)
     else:
         edges.add(followers=[follower.id], followee=followee.id)
-        _announce(Type.FOLLOW_CREATED, actor=follower.id, other=followee.id)
+        _announce(GraphEvent.FOLLOW_CREATED, actor=follower.id, other=followee.id)
 
 
 @transaction.atomic
 def unfollow(*, follower: Account, followee: Account) -> None:
     """End a follow, or withdraw the request for one."""
-    _begin(Limit.FOLLOWS, actor=follower, other=followee)
+    _begin(FOLLOW_LIMIT, actor=follower, other=followee)
     _leave(follower=follower.id, followee=followee.id)
 
 
 @transaction.atomic
 def remove_follower(*, followee: Account, follower: Account) -> None:
-    _begin(Limit.FOLLOWS, actor=followee, other=follower)
+    _begin(FOLLOW_LIMIT, actor=followee, other=follower)
     _turn_away(followee=followee.id, follower=follower.id)
 
 
 @transaction.atomic
 def accept_request(*, followee: Account, follower: Account) -> None:
-    followee, follower = _begin(Limit.FOLLOWS, actor=followee, other=follower)
+    followee, follower = _begin(FOLLOW_LIMIT, actor=followee, other=follower)
     if FollowRequest.objects.filter(pk=(follower.id, followee.id)).exists():
         _check_room_to_follow(follower)
         _accept(followee=followee.id, followers=[follower.id])
@@ -67,14 +71,14 @@ def accept_request(*, followee: Account, follower: Account) -> None:
 
 @transaction.atomic
 def reject_request(*, followee: Account, follower: Account) -> None:
-    _begin(Limit.FOLLOWS, actor=followee, other=follower)
+    _begin(FOLLOW_LIMIT, actor=followee, other=follower)
     if FollowRequest.objects.filter(pk=(follower.id, followee.id)).exists():
         _turn_away(followee=followee.id, follower=follower.id)
 
 
 @transaction.atomic
 def block(*, account: Account, target: Account) -> None:
-    _begin(Limit.SHIELDS, actor=account, other=target)
+    _begin(BLOCK_LIMIT, actor=account, other=target)
     _block(account=account, target=target)
 
 
@@ -93,13 +97,13 @@ def _block(*, account: Account, target: Account) -> bool:
         account=account, target=target, defaults={"since": ids.draw()}
     )
     if is_new:
-        events.record(Type.BLOCK_CREATED, actor=account.id, account=target.id)
+        events.record(GraphEvent.BLOCK_CREATED, actor=account.id, account=target.id)
     return is_new
 
 
 @transaction.atomic
 def unblock(*, account: Account, target: Account) -> None:
-    spend(account.id, Limit.SHIELDS)
+    spend(account.id, BLOCK_LIMIT)
     lift_block(account=account, target=target)
 
 
@@ -108,7 +112,7 @@ def lift_block(*, account: Account, target: Account) -> bool:
     """Remove a block, and return whether there was one."""
     removed, _ = Block.objects.filter(pk=(account.id, target.id)).delete()
     if removed:
-        events.record(Type.BLOCK_DELETED, actor=account.id, account=target.id)
+        events.record(GraphEvent.BLOCK_DELETED, actor=account.id, account=target.id)
     return bool(removed)
 
 
@@ -117,7 +121,7 @@ def mute(*, account: Account, target: Account, until: datetime | None = None) ->
     """Keep an account out of the home feed. Muting again replaces the end."""
     _refuse_self(account, target, "mute")
     until = check_until(until)
-    _begin(Limit.SHIELDS, actor=account, other=target)
+    _begin(BLOCK_LIMIT, actor=account, other=target)
     Mute.objects.filter(pk=(account.id, target.id), until__lte=timezone.now()).delete()
     if not Mute.objects.filter(pk=(account.id, target.id)).update(until=until):
         Mute.objects.create(account=account, target=target, since=ids.draw(), until=until)
@@ -125,7 +129,7 @@ def mute(*, account: Account, target: Account, until: datetime | None = None) ->
 
 @transaction.atomic
 def unmute(*, account: Account, target: Account) -> None:
-    spend(account.id, Limit.SHIELDS)
+    spend(account.id, BLOCK_LIMIT)
     Mute.objects.filter(pk=(account.id, target.id)).delete()
 
 
@@ -152,10 +156,14 @@ def save_profile(handle: str, changes: ProfileChanges) -> bool:
     return created
 
 
+def prune_mutes() -> None:
+    Mute.objects.filter(until__lt=timezone.now()).delete()
+
+
 def announce_visibility_change(account_id: int) -> None:
     """Have a worker review the files of an account's posts, and of the replies to them."""
     # Ahead of the job that moves files, which may be long.
-    outbox.record(outbox.Kind.REVIEW_MEDIA, account_id, priority=outbox.BACKGROUND - 1)
+    outbox.record(VISIBILITY_CHANGED, account_id, priority=outbox.BACKGROUND - 1)
 
 
 def _begin(limit: Limit, *, actor: Account, other: Account) -> tuple[Account, Account]:
@@ -169,24 +177,24 @@ def _begin(limit: Limit, *, actor: Account, other: Account) -> tuple[Account, Ac
 def _accept(*, followee: int, followers: list[int]) -> None:
     edges.add(followers=followers, followee=followee)
     for follower in followers:
-        _announce(Type.REQUEST_ACCEPTED, actor=followee, other=follower)
+        _announce(GraphEvent.REQUEST_ACCEPTED, actor=followee, other=follower)
 
 
 def _leave(*, follower: int, followee: int) -> None:
     followed, requested = edges.remove(follower=follower, followee=followee)
     if followed or requested:
-        event = Type.FOLLOW_DELETED if followed else Type.REQUEST_DELETED
+        event = GraphEvent.FOLLOW_DELETED if followed else GraphEvent.REQUEST_DELETED
         events.record(event, actor=follower, account=followee)
 
 
 def _turn_away(*, followee: int, follower: int) -> None:
     followed, requested = edges.remove(follower=follower, followee=followee)
     if followed or requested:
-        event = Type.FOLLOWER_REMOVED if followed else Type.REQUEST_REJECTED
+        event = GraphEvent.FOLLOWER_REMOVED if followed else GraphEvent.REQUEST_REJECTED
         events.record(event, actor=followee, account=follower)
 
 
-def _announce(event: Type, *, actor: int, other: int) -> None:
+def _announce(event: GraphEvent, *, actor: int, other: int) -> None:
     events.record(event, actor=actor, account=other, concerned=[other])
 
 

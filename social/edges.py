@@ -5,9 +5,31 @@ Callers hold the lock of every account involved.
 
 from collections.abc import Sequence
 
-from core.sql import Statement, int_array
+from core.db.sql import Statement, int_array
 
 _PAIRS = "(SELECT unnest($followers), $followee)"
+
+
+def counting(gains: str) -> str:
+    """Return SQL that adds a FROM item's `following` and `followers` to each `account`'s counts."""
+    return f"""
+        WITH gains AS (SELECT * FROM {gains})
+        UPDATE accounts_account SET
+            following_count = following_count + following,
+            follower_count = follower_count + followers,
+            graph_version = CASE following WHEN 0 THEN graph_version ELSE (SELECT draw_ids(1)) END
+        FROM gains WHERE id = account AND id = ANY(ARRAY(SELECT account FROM gains))
+    """
+
+
+def gains_from(follows: str, *, by: int) -> str:
+    """Return what `counting` takes, for a table of follows that were added (+1) or removed (-1)."""
+    return f"""(
+        SELECT account, sum(following) AS following, sum(followers) AS followers
+        FROM {follows}, LATERAL (VALUES (follower_id, {by}, 0), (followee_id, 0, {by}))
+            AS ends(account, following, followers)
+        GROUP BY account
+    ) summed"""
 
 
 def _change(pairs: str, follows: str, *, by: int) -> str:
@@ -17,20 +39,7 @@ def _change(pairs: str, follows: str, *, by: int) -> str:
             DELETE FROM social_followrequest WHERE (account_id, target_id) IN {pairs} RETURNING true
         ), changed AS (
             {follows} RETURNING follower_id, followee_id
-        ), counted AS (
-            SELECT account, sum(following) AS following, sum(followers) AS followers
-            FROM changed, LATERAL (VALUES (follower_id, {by}, 0), (followee_id, 0, {by}))
-                AS ends(account, following, followers)
-            GROUP BY account
-        ), accounts AS (
-            UPDATE accounts_account SET
-                following_count = following_count + following,
-                follower_count = follower_count + followers,
-                graph_version = CASE following
-                    WHEN 0 THEN graph_version ELSE (SELECT draw_ids(1))
-                END
-            FROM counted WHERE id = account AND id = ANY(ARRAY(SELECT account FROM counted))
-        )
+        ), counted AS ({counting(gains_from("changed", by=by))})
         SELECT EXISTS (SELECT FROM changed), EXISTS (SELECT FROM requests)
     """
 

@@ -1,6 +1,7 @@
 from django.db import models
 
 from accounts.models import Account
+from core.events import EventType
 from core.models import reference
 
 
@@ -16,7 +17,7 @@ class Follow(models.Model):
         ]
 
 
-class Stance(models.Model):
+class AccountEdge(models.Model):
     """Something that one account holds towards another."""
 
     pk = models.CompositePrimaryKey("account", "target")
@@ -28,12 +29,12 @@ class Stance(models.Model):
         abstract = True
 
 
-class FollowRequest(Stance):
+class FollowRequest(AccountEdge):
     class Meta:
         indexes = [models.Index(fields=["target", "since"], name="request_inbox")]
 
 
-class Block(Stance):
+class Block(AccountEdge):
     class Meta:
         indexes = [
             models.Index(fields=["account", "since"], name="block_list"),
@@ -41,7 +42,7 @@ class Block(Stance):
         ]
 
 
-class Mute(Stance):
+class Mute(AccountEdge):
     until = models.DateTimeField(null=True)
 
     class Meta:
@@ -49,3 +50,15 @@ class Mute(Stance):
             models.Index(fields=["account", "since"], name="mute_list"),
             models.Index(fields=["target"], name="mute_by_target"),
         ]
+
+
+class GraphEvent(EventType):
+    FOLLOW_CREATED = "follow.created"
+    FOLLOW_DELETED = "follow.deleted"
+    FOLLOWER_REMOVED = "follower.removed"
+    REQUEST_CREATED = "request.created"
+    REQUEST_DELETED = "request.deleted"
+    REQUEST_ACCEPTED = "request.accepted"
+    REQUEST_REJECTED = "request.rejected"
+    BLOCK_CREATED = "block.created"
+    BLOCK_DELETED = "block.deleted"

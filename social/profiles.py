@@ -9,9 +9,9 @@ from msgspec import Raw, Struct
 from accounts import queries as accounts
 from accounts.queries import BACKEND, in_good_standing
 from accounts.rules import is_handle
+from core.db.sql import PreparedStatement, Row
 from core.ids import MAX_ID
-from core.paging import Slice, Window, cut
-from core.sql import Row, Statement
+from core.paging import PageRequest, Slice, cut
 from core.validation import Data, described
 from social.relations import MUTE_IS_RUNNING, blocks, follows, mutes, requests
 
@@ -45,6 +45,17 @@ class Profile(Struct):
     viewer: Relationship
 
 
+EXAMPLE = {
+    "id": "asha",
+    "name": "Asha",
+    "avatar_url": "https://example.com/asha.jpg",
+    "private": False,
+    "data": {"city": "Pune"},
+    "counts": {"followers": 12, "following": 30, "posts": 4},
+    "viewer": dict.fromkeys(["following", "requested", "followed_by", "blocking", "muting"], False)
+    | {"muting_until": None},
+}
+
 _COLUMNS = f"""
     a.handle, a.name, a.avatar_url, a.private, a.data,
     a.follower_count, a.following_count, a.post_count,
@@ -61,7 +72,7 @@ IS_VISIBLE = f"""(
 )"""
 """Whether `$viewer` may know of the account `a`."""
 
-_BY_HANDLES = Statement(
+_BY_HANDLES = PreparedStatement(
     f"""
     SELECT {_COLUMNS} FROM unnest($handles) WITH ORDINALITY AS wanted(handle, place)
     JOIN accounts_account a ON a.handle = wanted.handle COLLATE "C"
@@ -111,7 +122,7 @@ class AccountList:
         whole_for_owner: bool = False,
     ) -> None:
         is_own = "$viewer = $owner AND a.erased_at IS NULL" if whole_for_owner else "false"
-        self._statement = Statement(
+        self._statement = PreparedStatement(
             f"""
             SELECT edge.since, profile.* FROM (
                 SELECT since, {member} AS member FROM {table}
@@ -129,11 +140,14 @@ class AccountList:
             limit="int",
         )
 
-    def page(self, owner: int, window: Window, *, viewer: int) -> Slice[Profile]:
+    def page(self, owner: int, page_request: PageRequest, *, viewer: int) -> Slice[Profile]:
         rows = self._statement.rows(
-            viewer=viewer, owner=owner, past=window.past or MAX_ID, limit=window.lookahead
+            viewer=viewer,
+            owner=owner,
+            past=page_request.past or MAX_ID,
+            limit=page_request.lookahead,
         )
         listed = [
             (row[0], _profile(row[2:]) if row[1] else _id_only(_profile(row[2:]))) for row in rows
         ]
-        return cut(listed, window)
+        return cut(listed, page_request)

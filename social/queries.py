@@ -5,8 +5,8 @@ from functools import partial
 from accounts import queries as accounts
 from accounts.models import Account
 from accounts.queries import BACKEND
+from core.db.sql import PreparedStatement
 from core.errors import Forbidden
-from core.sql import Statement
 from social.models import FollowRequest
 from social.profiles import IS_VISIBLE, AccountList
 from social.relations import MUTE_IS_RUNNING, follows
@@ -19,15 +19,15 @@ REQUESTS = AccountList("social_followrequest", owner="target_id", member="accoun
 BLOCKS = _undoable("social_block", owner="account_id", member="target_id")
 MUTES = _undoable("social_mute", owner="account_id", member="target_id", where=MUTE_IS_RUNNING)
 
-_IS_FOLLOWING = Statement(
+_IS_FOLLOWING = PreparedStatement(
     f"SELECT {follows('$follower', '$followee')}", follower="int", followee="int"
 )
-_IS_VISIBLE = Statement(
+_IS_VISIBLE = PreparedStatement(
     f"SELECT {IS_VISIBLE} FROM accounts_account a WHERE a.id = $account",
     viewer="int",
     account="int",
 )
-_FOLLOWER_BATCH = Statement(
+_FOLLOWER_BATCH = PreparedStatement(
     """
     SELECT array_agg(follower_id), max(since) FROM (
         SELECT follower_id, since FROM social_follow

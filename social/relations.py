@@ -1,6 +1,6 @@
 """SQL conditions on two accounts, each given as a SQL expression for its id."""
 
-from core.sql import exists
+from core.db.sql import exists
 
 
 def follows(follower: str, followee: str, also: str = "true") -> str:

@@ -11,26 +11,37 @@ import psycopg
 import redis
 from django.apps import apps
 from django.conf import settings
-from django.core.signals import setting_changed
-from django.db import connection, connections
-from django.test import Client, override_settings
+from django.core.signals import request_finished, request_started, setting_changed
+from django.db import close_old_connections, connection, connections
+from django.test import RequestFactory, override_settings
 
-import feeds.tasks  # noqa: F401 - registers the outbox's handlers, as a worker's start does
-import feedsite.tasks  # noqa: F401
-import posts.tasks  # noqa: F401
-import ranking.tasks  # noqa: F401
-from accounts.queries import presumed_id
-from core import ids, outbox
-from core.redis import Store, store_at
-from core.redis_cluster import cluster_at
-from core.sql import Statement
+from accounts.queries import cached_id
+from core import ids
+from core.db.sql import PreparedStatement
+from core.jobs import outbox
+from core.redis.cluster import cluster_at
+from core.redis.store import Store, store_at
+from feeds.fanout.watermark import advance_watermarks
 from feeds.models import Site
-from feeds.settling import settle
-from feedsite.ops.ports import free_port
+from feedsite.server.ports import free_port
+from feedsite.wsgi import django_application
+from posts import hydration
 from ranking import post_store
 
-_HANDLER = Client().handler  # Loading the middleware takes longer than most calls.
 _cluster_client = cache(redis.RedisCluster.from_url)
+
+
+def serve(*arguments, **options):
+    """Answer a request through the handler and the middleware that a web process uses."""
+    environ = RequestFactory().generic(*arguments, **options).environ
+    # Building the request has decoded the path, which a server hands over as Latin-1.
+    environ["PATH_INFO"] = environ["PATH_INFO"].encode().decode("latin-1")
+    for signal in (request_started, request_finished):
+        signal.disconnect(close_old_connections)  # A test may have a transaction open.
+    response = django_application(environ, lambda *_: None)
+    assert response.status_code != 500, "The log has the cause."
+    response.json = lambda: json.loads(response.content)
+    return response
 
 
 class Caller:
@@ -46,11 +57,7 @@ class Caller:
         query = {name: value for name, value in query.items() if value is not None}
         data = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body)
         headers = self.headers | (headers or {})
-        client = Client()
-        client.handler = _HANDLER
-        return client.generic(
-            method, path, data, "application/json", headers=headers, query_params=query
-        )
+        return serve(method, path, data, "application/json", headers=headers, query_params=query)
 
     def ok(self, method, path, body=None, **options):
         response = self.call(method, path, body, **options)
@@ -139,11 +146,12 @@ class App:
         guard = "ALTER TABLE moderation_auditentry {} TRIGGER append_only"
         with connection.cursor() as cursor:
             cursor.execute(f"{guard.format('DISABLE')}; {deletions}; {guard.format('ENABLE')}")
-        Site.objects.create(generation=ids.draw(), horizon=ids.draw())
+        Site.objects.create(generation=ids.draw(), commit_watermark=ids.draw())
         self.flush()
-        presumed_id.cache_clear()
+        cached_id.cache_clear()
         post_store.forget()
-        settle()
+        hydration._bodies._local.clear()  # An imported post has the same id in every test.
+        advance_watermarks()
 
     def account(self, handle, **profile):
         self.server.put(f"/v1/accounts/{handle}", profile)
@@ -163,9 +171,9 @@ class App:
 
     def catch_up(self):
         """Do what the worker and the scheduler would, until nothing is left."""
-        settle()
+        advance_watermarks()
         assert not outbox.drain(seconds=60)
-        settle()
+        advance_watermarks()
 
     def flush(self):
         for store in self.stores:
@@ -182,7 +190,7 @@ class App:
         self.flush()
         for store, key, value in snapshot:
             store.restore(key, 3_600_000, value)
-            if key.startswith(b"settled"):
+            if key.startswith(b"watermark"):
                 store.hset(key, "history", "that of the server before the restart")
 
 
@@ -215,7 +223,7 @@ def costs():
 
     with (
         spy(psycopg.Cursor, "execute") as orm,
-        spy(Statement, "rows") as prepared,
+        spy(PreparedStatement, "rows") as prepared,
         spy(Store, "pipeline") as round_trips,
     ):
         yield lambda: (orm.call_count + prepared.call_count, round_trips.call_count)

@@ -5,8 +5,8 @@ import subprocess
 import redis
 
 from benchmarks.waiting import wait_for
-from feedsite.ops.ports import LOOPBACK, free_port
-from feedsite.ops.private_redis import redis_binary
+from feedsite.local.private_redis import redis_binary
+from feedsite.server.ports import LOOPBACK, free_port
 
 SHARDS = 3
 SLOTS = 16_384

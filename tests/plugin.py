@@ -9,7 +9,7 @@ import pytest
 from django.core.management import CommandError
 
 from benchmarks.site import is_site_setting
-from feedsite.ops.stores import open_stores
+from feedsite.local.stores import open_stores
 from tests.cluster import Cluster
 
 

@@ -8,12 +8,12 @@ from urllib.parse import urlsplit
 from PIL import Image
 
 from benchmarks.client import FEED
+from benchmarks.datasets import GROUP, STAR, Dataset
 from benchmarks.figures import Figure
 from benchmarks.run import Run
 from benchmarks.staff import moderator_cookie
 from benchmarks.stopwatch import Call, make, time_in_turn
 from benchmarks.suite.pages import grown
-from benchmarks.towns import GROUP, STAR, Town
 
 Case = tuple[str, list[Call]]
 
@@ -29,19 +29,19 @@ ADMIN_LISTS = [
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    sites = [town.driver.site for town in run.towns]
-    for (name, calls), (_, large_calls) in zip(*map(_cases, run.towns), strict=True):
+    sites = [dataset.driver.site for dataset in run.datasets]
+    for (name, calls), (_, large_calls) in zip(*map(_cases, run.datasets), strict=True):
         cases = list(zip(sites, (calls, large_calls), strict=True))
         small, large = time_in_turn(cases, repeatable=calls[0].method == "GET")
-        for town in run.towns:
-            town.driver.stores.wait_for_delivery()
+        for dataset in run.datasets:
+            dataset.driver.stores.wait_for_delivery()
         yield grown(name, small, large)
 
 
-def _cases(town: Town) -> Iterator[Case]:
+def _cases(dataset: Dataset) -> Iterator[Case]:
     """Each case is made only once those before it have run."""
     for part in (_reading, _publishing, _engaging, _relating, _media, _moderating, _accounts):
-        yield from part(town)
+        yield from part(dataset)
 
 
 def _each(
@@ -66,8 +66,8 @@ def _list(path: str, accounts: list[str] | None = None) -> Case:
     return _each("GET", path, [""] * GROUP, accounts, check=_has_items)
 
 
-def _reading(town: Town) -> Iterator[Case]:
-    us, others, posts = town.users(), town.users(), town.recent_posts()
+def _reading(dataset: Dataset) -> Iterator[Case]:
+    us, others, posts = dataset.users(), dataset.users(), dataset.recent_posts()
     yield _each("GET", "/v1/accounts/{}", others, us, check=lambda one: one["counts"]["following"])
     for name in ("posts", "followers", "following"):
         yield _each("GET", "/v1/accounts/{}/" + name, others, us, check=_has_items)
@@ -75,7 +75,7 @@ def _reading(town: Town) -> Iterator[Case]:
     yield _each("GET", "/v1/posts/{}", posts, us, check=lambda one: one["id"] in posts)
     yield _each("GET", "/v1/posts/{}/replies", posts, us)
     yield _each("GET", "/v1/posts/{}/likes", posts, us)
-    for kind, draw in (("accounts", town.users), ("posts", town.recent_posts)):
+    for kind, draw in (("accounts", dataset.users), ("posts", dataset.recent_posts)):
         batches = [",".join(draw(20)) for _ in us]
         yield _each(
             "GET", f"/v1/{kind}?ids={{}}", batches, us, check=lambda p: len(p["items"]) == 20
@@ -85,17 +85,17 @@ def _reading(town: Town) -> Iterator[Case]:
         yield _each("GET", path, [""] * FEW)
 
 
-def _publishing(town: Town) -> Iterator[Case]:
-    us, draft = town.users(), {"content": "Hello"}
+def _publishing(dataset: Dataset) -> Iterator[Case]:
+    us, draft = dataset.users(), {"content": "Hello"}
     yield _each("POST", FEED, us, us, draft)
     yield f"POST {FEED}, by the star", [Call("POST", FEED, STAR, draft)] * GROUP
-    pairs = zip(us, town.recent_posts(), strict=True)
+    pairs = zip(us, dataset.recent_posts(), strict=True)
     yield (
         f"POST {FEED}, a reply",
         [Call("POST", FEED, me, draft | {"reply_to": p}) for me, p in pairs],
     )
-    made = make(town.driver.site, [Call("POST", FEED, me, draft) for me in us])
-    town.driver.stores.wait_for_delivery()
+    made = make(dataset.driver.site, [Call("POST", FEED, me, draft) for me in us])
+    dataset.driver.stores.wait_for_delivery()
     yield _each("DELETE", "/v1/posts/{}", (answer["post_id"] for answer in made), us)
 
 
@@ -106,20 +106,20 @@ def _add_list_and_undo(kind: str, targets: list[str], us: list[str]) -> Iterator
     yield _each("DELETE", f"/v1/me/{kind}/{{}}", targets, us)
 
 
-def _engaging(town: Town) -> Iterator[Case]:
+def _engaging(dataset: Dataset) -> Iterator[Case]:
     for kind in ("likes", "saves", "hidden", "reposts"):
-        yield from _add_list_and_undo(kind, town.recent_posts(), town.users())
+        yield from _add_list_and_undo(kind, dataset.recent_posts(), dataset.users())
 
 
-def _halves(town: Town) -> tuple[list[str], list[str]]:
-    people = town.users(2 * GROUP)
+def _halves(dataset: Dataset) -> tuple[list[str], list[str]]:
+    people = dataset.users(2 * GROUP)
     return people[:GROUP], people[GROUP:]
 
 
-def _relating(town: Town) -> Iterator[Case]:
+def _relating(dataset: Dataset) -> Iterator[Case]:
     for kind in ("following", "blocks", "mutes"):
-        yield from _add_list_and_undo(kind, *_halves(town))
-    site, hosts, askers = town.driver.site, [f"host{n}" for n in range(GROUP)], town.users()
+        yield from _add_list_and_undo(kind, *_halves(dataset))
+    site, hosts, askers = dataset.driver.site, [f"host{n}" for n in range(GROUP)], dataset.users()
     yield _each("PUT", "/v1/accounts/{}", hosts, body={"name": "A host", "private": True})
     ask = _each("PUT", "/v1/me/following/{}", hosts, askers)[1]
     make(site, ask)
@@ -130,8 +130,8 @@ def _relating(town: Town) -> Iterator[Case]:
     yield _each("DELETE", "/v1/me/followers/{}", askers, hosts)
 
 
-def _media(town: Town) -> Iterator[Case]:
-    site, us, file = town.driver.site, town.users(FEW), io.BytesIO()
+def _media(dataset: Dataset) -> Iterator[Case]:
+    site, us, file = dataset.driver.site, dataset.users(FEW), io.BytesIO()
     Image.effect_noise((1_200, 900), 20).save(file, "JPEG")
     picture, jpeg = file.getvalue(), {"Content-Type": "image/jpeg"}
     asking = _each(
@@ -148,8 +148,8 @@ def _media(town: Town) -> Iterator[Case]:
     yield _each("GET", "/media/{}", names, check=lambda raw: len(raw) > len(picture) / 2)
 
 
-def _moderating(town: Town) -> Iterator[Case]:
-    (us, others), posts = _halves(town), town.recent_posts()
+def _moderating(dataset: Dataset) -> Iterator[Case]:
+    (us, others), posts = _halves(dataset), dataset.recent_posts()
     reports = zip(us, ({"account_id": other, "reason": "Spam"} for other in others), strict=True)
     yield "POST /v1/reports", [Call("POST", "/v1/reports", me, body) for me, body in reports]
     yield _list("/v1/reports")
@@ -164,15 +164,15 @@ def _moderating(town: Town) -> Iterator[Case]:
             yield f"{name}/blocks/…" if values is pairs else name, calls
     yield _list("/v1/audit-log")
     yield _list("/v1/events")
-    cookie = {"Cookie": moderator_cookie(town.driver.site)}
+    cookie = {"Cookie": moderator_cookie(dataset.driver.site)}
     for path in (f"/admin/moderation/{screen}" for screen in ADMIN_LISTS):
         call = Call("GET", path, check=lambda page: b"Next page" in page, headers=cookie)
         yield f"GET {path}", [call] * FEW
-    [cases] = make(town.driver.site, [Call("GET", f"/v1/reports?limit={GROUP}")])
+    [cases] = make(dataset.driver.site, [Call("GET", f"/v1/reports?limit={GROUP}")])
     yield _each("DELETE", "/v1/reports/{}", (case["id"] for case in cases["items"]))
 
 
-def _accounts(town: Town) -> Iterator[Case]:
+def _accounts(dataset: Dataset) -> Iterator[Case]:
     hosts = [f"host{number}" for number in range(GROUP)]
     yield _each("POST", "/v1/accounts/{}/tokens", hosts, check=lambda issued: issued["token"])
     yield _each("DELETE", "/v1/accounts/{}/tokens", hosts)

@@ -14,7 +14,7 @@ POSTS = 90_000
 FOLLOWS_EACH = 150
 VIEWERS = 20
 """Of each kind."""
-SHIELDS = 5_000
+BLOCKS_AND_MUTES = 5_000
 """Blocks, and as many mutes."""
 LIKES = 100_000
 REPOSTS = 10_000
@@ -30,7 +30,7 @@ def measure(run: Run) -> Iterator[Figure]:
         ordinary, guarded, audience = (viewers[n::3] for n in range(3))
         fans = [f"fan{number}" for number in range(run.scaled(LIKES))]
         driver.import_follows((fan, "star") for fan in fans)
-        shields = run.scaled(SHIELDS)
+        shields = run.scaled(BLOCKS_AND_MUTES)
         driver.import_blocks([(viewer, fan) for viewer in guarded for fan in fans[:shields]])
         driver.import_mutes([(viewer, fan) for viewer in guarded for fan in fans[-shields:]])
         _go_viral(driver, fans=fans, reposters=fans[: run.scaled(REPOSTS)], audience=audience)

@@ -23,7 +23,7 @@ from benchmarks.driver import Driver
 from benchmarks.figures import Figure, Rival, Target
 from benchmarks.model import Edge, read_edges
 from benchmarks.run import Run
-from feedsite.ops.supervision import python_module
+from feedsite.local.supervision import python_module
 
 FOLLOWS = 1_000_000
 """Generated, unless `--graphs` gives real ones: then the biggest file is used."""

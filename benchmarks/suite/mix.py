@@ -8,13 +8,13 @@ from contextlib import closing
 import numpy as np
 
 from benchmarks.client import FEED, PAGE_SIZE
-from benchmarks.cpu import cpu_seconds, describe, per_request
+from benchmarks.cpu import cpu_seconds, format_cpu, per_request
+from benchmarks.datasets import Dataset
 from benchmarks.driver import Driver
 from benchmarks.figures import Figure, Rival, Target
 from benchmarks.run import Run
 from benchmarks.site import Site
 from benchmarks.stopwatch import Call, Connection, make
-from benchmarks.towns import Town
 
 ACTIVE = 1_000
 PEAK_CALLS = 4_000
@@ -25,30 +25,30 @@ ERASURES = 100
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    town = run.towns[-1]
-    site, users = town.driver.site, town.users(run.scaled(ACTIVE))
+    dataset = run.datasets[-1]
+    site, users = dataset.driver.site, dataset.users(run.scaled(ACTIVE))
     make(site, [Call("GET", FEED, user) for user in users])
 
     # The peak counts the deliveries that its posts owe.
     started, count = time.perf_counter(), run.scaled(PEAK_CALLS)
-    _offer(site, _mix(town, users, count), per_second=float("inf"))
-    town.driver.stores.wait_for_delivery()
+    _offer(site, _mix(dataset, users, count), per_second=float("inf"))
+    dataset.driver.stores.wait_for_delivery()
     peak = count / (time.perf_counter() - started)
 
     rate = peak * SHARE_OF_PEAK
     count = round(rate * run.scaled(SECONDS))
-    calls = _mix(town, users, count)
+    calls = _mix(dataset, users, count)
     with cpu_seconds(site) as spent:
         p50, p99 = np.percentile(_offer(site, calls, per_second=rate), [50, 99])
-    cpu = describe(per_request(spent, count))
+    cpu = format_cpu(per_request(spent, count))
     yield Figure("peak, calls/s", peak)
     yield Figure("p99 at 70% of that, ms", p99, Rival("p50", p50), Target("at most", 5), cpu)
     yield Figure("p99 at 70% of that, ms", p99, target=Target("at most", 200))
 
-    calls = _mix(town, users, count)
-    _leave_erasures_due(town.driver, run.scaled(ERASURES))
+    calls = _mix(dataset, users, count)
+    _leave_erasures_due(dataset.driver, run.scaled(ERASURES))
     p99 = np.percentile(_offer(site, calls, per_second=rate), 99)
-    town.driver.stores.wait_for_delivery()
+    dataset.driver.stores.wait_for_delivery()
     yield Figure("the same beside erasures, ms", p99, target=Target("at most", 200))
 
 
@@ -61,8 +61,8 @@ def _leave_erasures_due(driver: Driver, count: int) -> None:
     driver.stores.sql("UPDATE core_job SET not_before = now()")
 
 
-def _mix(town: Town, users: list[str], count: int) -> list[Call]:
-    random = town.driver.random
+def _mix(dataset: Dataset, users: list[str], count: int) -> list[Call]:
+    random = dataset.driver.random
 
     def draw(me: str, kind: float) -> Call:
         if kind < 0.6:

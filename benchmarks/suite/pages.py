@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from benchmarks.client import FEED, MAX_PAGE_SIZE, PAGE_SIZE
+from benchmarks.datasets import Dataset
 from benchmarks.figures import Figure, Rival, Target
 from benchmarks.run import Run
 from benchmarks.stopwatch import Call, Timing, make, time_in_turn
-from benchmarks.towns import Town
 
 CHECKED = 3
 """Viewers in each case whose pages are compared with the plain definition of their feeds."""
@@ -27,7 +27,11 @@ TARGETS = {
 def measure(run: Run) -> Iterator[Figure]:
     timings: dict[str, tuple[Timing, Timing]] = {}
     for cases, repeatable in ((_WARM, True), (_COLD, False)):
-        calls = [(town.driver.site, case(town)) for case in cases.values() for town in run.towns]
+        calls = [
+            (dataset.driver.site, case(dataset))
+            for case in cases.values()
+            for dataset in run.datasets
+        ]
         found = time_in_turn(calls, repeatable=repeatable)
         timings |= dict(zip(cases, zip(found[::2], found[1::2], strict=True), strict=True))
     for name, (on_small, on_large) in timings.items():
@@ -42,16 +46,16 @@ def grown(name: str, small: Timing, large: Timing, *, bound: float = 1.5) -> Fig
     return Figure(f"{name}, large site, ms", large.milliseconds, rival, target, large.cpu)
 
 
-def _latest(town: Town, group: str, *, skip: int = 0) -> list[Call]:
+def _latest(dataset: Dataset, group: str, *, skip: int = 0) -> list[Call]:
     """Return a call for each viewer's page that starts that far down."""
-    viewers = town.group(group)
+    viewers = dataset.group(group)
     paths = dict.fromkeys(viewers, LATEST)
     for start in range(0, skip, MAX_PAGE_SIZE):
         limit = min(MAX_PAGE_SIZE, skip - start)
         calls = [Call("GET", f"{path}&limit={limit}", viewer) for viewer, path in paths.items()]
-        pages = zip(viewers, make(town.driver.site, calls), strict=True)
+        pages = zip(viewers, make(dataset.driver.site, calls), strict=True)
         paths = {viewer: f"{FEED}?cursor={page['next']}" for viewer, page in pages}
-    due = {one: town.feed(one, depth=skip + PAGE_SIZE)[skip:] for one in viewers[:CHECKED]}
+    due = {one: dataset.feed(one, depth=skip + PAGE_SIZE)[skip:] for one in viewers[:CHECKED]}
     return [Call("GET", paths[one], one, check=partial(_holds, due.get(one))) for one in viewers]
 
 
@@ -64,31 +68,31 @@ def _is_ranked(page: dict[str, Any]) -> bool:
     return page["ranked"] and _holds(None, page)
 
 
-def _ranked(town: Town, group: str) -> list[Call]:
-    return [Call("GET", FEED, viewer, check=_is_ranked) for viewer in town.group(group)]
+def _ranked(dataset: Dataset, group: str) -> list[Call]:
+    return [Call("GET", FEED, viewer, check=_is_ranked) for viewer in dataset.group(group)]
 
 
 def _following_on(
-    town: Town, calls: list[Call], path: str, check: Callable[[Any], object]
+    dataset: Dataset, calls: list[Call], path: str, check: Callable[[Any], object]
 ) -> list[Call]:
     """Return calls to a path that is filled in from the answers to these."""
-    pages = zip(calls, make(town.driver.site, calls), strict=True)
+    pages = zip(calls, make(dataset.driver.site, calls), strict=True)
     return [Call("GET", path.format_map(page), call.account, check=check) for call, page in pages]
 
 
-def _polls(town: Town, path: str, check: Callable[[Any], object]) -> list[Call]:
-    return _following_on(town, _latest(town, "usual"), f"{path}?since={{since}}", check)
+def _polls(dataset: Dataset, path: str, check: Callable[[Any], object]) -> list[Call]:
+    return _following_on(dataset, _latest(dataset, "usual"), f"{path}?since={{since}}", check)
 
 
-def _after_a_follow(town: Town) -> list[Call]:
-    site, viewers = town.driver.site, town.group("changing")
-    make(site, _latest(town, "changing"))
-    pairs = zip(viewers, town.users(), strict=True)
+def _after_a_follow(dataset: Dataset) -> list[Call]:
+    site, viewers = dataset.driver.site, dataset.group("changing")
+    make(site, _latest(dataset, "changing"))
+    pairs = zip(viewers, dataset.users(), strict=True)
     make(site, [Call("PUT", f"/v1/me/following/{other}", viewer) for viewer, other in pairs])
-    return _latest(town, "changing")
+    return _latest(dataset, "changing")
 
 
-_WARM: dict[str, Callable[[Town], list[Call]]] = {
+_WARM: dict[str, Callable[[Dataset], list[Call]]] = {
     WARM: partial(_latest, group="usual"),
     "warm, 5,000 follows": partial(_latest, group="many"),
     "warm, 5 follows": partial(_latest, group="few"),
@@ -101,11 +105,11 @@ _WARM: dict[str, Callable[[Town], list[Call]]] = {
     "ranked": partial(_ranked, group="usual"),
     "ranked, 5,000 follows": partial(_ranked, group="many"),
     "ranked, 200 pulled authors": partial(_ranked, group="pulling"),
-    "ranked, page 2": lambda town: _following_on(
-        town, _ranked(town, "usual"), f"{FEED}?cursor={{next}}", _is_ranked
+    "ranked, page 2": lambda dataset: _following_on(
+        dataset, _ranked(dataset, "usual"), f"{FEED}?cursor={{next}}", _is_ranked
     ),
 }
-_COLD: dict[str, Callable[[Town], list[Call]]] = {
+_COLD: dict[str, Callable[[Dataset], list[Call]]] = {
     "cold, 150 follows": partial(_latest, group="cold"),
     "cold, ranked": partial(_ranked, group="cold_ranked"),
     "the read after a follow": _after_a_follow,

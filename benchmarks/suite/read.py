@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from benchmarks.client import FEED
 from benchmarks.communities import load_crowd
-from benchmarks.cpu import cpu_seconds, describe, per_request
+from benchmarks.cpu import cpu_seconds, format_cpu, per_request
 from benchmarks.driver import Driver
 from benchmarks.figures import Figure, Rival, Target
 from benchmarks.run import Run
@@ -54,7 +54,7 @@ def measure(run: Run) -> Iterator[Figure]:
     peer = run.peers.rival
     for order, (load, spent) in timed.items():
         target = Target("at least", TARGETS[order])
-        rival, cpu = peer("actstream", "req_per_s"), describe(spent)
+        rival, cpu = peer("actstream", "req_per_s"), format_cpu(spent)
         yield Figure(f"{order}: pages/s", load.per_second, rival, target, cpu)
         yield Figure(
             f"{order}, default processes: pages/s", spread[order].per_second, rival, target
@@ -63,7 +63,7 @@ def measure(run: Run) -> Iterator[Figure]:
         yield Figure(f"{order}: p99, ms", load.p99_ms, peer("actstream", "p99_ms"))
 
     (load, spent), name = timed["latest"], "Redis off"
-    rival, cpu = Rival(name, from_sql.per_second), describe(spent_by_sql)
+    rival, cpu = Rival(name, from_sql.per_second), format_cpu(spent_by_sql)
     yield Figure("latest: pages/s", load.per_second, rival, Target("at least", 1), f"{name}: {cpu}")
     rival, target = Rival(name, spent_by_sql["PostgreSQL"]), Target("at most", 1 / 3)
     yield Figure("latest: PostgreSQL's CPU, ms", spent["PostgreSQL"], rival, target)

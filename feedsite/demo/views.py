@@ -5,6 +5,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 from django.views.decorators.csrf import csrf_exempt
@@ -12,10 +13,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts import queries as accounts
 from accounts import tokens
+from accounts.api import IssuedToken
 from accounts.queries import BACKEND
-from feedsite.api.accounts import IssuedToken
-from feedsite.api.base import Page
-from feedsite.api.responses import respond
+from core.http.responses import PRIVATE_HEADERS
+from core.http.views import Page
 from feedsite.demo import community, pictures
 from social import profiles
 
@@ -67,7 +68,7 @@ def picture(request: HttpRequest, number: int) -> HttpResponse:
 @require_safe
 def members(request: HttpRequest) -> HttpResponse:
     handles = sorted(community.members(), key=lambda handle: handle != community.READER)
-    return respond(Page(profiles.get_many(handles, viewer=BACKEND)))
+    return _json(Page(profiles.get_many(handles, viewer=BACKEND)))
 
 
 # It reads no cookie and changes nothing, and another origin cannot read its answer.
@@ -77,9 +78,15 @@ def members(request: HttpRequest) -> HttpResponse:
 def member_token(request: HttpRequest, handle: str) -> HttpResponse:
     if handle not in community.members() or not (account := accounts.find(handle)):
         raise Http404
-    return respond(IssuedToken(*tokens.issue(account)), status=201)
+    return _json(IssuedToken(*tokens.issue(account)), status=201)
 
 
 def _send(text: str, content_type: str) -> HttpResponse:
     headers = {"Content-Security-Policy": _POLICY, "Cache-Control": "no-cache"}
     return HttpResponse(text, content_type, headers=headers)
+
+
+def _json(body: object, status: int = 200) -> HttpResponse:
+    return HttpResponse(
+        msgspec.json.encode(body), "application/json", status, headers=PRIVATE_HEADERS
+    )

@@ -54,7 +54,7 @@ class DashboardAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             "jobs": jobs.order_by("-id")[:MAX_JOBS_LISTED],
             "job_count": jobs.count(),
             "may_act": request.user.has_perm(JOB_PERMISSION),
-            "dispensable": set_aside.DISPENSABLE,
+            "dispensable": set_aside.optional_kinds(),
         }
         return TemplateResponse(request, "monitoring/dashboard.html", context)
 

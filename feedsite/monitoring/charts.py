@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from core import backlog
-from core.metrics import Counter, Gauge, Histogram, HitRate
+from core.jobs import outbox
+from core.metrics import Counter, Histogram, HitRate
 from feeds import metrics as feeds
 from feedsite.monitoring.history import Period
 from feedsite.monitoring.plotting import COUNT, SECONDS, SHARE, Chart, Measure
@@ -31,8 +31,11 @@ def _per_minute(counter: Counter) -> Measure:
     return lambda period: counter.value(period.change) / period.minutes
 
 
-def _level(combine: Callable[[Iterable[float]], float], gauges: dict[str, Gauge]) -> Measure:
-    return lambda period: combine(gauge.value(period.end) for gauge in gauges.values())
+def _level(combine: Callable[[Iterable[float]], float], gauge: str) -> Measure:
+    """Combine a gauge of the backlog over all kinds of job."""
+    return lambda period: combine(
+        kind.gauges[gauge].value(period.end) for kind in outbox.kinds.values()
+    )
 
 
 CHARTS = [
@@ -58,13 +61,13 @@ CHARTS = [
         "Backlog age",
         "How long the oldest job has been due",
         SECONDS,
-        {"Now": _level(max, backlog.AGE)},
+        {"Now": _level(max, "backlog_age_seconds")},
     ),
     Chart(
         "Backlog size",
         "Jobs that are not done",
         COUNT,
-        {"Waiting now": _level(sum, backlog.SIZE), "Set aside": _level(sum, backlog.SET_ASIDE)},
+        {"Waiting now": _level(sum, "backlog_jobs"), "Set aside": _level(sum, "set_aside_jobs")},
     ),
     Chart(
         "Served from SQL",

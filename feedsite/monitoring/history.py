@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from core import backlog, totals
+from core import totals
+from core.db.sql import Statement
+from core.jobs import backlog
 from core.metrics import Readings
-from core.sql import Statement
 from feedsite.monitoring.models import Sample
 
 MINUTE = timedelta(minutes=1)

@@ -5,25 +5,25 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Metric, generate_latest
 from prometheus_client.registry import Collector
+from rest_framework.request import Request
 
+from accounts.auth import SERVER, ApiView
+from core.http.schema import OPERATIONS
 from core.metrics import Counter, Gauge, Histogram, Readings, Series, declared
-from feedsite.api.base import ApiView
-from feedsite.api.schema import describe
 from feedsite.monitoring.history import current_readings
 
 _TYPES = {Counter: "counter", Gauge: "gauge", Histogram: "histogram"}
 
 
 class MetricsView(ApiView):
-    @describe("get_metrics", returns=str, media_type="text/plain")
-    def get(self, request: HttpRequest) -> HttpResponse:
-        """Server key. The whole site's measurements, in Prometheus's text format."""
-        self.require_server()
+    @OPERATIONS.describe("get_metrics", SERVER, returns=str, media_type="text/plain")
+    def get(self, request: Request) -> HttpResponse:
+        """Get the whole site's measurements, in Prometheus's text format."""
         text = generate_latest(_SiteCollector())
-        return HttpResponse(text, CONTENT_TYPE_PLAIN_0_0_4, headers={"Cache-Control": "no-store"})
+        return HttpResponse(text, CONTENT_TYPE_PLAIN_0_0_4)
 
 
 class _SiteCollector(Collector):

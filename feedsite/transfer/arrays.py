@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from core.sql import Row, exists, int_array
+from core.db.sql import Row, exists, int_array
 from feedsite.transfer.batch import Batch, as_csv, copying, fetch
 from feedsite.transfer.tally import Refusal
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from django.db import connection
 from psycopg import Copy
 
-from core.sql import Row
+from core.db.sql import Row
 from feedsite.transfer.tally import Refusal, Tally
 
 

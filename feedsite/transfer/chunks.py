@@ -5,8 +5,8 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
+from core.db.sql import Row
 from core.errors import Problem
-from core.sql import Row
 from feedsite.transfer.formats.base import Record
 from feedsite.transfer.kinds.base import Kind, Step
 from feedsite.transfer.source import UnreadableFile

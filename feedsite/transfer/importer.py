@@ -13,8 +13,8 @@ from feedsite.transfer.formats.base import Record
 from feedsite.transfer.formats.reader import open_reader
 from feedsite.transfer.kinds.base import Kind
 from feedsite.transfer.options import DEFAULTS, ReadOptions
+from feedsite.transfer.statistics import TableStatistics
 from feedsite.transfer.tally import Refusal, Tally
-from feedsite.transfer.upkeep import Upkeep
 from ranking import affinity
 
 
@@ -31,7 +31,7 @@ class Importer:
         self.unknown_columns: list[str] = []
         self._kind = kind
         self._on_batch = on_batch
-        self._upkeep = Upkeep()
+        self._statistics = TableStatistics()
 
     def run(self, file: IO[bytes], options: ReadOptions = DEFAULTS) -> None:
         with open_reader(file, self._kind.columns, options) as reader:
@@ -49,7 +49,7 @@ class Importer:
             for step in self._kind.closing_steps():
                 with self._batch() as batch:
                     step(batch)
-        self._upkeep.finish()
+        self._statistics.finish()
         if self._kind.holds_engagement:
             affinity.note_changed_past()
 
@@ -63,4 +63,4 @@ class Importer:
             batch.drop_tables()
         self.tally.include(batch.tally)
         self._on_batch(sorted(batch.refusals))
-        self._upkeep.note(batch.written)
+        self._statistics.note(batch.written)

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import URLPattern
 
 from moderation import queries, search
-from moderation.admin.dossiers import account_dossier
+from moderation.admin.context import account_context
 from moderation.admin.screen import EXCERPT, Listing, Screen
 from moderation.models import ModeratedAccount
 from social.models import Block
@@ -18,13 +18,13 @@ class AccountScreen(Screen):
         return [*super().get_urls(), self.route("<int:account_id>/", self.detail, "detail")]
 
     def index(self, request: HttpRequest) -> HttpResponse:
-        text, tab, window = Listing.read(request)
-        page = search.find_accounts(text, window, suspended=tab == "suspended")
+        text, tab, page_request = Listing.read(request)
+        page = search.find_accounts(text, page_request, suspended=tab == "suspended")
         return self.render(request, "accounts", page=page)
 
     def detail(self, request: HttpRequest, account_id: int) -> HttpResponse:
         account = get_object_or_404(ModeratedAccount, id=account_id, erased_at=None)
-        *_, window = Listing.read(request)
+        *_, page_request = Listing.read(request)
         blocks = Block.objects.filter(account=account).select_related("target")
         return self.render(
             request,
@@ -32,6 +32,6 @@ class AccountScreen(Screen):
             title=f"Account {account.handle}",
             posts=search.list_posts(EXCERPT, author=account.id).items,
             cases=queries.page(EXCERPT, queries.cases().filter(account=account)).items,
-            page=queries.page(window, blocks, key="since"),
-            **account_dossier(account),
+            page=queries.page(page_request, blocks, key="since"),
+            **account_context(account),
         )

@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern
 
-from core.paging import Window
+from core.paging import PageRequest
 from moderation import queries, search
-from moderation.admin import orders
-from moderation.admin.dossiers import account_dossier, post_dossier
+from moderation.admin import action_form
+from moderation.admin.context import account_context, post_context
 from moderation.admin.screen import EXCERPT, Listing, Screen
 from moderation.models import Case, Report
 
@@ -22,27 +22,27 @@ class QueueScreen(Screen):
         return [
             *super().get_urls(),
             self.route("<int:case_id>/", self.review, "review"),
-            self.route("act/", orders.act, "act"),
+            self.route("act/", action_form.act, "act"),
         ]
 
     def index(self, request: HttpRequest) -> HttpResponse:
-        text, tab, window = Listing.read(request)
+        text, tab, page_request = Listing.read(request)
         among = search.about(text) if text else Q()
         if tab == "closed":
-            page = queries.page(window, queries.cases().filter(among, outcome__isnull=False))
+            page = queries.page(page_request, queries.cases().filter(among, outcome__isnull=False))
         else:
-            page = queries.queue(window, among)
+            page = queries.queue(page_request, among)
         reports = queries.latest_reports(page.items, each=REASONS_PER_ROW)
         rows = [(case, reports[case.id]) for case in page.items]
         return self.render(request, "queue", page=page, rows=rows)
 
     def review(self, request: HttpRequest, case_id: int) -> HttpResponse:
         case = get_object_or_404(queries.cases(), id=case_id)
-        *_, window = Listing.read(request)
+        *_, page_request = Listing.read(request)
         reports = Report.objects.filter(case=case).select_related("reporter")
-        following = queries.queue(Window(1, case.urgency)).items
+        following = queries.queue(PageRequest(1, case.urgency)).items
         if case.post:
-            subject = post_dossier(case.post)
+            subject = post_context(case.post)
         else:
             subject = {"posts": search.list_posts(EXCERPT, author=case.account_id).items}
         return self.render(
@@ -50,8 +50,8 @@ class QueueScreen(Screen):
             "review",
             title=f"Reported {'post' if case.post else 'account'}",
             case=case,
-            page=queries.page(window, reports),
+            page=queries.page(page_request, reports),
             following=following[0] if following else None,
             **subject,
-            **account_dossier(case.account),
+            **account_context(case.account),
         )

@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 
 from feeds.inspection import Delivery, Finding, inspect
 from moderation import search
-from moderation.admin.dossiers import post_dossier
-from moderation.admin.orders import AccountField
+from moderation.admin.action_form import AccountField
+from moderation.admin.context import post_context
 from moderation.admin.screen import Screen
 from moderation.models import Inspection, ModeratedPost
 
@@ -88,4 +88,4 @@ class InspectorScreen(Screen):
             return self.render(request, "inspector", form=form)
         viewer, post = form.cleaned_data["viewer"], form.cleaned_data["post"]
         answer = _in_words(inspect(viewer=viewer.id, post=post.id))
-        return self.render(request, "inspector", form=form, answer=answer, **post_dossier(post))
+        return self.render(request, "inspector", form=form, answer=answer, **post_context(post))

@@ -12,9 +12,9 @@ from moderation.models import AuditEntry
 @admin.register(AuditEntry)
 class LogScreen(Screen):
     def index(self, request: HttpRequest) -> HttpResponse:
-        text, _, window = Listing.read(request)
+        text, _, page_request = Listing.read(request)
         entries = queries.log()
         if text:
             involves = Q(target=search.account_id(text)) | Q(moderator=text)
             entries = entries.filter(search.about(text) | involves)
-        return self.render(request, "log", page=queries.page(window, entries))
+        return self.render(request, "log", page=queries.page(page_request, entries))

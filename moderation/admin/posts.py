@@ -7,7 +7,7 @@ from django.urls import URLPattern
 
 from core.errors import Problem
 from moderation import evidence, queries, search
-from moderation.admin.dossiers import account_dossier, post_dossier
+from moderation.admin.context import account_context, post_context
 from moderation.admin.screen import EXCERPT, Listing, Screen
 from moderation.models import ModeratedAccount, ModeratedPost
 
@@ -22,8 +22,8 @@ class PostScreen(Screen):
         ]
 
     def index(self, request: HttpRequest) -> HttpResponse:
-        text, tab, window = Listing.read(request)
-        page = search.find_posts(text, window, taken_down=tab == "taken_down")
+        text, tab, page_request = Listing.read(request)
+        page = search.find_posts(text, page_request, taken_down=tab == "taken_down")
         return self.render(request, "posts", page=page)
 
     def detail(self, request: HttpRequest, post_id: int) -> HttpResponse:
@@ -33,8 +33,8 @@ class PostScreen(Screen):
             "post",
             title=f"Post {post.id}",
             cases=queries.page(EXCERPT, queries.cases().filter(post=post)).items,
-            **post_dossier(post),
-            **account_dossier(ModeratedAccount.objects.get(id=post.author_id)),
+            **post_context(post),
+            **account_context(ModeratedAccount.objects.get(id=post.author_id)),
         )
 
     def file(self, request: HttpRequest, key: str) -> HttpResponseBase:

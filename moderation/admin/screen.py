@@ -12,11 +12,11 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 
 from core.ids import MAX_ID
-from core.paging import Window
-from moderation.admin.orders import DURATIONS
+from core.paging import PageRequest
+from moderation.admin.action_form import DURATIONS
 
 PAGE_SIZE = 25
-EXCERPT = Window(5)
+EXCERPT = PageRequest(5)
 """How much of a related list a page about one thing shows."""
 
 View = Callable[..., HttpResponseBase]
@@ -30,13 +30,13 @@ class Listing(forms.Form):
     past = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
 
     @classmethod
-    def read(cls, request: HttpRequest) -> tuple[str, str, Window]:
+    def read(cls, request: HttpRequest) -> tuple[str, str, PageRequest]:
         """Return the search, the tab and the part of the list that are asked for."""
         form = cls(request.GET)
         if not form.is_valid():
             raise BadRequest(form.errors.as_text())
         asked = form.cleaned_data
-        return asked["q"], asked["tab"], Window(PAGE_SIZE, asked["past"])
+        return asked["q"], asked["tab"], PageRequest(PAGE_SIZE, asked["past"])
 
 
 class Screen(admin.ModelAdmin):  # type: ignore[type-arg]

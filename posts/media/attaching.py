@@ -9,13 +9,14 @@ from typing import Any
 from django.utils import timezone
 from msgspec.structs import asdict
 
+from core.db import pool
 from core.errors import Conflict, Invalid, Problem
-from core.rate_limits import Limit, spend
-from posts.media import copies, free_space, upkeep
+from core.rate_limits import spend
+from posts.media import cleanup, copies, free_space
 from posts.media.cleaning import Facts, clean
 from posts.media.rules import GRACE
 from posts.media.storage import Storage, storage
-from posts.media.uploads import already_used, copy_upload
+from posts.media.uploads import UPLOAD_LIMIT, already_used, copy_upload
 from posts.models import MediaFile, Upload
 
 _FIELD = "media_ids"
@@ -42,9 +43,10 @@ def prepare(owner: int, media_ids: list[str]) -> list[Prepared]:
     uploads = _unused_uploads(owner, media_ids)
     with storage() as files:
         # All of them first, so that waiting for the last does not clean the others many times.
-        for upload in uploads:
-            if not any(map(files.has, upload.keys)):
-                raise _absent(upload)
+        with pool.released():
+            for upload in uploads:
+                if not any(map(files.has, upload.keys)):
+                    raise _absent(upload)
         return [_prepare(upload, files) for upload in uploads]
 
 
@@ -60,7 +62,7 @@ def attach(prepared: list[Prepared], post_id: int) -> None:
         ):
             raise _absent(file.upload)
     if prepared:
-        upkeep.schedule()
+        cleanup.schedule()
 
 
 def _unused_uploads(owner: int, media_ids: list[str]) -> list[Upload]:
@@ -81,13 +83,14 @@ def _prepare(upload: Upload, files: Storage) -> Prepared:
     with TemporaryDirectory(prefix="feedsite-media-") as scratch:
         received, cleaned = Path(scratch, "received"), Path(scratch, "cleaned")
         # From here on only this copy counts, whatever is sent to the upload's URL meanwhile.
-        _fetch(upload, files, received)
-        free_space.check(scratch, received.stat().st_size)
-        try:
-            facts = clean(received, cleaned)
-        except Invalid as refusal:
-            detail = f"Upload {upload.id}: {refusal.detail}"
-            raise Invalid(refusal.code, detail, field=_FIELD) from None
+        with pool.released():
+            _fetch(upload, files, received)
+            free_space.check(scratch, received.stat().st_size)
+            try:
+                facts = clean(received, cleaned)
+            except Invalid as refusal:
+                detail = f"Upload {upload.id}: {refusal.detail}"
+                raise Invalid(refusal.code, detail, field=_FIELD) from None
         return Prepared(upload, copies.store(upload, cleaned, facts.content_type, files), facts)
 
 
@@ -102,7 +105,7 @@ def _fetch(upload: Upload, files: Storage, target: Path) -> None:
 def _count_check(upload: Upload) -> None:
     """A refused publish is free, but checking a file is not: a repeat counts as an upload."""
     if not Upload.objects.filter(id=upload.id, checked=False).update(checked=True):
-        spend(upload.owner_id, Limit.UPLOADS)
+        spend(upload.owner_id, UPLOAD_LIMIT)
 
 
 def _absent(upload: Upload) -> Problem:

@@ -8,6 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts import queries as accounts
+from core.concurrency import in_thread
+from core.db import pool
 from posts.media import quota
 from posts.media.rules import FORMATS, GRACE
 from posts.media.storage import Storage
@@ -17,13 +19,14 @@ from posts.models import MediaFile, Upload
 def store(upload: Upload, cleaned: Path, content_type: str, files: Storage) -> str:
     """Return the key of a stored file with these bytes. Nothing is ever written over another."""
     with cleaned.open("rb") as content:
-        digest = hashlib.file_digest(content, "sha256").hexdigest()
+        digest = in_thread(hashlib.file_digest, content, "sha256").hexdigest()
         if key := _reuse(upload, digest, files):
             return key
         # The row comes first, so that no crash leaves a file that nothing knows of.
         key = _add_row(upload, digest, content_type, size=content.tell())
         content.seek(0)
-        files.save(key, content, content_type)
+        with pool.released():
+            files.save(key, content, content_type)
     return key
 
 

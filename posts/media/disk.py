@@ -10,6 +10,7 @@ from typing import IO
 from django.conf import settings
 from django.core.signing import Signer
 
+from core.concurrency import in_thread
 from posts.media import free_space
 from posts.media.rules import BLOCK_BYTES, UPLOAD_WINDOW
 from posts.models import Upload
@@ -44,6 +45,9 @@ class Disk:
         return (self._folder / key).open("rb")
 
     def save(self, key: str, content: IO[bytes], content_type: str) -> None:
+        in_thread(self._write, key, content)
+
+    def _write(self, key: str, content: IO[bytes]) -> None:
         path = self._make_room(key)
         draft = path.with_suffix(f".{secrets.token_hex(8)}.part")
         try:

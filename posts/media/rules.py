@@ -45,10 +45,10 @@ class UploadRequest(Struct, forbid_unknown_fields=True):
 
     content_type: Annotated[str, Meta(description=f"One of {', '.join(FORMATS)}.")]
     size: Annotated[int, Meta(ge=1, description="In bytes.")]
-    alt: Annotated[str, Meta(description="What it shows, for those who cannot see it.")] = ""
+    alt: Annotated[str | None, Meta(description="What it shows, in words.")] = None
 
     def __post_init__(self) -> None:
-        check_text(self.alt, field="alt", max_length=MAX_ALT_LENGTH)
+        check_text(self.alt or "", field="alt", max_length=MAX_ALT_LENGTH)
         if self.content_type not in FORMATS:
             raise unsupported(field="content_type")
         check_size(self.size, self.content_type, field="size")

@@ -5,7 +5,7 @@ from typing import IO
 
 from core.errors import NotFound
 from posts.media.disk import Disk
-from posts.media.fates import Fate, state_of
+from posts.media.file_state import FileStatus, state_of
 from posts.media.storage import storage
 from posts.models import MediaFile
 
@@ -23,7 +23,11 @@ def open_published(key: str) -> tuple[IO[bytes], str, str]:
     """Return the open file on local disk, its content type and its `Cache-Control`."""
     file = find(key)
     with storage() as files:
-        if file and isinstance(files, Disk) and (state := state_of(file)).fate is Fate.SERVED:
+        if (
+            file
+            and isinstance(files, Disk)
+            and (state := state_of(file)).status is FileStatus.SERVED
+        ):
             # A restored post's file need not wait for a worker to move it back.
             for place in file.keys:
                 with suppress(FileNotFoundError):

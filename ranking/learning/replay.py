@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from tqdm import tqdm
 
-from ranking.features import Features, describe
+from ranking.features import Features, compute_features
+from ranking.learning.feature_replay import FeatureReplay, Numbers
 from ranking.learning.history import History
-from ranking.learning.ledger import Ledger, Numbers
 from ranking.signals import JUST_FOLLOWED, Act, Records
 
 CANDIDATES = 300
@@ -28,7 +28,7 @@ def replay(history: History, events: Records, *, label: str) -> Iterator[Choice]
     """Yield a choice for each of these events whose post was among the candidates."""
     if not len(events):
         return
-    ledger, feeds = Ledger(history), _Feeds(history)
+    features_so_far, feeds = FeatureReplay(history), _Feeds(history)
     subjects, authors = history.posts["subject"], history.posts["author"]
     for event in tqdm(events, desc=label, unit=" events", leave=False, disable=None):
         now, viewer, post, act = event.item()
@@ -38,13 +38,13 @@ def replay(history: History, events: Records, *, label: str) -> Iterator[Choice]
         rows = feeds.newest(follows["author"][began] if began.any() else follows["author"], now)
         if subjects[post] not in subjects[rows]:
             continue
-        ledger.advance(now)
-        rows = rows[(authors[rows] != viewer) & ~ledger.has_acted_on(viewer, rows)]
+        features_so_far.advance(now)
+        rows = rows[(authors[rows] != viewer) & ~features_so_far.has_acted_on(viewer, rows)]
         # Of a post and its reposts, a feed shows the oldest.
         if len(matches := np.flatnonzero(subjects[rows] == subjects[post])):
             is_new = began & (follows["at"] > now - JUST_FOLLOWED.total_seconds())
-            signals = ledger.signals(viewer, rows, just_followed=follows["author"][is_new])
-            yield Choice(viewer, describe(signals), int(matches[-1]), act == Act.HIDE)
+            signals = features_so_far.signals(viewer, rows, just_followed=follows["author"][is_new])
+            yield Choice(viewer, compute_features(signals), int(matches[-1]), act == Act.HIDE)
 
 
 def at_most(count: int, events: Records) -> Records:

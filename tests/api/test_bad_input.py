@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from feedsite.api.parsing import MAX_BODY_BYTES
+from core.http.clients import MAX_BODY_BYTES
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.models.functions import Now
 
+from accounts import erasure, personal_data
 from accounts.queries import get
-from core import outbox
+from core.jobs import outbox
 from core.models import Job
-from feedsite.transfer import erasure, personal_data
 from posts import hydration
 from posts.models import Like
 from social.models import Block, Follow, FollowRequest, Mute
@@ -122,8 +122,9 @@ def test_no_id_of_the_apps_outlasts_an_erasure(app, monkeypatch, created_again):
     leaver = app.account("ann@mail.example")
     deleted, *_ = [leaver.publish(external_id=f"mail.example/{n}") for n in range(5)]
     leaver.feed()
+    app.account(leaver.id, name="Ann").feed()
     leaver.delete(f"/v1/posts/{deleted}")
-    assert len(stored_copies(app, "mail.example")) == 3
+    assert len(stored_copies(app, "mail.example")) == 4
 
     app.server.delete("/v1/accounts/ann@mail.example")
     if created_again:

@@ -6,7 +6,7 @@ import pytest
 from django.db import connections, transaction
 
 from accounts.models import Account
-from core import events
+from core import events, models
 from posts.engagement import LIKES
 from tests.app import Caller, at_once
 from tests.ranking.histories import import_rows
@@ -186,10 +186,12 @@ def test_a_cursor_from_before_a_restore_gets_every_later_event(app, log, polls_a
     a = app.account("a")
     a.publish()
     log.read()
-    with transaction.atomic():  # What a restore undoes.
-        a.publish_many(3)
-        log.read()
-        transaction.set_rollback(True)
+    backup = list(models.Event.objects.all()), list(models.EventLog.objects.all())
+    a.publish_many(3)
+    log.read()
+    for model, rows in zip((models.Event, models.EventLog), backup, strict=True):
+        model.objects.all().delete()
+        model.objects.bulk_create(rows)
 
     if polls_at_once:
         assert log.read() == []

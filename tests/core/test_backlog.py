@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.db.models.functions import Now
 
-from core import backlog
+from core.jobs import backlog
 from core.models import Job
 
 

@@ -4,11 +4,14 @@ import pytest
 from django.db import Error, connection
 from django.db.models.functions import Now
 
-from core import outbox
+from accounts.erasure import ERASE_ACCOUNT
+from core.db.sql import Statement
+from core.jobs import outbox
+from core.jobs.outbox import Handler
 from core.models import Job
 from core.outages import is_database_outage
-from core.outbox import Handler, Kind
-from core.sql import Statement
+from posts.media.cleanup import REVIEW_MEDIA
+from ranking.affinity import REFRESH_AFFINITY
 
 
 def through_the_orm(sql):
@@ -56,26 +59,26 @@ def test_outages_are_told_from_failed_statements(statement_timeout, run, sql, is
     assert is_database_outage(raised.value) is is_outage
 
 
-@pytest.mark.parametrize("wary_slices", [0, outbox.WARY_SLICES])
+@pytest.mark.parametrize("wary_slices", [0, outbox.CRASH_DETECTION_SLICES])
 def test_a_heavy_job_whose_statement_always_fails_holds_up_no_erasure(
     app, monkeypatch, wary_slices
 ):
-    monkeypatch.setattr(outbox, "_wary_slices", wary_slices)
-    handle(monkeypatch, Kind.REFRESH_AFFINITY, raising("query_canceled"))
-    outbox.record(Kind.REFRESH_AFFINITY, 0)
+    monkeypatch.setattr(outbox, "_slices_to_watch", wary_slices)
+    handle(monkeypatch, REFRESH_AFFINITY, raising("query_canceled"))
+    outbox.record(REFRESH_AFFINITY, 0)
     app.account("leaver")
     app.server.delete("/v1/accounts/leaver")
 
     app.catch_up()
-    assert not Job.objects.filter(kind=Kind.ERASE_ACCOUNT).exists()
+    assert not Job.objects.filter(kind=ERASE_ACCOUNT).exists()
 
     for _ in range(outbox.MAX_FAILURES):
         Job.objects.update(not_before=Now())
         app.catch_up()
-    assert (Job.objects.get().kind, Job.objects.get().set_aside) == (Kind.REFRESH_AFFINITY, True)
+    assert (Job.objects.get().kind, Job.objects.get().set_aside) == (REFRESH_AFFINITY, True)
 
 
-@pytest.mark.parametrize(("kind", "tries"), [(Kind.ERASE_ACCOUNT, 1), (Kind.REVIEW_MEDIA, 2)])
+@pytest.mark.parametrize(("kind", "tries"), [(ERASE_ACCOUNT, 1), (REVIEW_MEDIA, 2)])
 def test_a_job_slower_than_the_timeout_completes(statement_timeout, monkeypatch, kind, tries):
     handle(monkeypatch, kind, "SELECT true FROM pg_sleep(0.4)")
     outbox.record(kind, 0)
@@ -89,8 +92,8 @@ def test_a_job_slower_than_the_timeout_completes(statement_timeout, monkeypatch,
 
 
 def test_a_job_that_makes_progress_has_its_failures_forgotten(app, monkeypatch):
-    monkeypatch.setitem(outbox.handlers, Kind.ERASE_ACCOUNT, Handler(lambda *_: 1))
-    outbox.record(Kind.ERASE_ACCOUNT, 0)
+    monkeypatch.setitem(outbox.handlers, ERASE_ACCOUNT, Handler(lambda *_: 1))
+    outbox.record(ERASE_ACCOUNT, 0)
     Job.objects.update(failures=outbox.MAX_FAILURES - 1)
 
     outbox.run_next_slice()
@@ -99,8 +102,8 @@ def test_a_job_that_makes_progress_has_its_failures_forgotten(app, monkeypatch):
 
 
 def test_a_lost_connection_is_not_held_against_a_job(app, monkeypatch):
-    handle(monkeypatch, Kind.ERASE_ACCOUNT, "SELECT pg_terminate_backend(pg_backend_pid())")
-    outbox.record(Kind.ERASE_ACCOUNT, 0)
+    handle(monkeypatch, ERASE_ACCOUNT, "SELECT pg_terminate_backend(pg_backend_pid())")
+    outbox.record(ERASE_ACCOUNT, 0)
 
     with pytest.raises(Error):
         outbox.run_next_slice()

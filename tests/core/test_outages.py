@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 
 from benchmarks.waiting import wait_for
-from core.redis import Store
+from core.redis.store import Store
 from tests.app import forget_outages
 
 

@@ -4,9 +4,13 @@ import psycopg
 import pytest
 from django.conf import settings
 
-from core import outbox, pacing
+from accounts.erasure import ERASE_ACCOUNT, SWEEP_ERASED
+from core.jobs import outbox, pacing
+from core.jobs.outbox import Handler
 from core.models import Job
-from core.outbox import Handler, Kind
+from posts.actions import DELIVER_POST, DROP_COPIES
+from posts.media.cleanup import REVIEW_MEDIA
+from ranking.affinity import REFRESH_AFFINITY
 
 SLICE_SECONDS = 0.02
 
@@ -20,26 +24,26 @@ def test_while_one_worker_does_a_heavy_job_others_pass_to_the_light_ones(app, pa
     with psycopg.connect(settings.DATABASE_URL) as other_worker:
         other_worker.execute(f"SELECT {pacing.GOT_TURN}")
         app.catch_up()
-        assert {job.kind for job in Job.objects.all()} == {Kind.ERASE_ACCOUNT, Kind.SWEEP_ERASED}
+        assert {job.kind for job in Job.objects.all()} == {ERASE_ACCOUNT, SWEEP_ERASED}
 
     app.catch_up()
-    assert Job.objects.get().kind == Kind.SWEEP_ERASED
+    assert Job.objects.get().kind == SWEEP_ERASED
 
 
-@pytest.mark.parametrize("light", [Kind.REVIEW_MEDIA, Kind.DROP_COPIES])
+@pytest.mark.parametrize("light", [REVIEW_MEDIA, DROP_COPIES])
 def test_a_lone_worker_breaks_off_a_heavy_job_for_a_light_one(app, monkeypatch, light):
-    monkeypatch.setitem(outbox.handlers, Kind.REFRESH_AFFINITY, Handler(lambda *_: 1))
-    outbox.record(Kind.REFRESH_AFFINITY, 0)
+    monkeypatch.setitem(outbox.handlers, REFRESH_AFFINITY, Handler(lambda *_: 1))
+    outbox.record(REFRESH_AFFINITY, 0)
     outbox.record(light, 0)
 
     outbox.run_next_slice()
 
-    assert [job.kind for job in Job.objects.all()] == [Kind.REFRESH_AFFINITY]
+    assert [job.kind for job in Job.objects.all()] == [REFRESH_AFFINITY]
 
 
 @pytest.mark.parametrize(
     ("kind", "cpu_percent", "rests"),
-    [(Kind.SWEEP_ERASED, 90, True), (Kind.SWEEP_ERASED, 50, False), (Kind.DELIVER_POST, 90, False)],
+    [(SWEEP_ERASED, 90, True), (SWEEP_ERASED, 50, False), (DELIVER_POST, 90, False)],
 )
 def test_only_a_heavy_job_on_a_busy_machine_rests(app, monkeypatch, kind, cpu_percent, rests):
     sleep, slept = time.sleep, []

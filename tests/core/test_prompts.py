@@ -2,7 +2,7 @@
 
 from django.conf import settings
 
-from core import prompts
+from core.jobs import wakeup
 from feedsite import celery_app
 from tests.app import costs
 
@@ -24,6 +24,6 @@ def test_a_publish_drops_nobody_elses_task(app, pair):
 
 def test_a_prompt_costs_one_round_trip(app):
     with costs() as spent:
-        prompts.send()
+        wakeup.send()
 
     assert spent() == (0, 1)

@@ -9,16 +9,18 @@ from django.conf import settings
 from django.db import connection
 from django.db.models.functions import Now
 
-from core import ids, outbox
+from accounts.erasure import SWEEP_ERASED
+from core import ids
+from core.jobs import outbox
 from core.models import Job
 from core.outages import Outage
-from feeds import lists
+from feeds.store import lists
 from tests.app import Caller, redis_down
 
 
 @pytest.fixture
 def wary(monkeypatch):
-    monkeypatch.setattr(outbox, "_wary_slices", outbox.WARY_SLICES)
+    monkeypatch.setattr(outbox, "_slices_to_watch", outbox.CRASH_DETECTION_SLICES)
 
 
 def close_from_the_server():
@@ -87,7 +89,7 @@ def test_a_step_back_of_the_clock_holds_up_no_delivery(app, pair):
 
 def test_a_step_back_of_the_clock_leaves_a_job_its_own_delay(app):
     delay = timedelta(minutes=1)
-    outbox.record(outbox.Kind.SWEEP_ERASED, 0, delay=delay)
+    outbox.record(SWEEP_ERASED, 0, delay=delay)
     Job.objects.update(not_before=Now() + timedelta(hours=1))
 
     outbox.sweep()

@@ -1,8 +1,8 @@
 import pytest
 from django.db import DataError, OperationalError, close_old_connections, transaction
 
+from core.db.sql import Statement
 from core.models import Job
-from core.sql import Statement
 
 ADD_JOB = Statement("INSERT INTO core_job (kind, subject, priority) VALUES ('test', 1, 1)")
 DIVIDE = Statement("SELECT 6 / $by", by="int")

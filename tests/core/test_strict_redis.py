@@ -11,14 +11,15 @@ from django.core.management import CommandError, call_command
 from django.test import override_settings
 
 from benchmarks.waiting import wait_for
-from core import outbox
+from core.jobs import outbox
 from core.models import Job
 from core.outages import Outage
-from feeds import audit, marks
+from feeds import audit
+from feeds.fanout.watermark import advance_watermarks
 from feeds.models import Site
-from feeds.placement import list_store
-from feeds.settling import settle
-from feedsite.ops import preflight, redis_commands
+from feeds.store import watermarks
+from feeds.store.keys import list_store
+from feedsite.server import preflight, redis_commands
 from tests.app import forget_outages
 from tests.cluster import Server
 from tests.feeds.test_delivery import held_by
@@ -33,7 +34,7 @@ def server(app, tmp_path):
     urls = dict.fromkeys(["REDIS_URL", "FEEDSITE_CACHE_URL"], server.url)
     try:
         with override_settings(**urls, FEEDSITE_CLUSTER_URLS=()):
-            settle()
+            advance_watermarks()
             yield server
     finally:
         server.kill()
@@ -68,7 +69,7 @@ def test_without_info_the_mark_moves_and_nothing_is_delivered_twice(app, server,
         posts.append(author.publish())
         app.catch_up()
 
-    assert marks.lowest_mark() > int(posts[-1])
+    assert watermarks.lowest_watermark() > int(posts[-1])
     assert held_by(reader) == posts
     run_audit()
 
@@ -85,11 +86,11 @@ def test_without_info_a_restart_from_a_snapshot_loses_no_post(
     post = author.publish()
     outbox.drain(seconds=60)
     if checked_since_snapshot:
-        settle()
+        advance_watermarks()
     server.kill()
     server.start()
     if scheduler_restarts:
-        monkeypatch.setattr(marks, "_handled", marks.MarkState(None, {}, None))
+        monkeypatch.setattr(watermarks, "_handled", watermarks.WatermarkState(None, {}, None))
 
     heal(app)
 
@@ -154,7 +155,7 @@ def test_a_command_that_is_switched_off_is_found_and_no_key_is_left(tmp_path):
 
 
 def test_every_command_in_a_script_is_tried_at_start(server):
-    scripts = "".join(map(Path.read_text, Path(marks.__file__).parent.glob("lua/*.lua")))
+    scripts = "".join(map(Path.read_text, Path(watermarks.__file__).parents[1].rglob("*.lua")))
     used = set(re.findall(r"\bcall\('(\w+)'", scripts))
     forbid(server, "-@all")
 
@@ -176,7 +177,7 @@ def test_audit_passes_on_a_site_with_a_mark_and_nothing_cached(app, monkeypatch)
 def test_audit_fails_without_a_mark(app):
     app.flush()
 
-    with pytest.raises(CommandError, match="no settled mark"):
+    with pytest.raises(CommandError, match="no delivery watermark"):
         run_audit()
 
 

@@ -13,8 +13,8 @@ import yaml
 
 from benchmarks.site import run_feedsite, site_env
 from benchmarks.waiting import wait_for
-from feedsite.ops.ports import LOOPBACK, free_port
-from feedsite.ops.supervision import python_module
+from feedsite.local.supervision import python_module
+from feedsite.server.ports import LOOPBACK, free_port
 from tests.ops.helpers import SMALL
 
 ROOT = Path(__file__).parents[2]
@@ -69,10 +69,10 @@ class Compose:
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout + done.stderr
 
-    def wait_until_settled(self, post):
+    def wait_for_watermark(self, post):
         """Wait for a scheduler to vouch for the post's delivery."""
         with redis.Redis.from_url(self.env["REDIS_URL"]) as cache:
-            wait_for(lambda: int(cache.hget("settled", "mark") or 0) > int(post))
+            wait_for(lambda: int(cache.hget("watermark", "watermark") or 0) > int(post))
 
     @contextmanager
     def start(self, service, **settings):

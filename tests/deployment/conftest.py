@@ -1,6 +1,6 @@
 import pytest
 
-from feedsite.ops.stores import open_stores
+from feedsite.local.stores import open_stores
 from tests.deployment.compose import SERVICES, Compose
 
 

@@ -1,18 +1,18 @@
+import runpy
+
 import pytest
 
-from feedsite import cors, environment
+from tests.app import serve
 
 APP = "https://app.example"
 
 
 def allowed_origin(path, origin):
-    headers, _ = cors.headers_for(
-        {"PATH_INFO": path, "REQUEST_METHOD": "GET", "HTTP_ORIGIN": origin}
-    )
-    return dict(headers).get("Access-Control-Allow-Origin")
+    response = serve("GET", path, headers={"Origin": origin})
+    return response.headers.get("Access-Control-Allow-Origin")
 
 
-def test_it_is_off_by_default():
+def test_it_is_off_by_default(app):
     assert allowed_origin("/v1/me/feed", APP) is None
 
 
@@ -31,9 +31,11 @@ def test_it_is_off_by_default():
     ],
 )
 def test_listed_origins_reach_the_api_and_nothing_else(
-    settings, monkeypatch, listed, path, origin, allowed
+    app, settings, monkeypatch, listed, path, origin, allowed
 ):
-    monkeypatch.setenv("ORIGINS", listed)
-    settings.FEEDSITE_CORS_ORIGINS = environment.origins("ORIGINS")
+    monkeypatch.setenv("FEEDSITE_CORS_ORIGINS", listed)
+    for name, value in runpy.run_module("feedsite.settings").items():
+        if name.startswith("CORS_"):
+            setattr(settings, name, value)
 
     assert allowed_origin(path, origin) == allowed

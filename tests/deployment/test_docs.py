@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from benchmarks.site import running_site
-from feedsite.ops.stores import open_stores
+from feedsite.local.stores import open_stores
 from tests.deployment import docs
 from tests.deployment.compose import SERVICES, Compose
 from tests.ops.helpers import SMALL

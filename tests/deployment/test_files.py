@@ -7,7 +7,7 @@ import tomllib
 import pytest
 from django.conf import settings
 
-from feedsite.ops.preflight import REQUIRED_SETTINGS, ROLES
+from feedsite.server.preflight import REQUIRED_SETTINGS, ROLES
 from tests.deployment.compose import ROOT, SERVICES
 
 

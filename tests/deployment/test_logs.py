@@ -5,7 +5,7 @@ import pytest
 from celery import shared_task
 from django.db import connection
 
-from feedsite import logs
+from core import logs
 
 PRIVATE = "my private words"
 

@@ -42,10 +42,10 @@ def test_a_restore_brings_back_a_post_that_cached_feeds_had_dropped(compose, tmp
         for account in "dina", "eli":
             web.ok("PUT", f"/v1/accounts/{account}")
         web.ok("PUT", "/v1/me/following/eli", account="dina")
-        compose.wait_until_settled(early := web.publish("eli"))
+        compose.wait_for_watermark(early := web.publish("eli"))
         docs.shell(BACKUP, folder=tmp_path, env=compose.env)
         web.ok("DELETE", f"/v1/posts/{early}")
-        compose.wait_until_settled(late := web.publish("eli"))
+        compose.wait_for_watermark(late := web.publish("eli"))
         assert ids(web) == [late]
 
     empty_the_database(compose)
@@ -57,7 +57,7 @@ def test_a_restore_brings_back_a_post_that_cached_feeds_had_dropped(compose, tmp
     assert "0 differences" in compose.run("audit")
 
     with compose.start("worker"), compose.start("scheduler"), compose.start("web") as web:
-        compose.wait_until_settled(web.publish("eli"))
+        compose.wait_for_watermark(web.publish("eli"))
     with compose.start("web") as web:
         assert web.lines() == []
 

@@ -47,10 +47,10 @@ def test_the_roles_deliver_a_post_log_only_json_and_stop_cleanly(compose, web):
         web.feed("ben")
         post = web.publish("asha")
         wait_for(lambda: post in [item["id"] for item in web.feed("ben")["items"]])
-        compose.wait_until_settled(post)
+        compose.wait_for_watermark(post)
         with psycopg.connect(compose.env["DATABASE_URL"], autocommit=True) as database:
             database.execute("INSERT INTO core_job (kind, subject, priority) VALUES ('odd', 0, 0)")
-            wait_for(lambda: "core.outbox" in worker.log.read_text())
+            wait_for(lambda: "core.jobs.outbox" in worker.log.read_text())
             database.execute("DELETE FROM core_job WHERE kind = 'odd'")
 
     assert "KeyError" in worker.lines()[-1]["traceback"]

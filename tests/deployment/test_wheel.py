@@ -13,9 +13,9 @@ import pytest
 
 from benchmarks.site import site_env
 from benchmarks.waiting import wait_for
-from core.outbox import Kind
-from feedsite.ops.data_folder import read_env
-from feedsite.ops.ports import free_port
+from feedsite.local.data_folder import read_env
+from feedsite.server.ports import free_port
+from posts.actions import DELIVER_POST
 from tests.deployment.compose import ROOT
 from tests.ops.helpers import SMALL
 
@@ -81,7 +81,7 @@ def test_it_runs_the_demo_in_an_empty_folder(command, env, tmp_path, tmp_path_fa
             page = site.get("/v1/me/feed").json()
             site.post("/v1/me/feed", json={"content": "Hello"}).raise_for_status()
             with psycopg.connect(read_env(tmp_path / ".feedsite")["DATABASE_URL"]) as database:
-                undelivered = f"SELECT FROM core_job WHERE kind = '{Kind.DELIVER_POST}'"
+                undelivered = f"SELECT FROM core_job WHERE kind = '{DELIVER_POST}'"
                 wait_for(lambda: not database.execute(undelivered).rowcount)
             paths = ["/", "/admin/login/", "/static/moderation/console.css", "/openapi.json"]
             statuses = {site.get(path).status_code for path in paths}

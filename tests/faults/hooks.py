@@ -6,8 +6,10 @@ import time
 from functools import partial
 from unittest import mock
 
-from core import outbox
-from feeds import actions, delivery, gate, rebuild
+from core.jobs import outbox
+from feeds import actions
+from feeds.fanout import delivery
+from feeds.read import gate, rebuild
 from posts import actions as posting
 from posts import idempotency
 from tests.faults.switches import FOLDER_VARIABLE, Switches
@@ -77,8 +79,8 @@ def disable_outbox(record, *arguments, **options):
 
 
 with (
-    mock.patch("posts.sightings.hidden_reason", return_value="NULL"),
-    mock.patch("feeds.definition.left_out_reason", return_value="NULL"),
+    mock.patch("posts.visible_posts.hidden_reason", return_value="NULL"),
+    mock.patch("feeds.read.definition.left_out_reason", return_value="NULL"),
 ):
     _OPEN_GATE = gate._gate(only_news=False)
 

@@ -45,7 +45,7 @@ class Rig:
         """Whether the scheduler and the workers are both done with all up to this post."""
         return self.sql(
             """
-            SELECT horizon > %s AND NOT EXISTS (
+            SELECT commit_watermark > %s AND NOT EXISTS (
                 SELECT FROM core_job WHERE kind = 'deliver_post' AND NOT set_aside AND subject <= %s
             ) FROM feeds_site
             """,

@@ -13,10 +13,11 @@ import pytest
 from redis import RedisError
 
 from benchmarks.waiting import wait_for
-from core import ids, outbox
-from core.redis import TIMEOUT_SECONDS
-from feeds import rebuild
-from feedsite.ops.supervision import python_module
+from core import ids
+from core.jobs import outbox
+from core.redis.store import TIMEOUT_SECONDS
+from feeds.read import rebuild
+from feedsite.local.supervision import python_module
 from tests.faults.checker import missing
 from tests.faults.load import Load
 from tests.faults.trial import verdict

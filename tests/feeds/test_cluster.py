@@ -6,11 +6,11 @@ from contextlib import suppress
 import pytest
 
 from benchmarks.waiting import wait_for
-from core import outbox
+from core.jobs import outbox
 from core.outages import Outage
-from feeds import lists
 from feeds.models import Site
-from feeds.placement import BUCKETS
+from feeds.store import lists
+from feeds.store.keys import BUCKETS
 from tests.feeds.test_delivery import audience, held_by
 
 

@@ -11,12 +11,15 @@ from django.test import override_settings
 
 from accounts import queries as accounts
 from accounts.models import Account
-from core import outbox
+from core.jobs import outbox
 from core.models import Job
 from core.outages import Outage, WritesRefused
-from feeds import actions, delivery, lists, marks, queries, settling
+from feeds import actions, queries
+from feeds.fanout import delivery, watermark
 from feeds.models import PulledAuthor, Site
-from feedsite.ops.ports import free_port
+from feeds.store import lists, watermarks
+from feedsite.server.ports import free_port
+from posts.actions import DROP_COPIES
 from tests.app import costs, forget_outages, redis_down
 
 
@@ -163,7 +166,7 @@ def test_a_rebuild_that_dies_leaves_complete_reads_and_nothing_stuck(app, pair):
 def test_feeds_heal_after_redis_comes_back_from_an_old_snapshot(
     app, pair, monkeypatch, redelivery_limit
 ):
-    monkeypatch.setattr(settling, "MAX_REDELIVERED", redelivery_limit)
+    monkeypatch.setattr(watermark, "MAX_REDELIVERED", redelivery_limit)
     reader, author = pair
     snapshot, generation = app.snapshot(), Site.objects.get().generation
     lost = author.publish_many(3)
@@ -201,13 +204,13 @@ def test_a_job_that_waits_for_a_server_holds_up_no_other_kind(app, pair):
     reader, author = pair
     author.delete(f"/v1/posts/{author.publish()}")
     post = author.publish()
-    Job.objects.filter(kind=outbox.Kind.DROP_COPIES).update(priority=-1)
+    Job.objects.filter(kind=DROP_COPIES).update(priority=-1)
     no_cache = override_settings(FEEDSITE_CACHE_URL=f"redis://127.0.0.1:{free_port()}")
 
     with no_cache, pytest.raises(Outage):
         outbox.drain(seconds=60)
 
-    assert (held_by(reader), Job.objects.get().kind) == ([post], outbox.Kind.DROP_COPIES)
+    assert (held_by(reader), Job.objects.get().kind) == ([post], DROP_COPIES)
 
 
 def test_a_job_that_keeps_failing_is_set_aside_and_its_post_still_shows(app, pair, monkeypatch):
@@ -221,7 +224,7 @@ def test_a_job_that_keeps_failing_is_set_aside_and_its_post_still_shows(app, pai
 
     assert Job.objects.filter(set_aside=True, last_error__contains="ZeroDivisionError").exists()
     assert reader.feed() == [post]
-    assert marks.lowest_mark() > int(post)
+    assert watermarks.lowest_watermark() > int(post)
 
 
 def test_a_delivery_costs_one_round_trip_per_thousand_followers(app, pair):
@@ -257,14 +260,14 @@ def test_audit_finds_and_repairs_a_lost_write_and_a_wrong_count(app, pair):
 
 
 def test_a_redis_that_takes_no_writes_is_not_read_for_long(app, pair, monkeypatch):
-    monkeypatch.setattr(settling, "MAX_STALL", timedelta(0))
+    monkeypatch.setattr(watermark, "MAX_STALL", timedelta(0))
     reader, author = pair
     post = author.publish()
     app.restore(app.snapshot())
     app.lists.config_set("maxmemory", 1)
     try:
         with pytest.raises(WritesRefused):
-            settling.settle()
+            watermark.advance_watermarks()
         forget_outages()  # As in another process, which has met no refusal yet.
         assert reader.feed() == [post]
         assert Job.objects.count() == 1

@@ -5,8 +5,9 @@ import threading
 import pytest
 from django.db import connections, transaction
 
-from feeds import cursors, delivery
-from feeds.settling import settle
+from feeds.fanout import delivery
+from feeds.fanout.watermark import advance_watermarks
+from feeds.read import cursors
 from tests.app import costs, ids_of, redis_down
 
 
@@ -29,7 +30,7 @@ def test_a_post_delivered_after_a_later_one_was_polled_is_still_found(app, pair)
     since = reader.page()["since"]
     second, first = author.publish_many(2)
     delivery.deliver(int(second), 0)
-    settle()
+    advance_watermarks()
     found, since = reader.poll(since)
     assert found == [second]
 
@@ -97,7 +98,7 @@ def test_posts_below_the_first_page_are_not_news(app, pair):
 def test_a_later_page_holds_what_the_first_pages_token_vouches_for(app, pair):
     reader, author = pair
     posts = author.publish_many(4)
-    settle()
+    advance_watermarks()
     with redis_down():
         first = reader.page(limit=2)
 

@@ -7,9 +7,9 @@ import numpy as np
 import psycopg
 import pytest
 
-from accounts.queries import presumed_id
+from accounts.queries import cached_id
 from core.outages import Outage
-from feeds import gate, sessions
+from feeds.read import gate, sessions
 from ranking import deadline, funnel, post_store, stores
 from tests.app import Caller, costs, ids_of, redis_down
 
@@ -243,7 +243,7 @@ def test_a_large_page_does_not_push_out_what_small_ones_showed(crowd, monkeypatc
         reader.get(FEED, limit=2)
     reader.get(FEED, limit=100)
 
-    assert len(sessions.seen(presumed_id("reader"))) == 20 + len(posts)
+    assert len(sessions.seen(cached_id("reader"))) == 20 + len(posts)
 
 
 def test_with_redis_down_a_ranked_page_costs_no_more_than_one_newest_first(crowd):

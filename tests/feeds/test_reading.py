@@ -3,10 +3,11 @@
 import pytest
 from django.db import connection
 
-from core import ids, outbox
-from feeds import candidates, gate, pulling
+from core import ids
+from core.jobs import outbox
+from feeds.fanout.watermark import advance_watermarks
 from feeds.models import PulledAuthor
-from feeds.settling import settle
+from feeds.read import candidates, gate, pulling
 from posts import hydration
 from tests.app import Caller, costs, ids_of, redis_down
 
@@ -160,7 +161,7 @@ def test_a_warm_page_costs_one_statement_however_many_are_followed(app, low_thre
     assert spent() == (1, 2)
 
     forget_in_process()
-    settle()
+    advance_watermarks()
     with costs() as spent:
         with_token.page()
     assert spent() == (1, 4)

@@ -3,8 +3,9 @@
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
+from accounts.erasure import ERASE_ACCOUNT
+from core.jobs.outbox import run_next_slice
 from core.models import Job
-from core.outbox import Kind, run_next_slice
 from tests.machine.model import Model, Post
 
 HANDLES = ["a", "b", "c", "d", "e"]
@@ -166,7 +167,7 @@ class People(RuleBasedStateMachine):
         self.app.account(account)
         self.erased(account)
         # Others' counts are right only once the erasure has run. No other job runs here.
-        erasure = Job.objects.filter(kind=Kind.ERASE_ACCOUNT)
+        erasure = Job.objects.filter(kind=ERASE_ACCOUNT)
         while erasure.update(priority=-1):
             run_next_slice()
 

@@ -9,10 +9,12 @@ from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import rule, run_state_machine_as_test
 
-from core import outbox
+from core.jobs import outbox
 from core.models import Job
-from feeds import actions, delivery, queries
-from feeds.settling import settle
+from feeds import actions, queries
+from feeds.fanout import delivery
+from feeds.fanout.watermark import advance_watermarks
+from posts.actions import DELIVER_POST
 from tests.machine.people import picks
 from tests.machine.readers import Readers
 
@@ -27,7 +29,7 @@ class WithUnrulyWorkers(Readers):
         for pick in order:
             if jobs := list(Job.objects.order_by("id")):
                 job = jobs[pick % len(jobs)]
-                if killed and job.kind == outbox.Kind.DELIVER_POST:
+                if killed and job.kind == DELIVER_POST:
                     delivery.deliver(job.subject, job.position)  # Its progress is never saved.
                 else:
                     Job.objects.update(priority=1)
@@ -36,7 +38,7 @@ class WithUnrulyWorkers(Readers):
 
     @rule()
     def tick(self):
-        settle()
+        advance_watermarks()
 
     @rule()
     def catch_up(self):
@@ -45,7 +47,9 @@ class WithUnrulyWorkers(Readers):
 
     @rule(pick=picks, everything=st.booleans())
     def lose_keys(self, pick, everything):
-        keys = [(store, key) for store, key in self.app.all_keys() if re.search(rb"{|settled", key)]
+        keys = [
+            (store, key) for store, key in self.app.all_keys() if re.search(rb"{|watermark", key)
+        ]
         if everything:
             self.app.flush()
         elif keys:

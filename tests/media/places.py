@@ -8,11 +8,12 @@ from unittest import mock
 
 import boto3
 import urllib3
-from django.test import Client, override_settings
+from django.test import override_settings
 from django.utils import timezone
 
-from feedsite.ops.ports import free_port
-from posts.media import upkeep
+from feedsite.server.ports import free_port
+from posts.media import cleanup
+from tests.app import serve
 from tests.media.s3_server import ACCESS_KEY, SECRET_KEY, open_to_all
 
 Answer = namedtuple("Answer", "status headers body")
@@ -42,7 +43,7 @@ def later(**duration):
 
 
 def tidy(app):
-    upkeep.sweep()
+    cleanup.sweep()
     app.catch_up()
 
 
@@ -72,7 +73,7 @@ class OnDisk(Place):
         self.folder = settings.FEEDSITE_DATA / "files"
 
     def request(self, method, url, body, headers):
-        response = Client().generic(method, url, body or b"", headers=headers)
+        response = serve(method, url, body or b"", headers=headers)
         return Answer(response.status_code, response.headers, response.getvalue())
 
     def keys(self):

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from benchmarks.waiting import wait_for
-from feedsite.ops.ports import LOOPBACK, free_port
+from feedsite.server.ports import LOOPBACK, free_port
 
 ACCESS_KEY, SECRET_KEY = "feedsite-tests", "not-a-secret"
 PROGRAMS = ("radosgw", "ceph-mon", "ceph-osd")

@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.models.functions import Now
 
 from accounts.models import Account
-from posts.media import upkeep
+from posts.media import cleanup
 from posts.media.storage import storage
 from posts.models import MediaFile, Post, Upload
 from tests.media import samples
@@ -22,7 +22,7 @@ def migrate():
         cursor.execute(import_module("posts.migrations.0009_review_media").MARK_FOR_REVIEW)
 
 
-@pytest.fixture(params=[migrate, upkeep.review_all])
+@pytest.fixture(params=[migrate, cleanup.review_all])
 def upgrade(request, app):
     def run():
         request.param()

@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from django.utils import timezone
 
-from feedsite.ops.ports import free_port
+from feedsite.server.ports import free_port
 from posts.media import s3
 from tests.media import samples
 from tests.media.places import begin, refused

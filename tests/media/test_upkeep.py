@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from accounts.models import Account
 from core.models import Job
-from posts.media import upkeep
+from posts.media import cleanup
 from posts.models import MediaFile, Upload
 from tests.media import samples
 from tests.media.places import later, refused, tidy
@@ -90,7 +90,7 @@ def test_erasure_removes_all_of_an_accounts_files(app, asha, place):
     place.publish(app.account("ben"), PNG)
 
     Account.objects.filter(handle="asha").update(erased_at=timezone.now())
-    upkeep.review_account(Account.objects.get(handle="asha").id)
+    cleanup.review_account(Account.objects.get(handle="asha").id)
     app.catch_up()
 
     assert place.keys() == [MediaFile.objects.get(owner__handle="ben").key]
@@ -100,7 +100,7 @@ def test_sweeps_do_not_pile_up_jobs_while_workers_are_away(asha, disk):
     disk.upload(asha, PNG)
 
     with later(hours=3):
-        upkeep.sweep()
-        upkeep.sweep()
+        cleanup.sweep()
+        cleanup.sweep()
 
     assert Job.objects.count() == 1

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from core.models import Job
-from feeds.definition import left_out_reason
 from feeds.inspection import Delivery
+from feeds.read.definition import left_out_reason
 from moderation.admin import inspector
 from posts.visibility import own_reason
 from tests.app import redis_down

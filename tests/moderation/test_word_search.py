@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from accounts.models import Account
 from core import ids
-from core.paging import Window
+from core.paging import PageRequest
 from moderation import search
 from posts import actions, word_search
 from posts.models import Post
@@ -21,7 +21,7 @@ def authors():
 
 
 def found(text, *, limit, past=None, **options):
-    page = search.find_posts(text, Window(limit, past), **options)
+    page = search.find_posts(text, PageRequest(limit, past), **options)
     rest = found(text, limit=limit, past=page.last_key, **options) if page.last_key else []
     return [post.id for post in page.items] + rest
 
@@ -83,9 +83,15 @@ def test_posts_dated_1970_are_not_taken_for_those_of_a_longer_period_with_their_
         ("这是一个骗局", ["骗局", "一个骗局"], ["骗子"]),
         ("사기를 조심 ระวังมิจฉาชีพ", ["사기", "มิจฉาชีพ"], []),
         ("यह धोखा है", ["धोखा"], ["धो"]),
+        (
+            "1\ufe0f\u20e3winner scam\xb9 caf\xe9 ILIK",
+            ["winner", "scam", "cafe", "\u0131l\u0131k"],
+            [],
+        ),
+        ("\u05e9\u05c1\u05b8\u05dc\u05d5\u05b9\u05dd", ["\u05e9\u05dc\u05d5\u05dd"], []),
         ("x" * 9_000, ["x" * 9_000], ["x"]),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_published_post_is_found_by_its_words_in_any_script(authors, content, searches, misses):
     post = actions.publish(authors[0], Draft(content))
@@ -119,5 +125,5 @@ def test_a_search_reads_few_posts_however_many_match(authors, monkeypatch):
 
     for text, matches in {"always": 5, "bygone": 5, "@bram always": 5, "bygone lately": 0}.items():
         before = rows_read()
-        assert len(search.find_posts(text, Window(5)).items) == matches
+        assert len(search.find_posts(text, PageRequest(5)).items) == matches
         assert rows_read() - before < count / 20, text

@@ -3,9 +3,10 @@ from datetime import timedelta
 
 from django.db.models.functions import Now
 
-from core import outbox
+from core.jobs import outbox
 from core.models import Job
-from feeds import actions, delivery
+from feeds import actions
+from feeds.fanout import delivery
 from ranking.scorers import ModelScorer
 from tests.app import Caller, redis_down
 from tests.monitoring.helpers import added_by, lookups, scrape
@@ -59,7 +60,7 @@ def test_a_cold_page_misses_every_layer_and_a_warm_one_hits(app):
 
 
 def test_a_stale_list_is_a_miss(app, pair):
-    actions.raise_generation()
+    actions.bump_generation()
 
     added = added_by(app, pair[0].page)
 

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 
 from core import totals
-from core.sql import Statement
+from core.db.sql import Statement
 from feeds.metrics import FANOUT_LAG, SQL_PAGES
 from tests.app import at_once, costs
 

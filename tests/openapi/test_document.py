@@ -8,8 +8,8 @@ from django.core.management import call_command
 from jsonschema import Draft202012Validator
 
 from accounts.tokens import Scope
-from feedsite.api.base import OpenView
-from feedsite.api.browsing import document
+from core.http.views import OpenView
+from feedsite.openapi_views import document
 from feedsite.urls import urlpatterns
 from tests.app import Caller
 from tests.openapi.world import READER, populate
@@ -70,7 +70,8 @@ def test_the_document_is_valid_and_has_every_view(app, tmp_path):
 
     assert Caller().get("/openapi.json") == DOCUMENT
     assert DOCUMENT["openapi"] == "3.1.0"
-    views = [getattr(url.callback, "cls", object) for url in urlpatterns]
+    urls = [url for entry in urlpatterns for url in getattr(entry, "url_patterns", [entry])]
+    views = [getattr(url.callback, "cls", object) for url in urls]
     assert len(DOCUMENT["paths"]) == sum(issubclass(view, OpenView) for view in views) - 1
     assert {"/v1/accounts/{id}", "/v1/posts/{id}", "/v1/me/likes/{post}"} <= DOCUMENT[
         "paths"

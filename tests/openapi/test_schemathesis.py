@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from feedsite.ops.supervision import with_project_path
+from feedsite.local.supervision import with_project_path
 from tests.openapi.world import READER, populate
 from tests.remote import Remote
 

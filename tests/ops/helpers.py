@@ -4,7 +4,7 @@ from pathlib import Path
 
 import psutil
 
-from feedsite.ops.ledger import Ledger
+from feedsite.local.pidfile import PidFile
 from tests.remote import Remote
 
 SMALL = {"FEEDSITE_WEB_WORKERS": "1", "FEEDSITE_WORKER_CONCURRENCY": "1"}
@@ -23,8 +23,8 @@ def is_ready(site):
 
 def programs(site):
     """The pid of each supervised program, by name."""
-    ledgers = map(Ledger.read, Path(site.env["FEEDSITE_DATA"]).glob("*.pids"))
-    pids = {name: entry.pid for ledger in ledgers for name, entry in ledger.entries.items()}
+    pidfiles = map(PidFile.read, Path(site.env["FEEDSITE_DATA"]).glob("*.pids"))
+    pids = {name: entry.pid for pidfile in pidfiles for name, entry in pidfile.entries.items()}
     del pids["supervisor"]
     return pids
 

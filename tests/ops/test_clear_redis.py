@@ -2,13 +2,14 @@ import pytest
 import redis
 from django.core.management import CommandError, call_command
 
-from feedsite.ops.ports import LOOPBACK, free_port
+from feedsite.server.ports import LOOPBACK, free_port
 
 
 def test_it_empties_the_feeds_and_the_cache_and_no_other_database(app, pair, settings):
     urls = [settings.REDIS_URL.removesuffix("/0") + database for database in ("/1", "/2")]
     settings.FEEDSITE_CACHE_URL, settings.FEEDSITE_BROKER_URL = urls
     cache, broker = map(redis.Redis.from_url, urls)
+    broker.lpush("feedsite", "a task")
     reader, author = pair
     post = author.publish()
     app.catch_up()

@@ -5,7 +5,7 @@ import redis
 
 from benchmarks.site import run_feedsite, running_site, site_env
 from benchmarks.waiting import wait_for
-from feedsite.ops.ports import free_port
+from feedsite.server.ports import free_port
 from tests.ops.helpers import SMALL
 from tests.remote import Remote
 
@@ -30,7 +30,7 @@ def test_posts_are_delivered_while_redis_evicts(tmp_path):
             posts.insert(0, author.publish())
             wait_for(evict_the_feed)
             posts.insert(0, author.publish())
-            wait_for(lambda: int(cache.hget("settled", "mark")) >= int(posts[0]))
+            wait_for(lambda: int(cache.hget("watermark", "watermark")) >= int(posts[0]))
 
         assert reader.feed() == posts
         assert cache.lrange("another-queue", 0, -1) == [b"task"]

@@ -7,12 +7,14 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from core import rate_limits
+from core.db.sql import short_lock_timeout
+from core.jobs import outbox
 from core.models import Job, RateWindow
-from core.outbox import Kind
-from core.sql import impatiently
 from feeds import actions
 from feedsite.monitoring import set_aside
-from feedsite.ops import pruning
+from feedsite.tasks import prune_logins
+from posts.actions import DELIVER_POST
+from social.actions import prune_mutes
 from social.models import Mute
 
 
@@ -39,7 +41,7 @@ def test_every_redis_key_has_a_lifetime_but_the_marks_and_the_queue(app, low_thr
     endless = {key.split(":")[0] for key, seconds in lifetimes.items() if seconds == -1}
     queue = settings.CELERY_TASK_DEFAULT_QUEUE
     assert kinds >= {"post", "author", "served", "orders", "sessions"}
-    assert endless <= {"settled", queue}
+    assert endless <= {"watermark", queue}
 
 
 def test_only_mutes_that_have_ended_are_pruned(app):
@@ -49,7 +51,7 @@ def test_only_mutes_that_have_ended_are_pruned(app):
     Mute.objects.filter(target__handle="ended").update(until=ago(seconds=5))
     Mute.objects.filter(target__handle="running").update(until=ago(hours=-1))
 
-    pruning.prune()
+    prune_mutes()
 
     assert {mute.target.handle for mute in Mute.objects.all()} == {"running", "endless"}
 
@@ -60,7 +62,7 @@ def test_rate_windows_are_pruned_without_waiting_for_a_write(app):
 
     with psycopg.connect(settings.DATABASE_URL) as writer:
         writer.execute("SELECT FROM core_ratewindow WHERE account = 1 FOR UPDATE")
-        with impatiently():
+        with short_lock_timeout():
             rate_limits.prune()
 
     assert {window.account for window in RateWindow.objects.all()} == {1, 2}
@@ -74,7 +76,7 @@ def test_old_sessions_and_login_records_are_pruned(app):
         for model in (AccessAttempt, AccessLog):
             model.objects.filter(username=name).update(attempt_time=when)
 
-    pruning.prune()
+    prune_logins()
 
     assert [session.pk for session in Session.objects.filter(pk__in=["old", "new"])] == ["new"]
     for model in (AccessAttempt, AccessLog):
@@ -82,11 +84,11 @@ def test_old_sessions_and_login_records_are_pruned(app):
 
 
 def test_jobs_set_aside_go_after_a_month_unless_they_remove_data(app):
-    for kind in Kind:
+    for kind in outbox.kinds:
         Job.objects.create(
             kind=kind, subject=1, priority=1, set_aside=True, not_before=ago(days=31)
         )
-    delivery = {"kind": Kind.DELIVER_POST, "priority": 1}
+    delivery = {"kind": DELIVER_POST, "priority": 1}
     Job.objects.create(**delivery, subject=2, set_aside=True, not_before=ago(days=29))
     Job.objects.create(**delivery, subject=3, not_before=ago(days=31))
 

@@ -17,7 +17,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from benchmarks.site import site_env
-from feedsite.ops.ports import free_port
+from feedsite.server.ports import free_port
 from tests.ops.helpers import SMALL, survivors
 
 PROJECT = Path(__file__).parents[2]

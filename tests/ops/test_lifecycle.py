@@ -15,10 +15,10 @@ import redis
 
 from benchmarks.site import running_site, site_env
 from benchmarks.waiting import wait_for
-from feedsite.ops.data_folder import read_env
-from feedsite.ops.ports import free_port
-from feedsite.ops.stores import open_stores
-from feedsite.ops.supervision import python_module
+from feedsite.local.data_folder import read_env
+from feedsite.local.stores import open_stores
+from feedsite.local.supervision import python_module
+from feedsite.server.ports import free_port
 from tests.ops.helpers import SMALL, call, descendants, is_ready, programs, survivors
 from tests.remote import Remote
 

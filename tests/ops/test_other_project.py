@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks.site import site_env
 from benchmarks.waiting import wait_for
-from feedsite.ops.data_folder import read_env
-from feedsite.ops.ports import LOOPBACK, free_port
+from feedsite.local.data_folder import read_env
+from feedsite.server.ports import LOOPBACK, free_port
 from tests.deployment import docs
 from tests.deployment.compose import Role
 from tests.ops.helpers import SMALL

@@ -11,10 +11,10 @@ from urllib.parse import urlsplit
 
 import psycopg
 import pytest
+from feedsite.ops.lanes import MAX_ASIDE, MAX_QUEUED, MAX_WAIT_SECONDS
 from PIL import Image
 
 from benchmarks.site import running_site
-from feedsite.ops.lanes import MAX_ASIDE, MAX_QUEUED, MAX_WAIT_SECONDS
 from tests.ops.helpers import SMALL, call
 from tests.remote import Remote, connect
 

@@ -6,7 +6,7 @@ import redis
 from django.conf import settings
 from django.db import connection
 
-from feedsite.ops.data_folder import read_env
+from feedsite.local.data_folder import read_env
 
 
 @pytest.mark.django_db

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from benchmarks.site import run_feedsite, site_env
-from feedsite.ops.ports import free_port
-from feedsite.ops.preflight import REQUIRED_SETTINGS
+from feedsite.server.ports import free_port
+from feedsite.server.preflight import REQUIRED_SETTINGS
 
 slow = pytest.mark.slow
 

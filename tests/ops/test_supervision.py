@@ -6,9 +6,9 @@ import psutil
 import pytest
 from django.core.management import CommandError
 
-from feedsite.ops.data_folder import read_env, update_env
-from feedsite.ops.ledger import Entry, Ledger
-from feedsite.ops.supervision import Program, stop_leftovers, supervise
+from feedsite.local.data_folder import read_env, update_env
+from feedsite.local.pidfile import Entry, PidFile
+from feedsite.local.supervision import Program, stop_leftovers, supervise
 
 
 @pytest.mark.parametrize(("recorded_earlier_by", "exit_code"), [(0, -signal.SIGTERM), (60, None)])
@@ -18,7 +18,7 @@ def test_a_leftover_is_stopped_but_not_a_later_holder_of_its_pid(
     process = subprocess.Popen(["sleep", "60"], process_group=0)
     started_at = psutil.Process(process.pid).create_time() - recorded_earlier_by
     entries = {"web": Entry(process.pid, started_at, signal.SIGTERM)}
-    Ledger(tmp_path.stat().st_ino, entries).write(tmp_path / "roles.pids")
+    PidFile(tmp_path.stat().st_ino, entries).write(tmp_path / "roles.pids")
 
     stop_leftovers(tmp_path)
 

@@ -16,9 +16,9 @@ import redis
 
 from benchmarks.site import run_feedsite, running_site, site_env
 from benchmarks.waiting import wait_for
-from feedsite.ops import web
-from feedsite.ops.data_folder import read_env
-from feedsite.ops.ports import free_port
+from feedsite.local.data_folder import read_env
+from feedsite.server import web
+from feedsite.server.ports import free_port
 from tests.ops.helpers import SMALL, call, descendants, is_ready, programs
 from tests.remote import connect
 
@@ -136,9 +136,7 @@ def test_a_taken_port_is_reported_before_anything_starts(tmp_path):
 def test_an_idle_connection_is_kept_for_longer_than_load_balancers_keep_it(site):
     assert web.IDLE_SECONDS > 600
     port = free_port()
-    code = (
-        "from feedsite import cli; from feedsite.ops import web; web.IDLE_SECONDS = 1; cli.main()"
-    )
+    code = "from feedsite import cli; from feedsite.server import web; web.IDLE_SECONDS = 1; cli.main()"
     hasty = replace(site, url=f"http://127.0.0.1:{port}")
 
     with subprocess.Popen(

@@ -5,7 +5,7 @@ import numpy as np
 from accounts.models import Account
 from posts.models import Post
 from ranking import stores
-from ranking.features import describe
+from ranking.features import compute_features
 from ranking.signals import POST, TIE, Habits, Signals
 
 
@@ -18,7 +18,7 @@ def request_for(viewer, posts):
 
 
 def gathered(viewer, posts):
-    return describe(request_for(viewer, posts)())
+    return compute_features(request_for(viewer, posts)())
 
 
 def column(viewer, posts, name):
@@ -31,4 +31,4 @@ def invented(ages_in_minutes, **signals):
     posts, ties = np.zeros(count, dtype=POST), np.zeros(count, dtype=TIE)
     for name, value in signals.items():
         (posts if name in POST.names else ties)[name][-1] = value
-    return describe(Signals(now, 60.0 * np.array(ages_in_minutes), posts, ties, Habits()))
+    return compute_features(Signals(now, 60.0 * np.array(ages_in_minutes), posts, ties, Habits()))

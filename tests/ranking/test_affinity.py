@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from core import ids, outbox
+from core import ids
+from core.jobs import outbox
 from core.models import Job
 from ranking import affinity, post_store
 from ranking.signals import HALF_LIFE

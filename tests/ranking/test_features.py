@@ -11,7 +11,7 @@ from core import ids
 from posts.models import Like, Post
 from ranking import affinity, stores
 from ranking.features import NAMES
-from ranking.learning import ledger, site_history
+from ranking.learning import feature_replay, site_history
 from ranking.learning.replay import replay
 from tests.ranking.helpers import gathered, invented
 from tests.ranking.histories import PEOPLE, START, history_of, import_rows, loyal_rows
@@ -75,7 +75,7 @@ def test_serving_and_replay_describe_the_same_state_alike(app, pair, monkeypatch
     time.sleep(0.005)
     reader.add("likes", photo)
 
-    monkeypatch.setattr(ledger, "INTERVAL", timedelta(milliseconds=1))
+    monkeypatch.setattr(feature_replay, "INTERVAL", timedelta(milliseconds=1))
     history = site_history.load()
     [choice] = replay(history, history.events[-1:], label="")
     now = ids.time_of(Like.objects.latest("since").since).timestamp()

@@ -10,9 +10,9 @@ import psutil
 import psycopg
 
 from benchmarks.waiting import wait_for
-from feedsite.ops.ports import LOOPBACK, free_port
-from feedsite.ops.private_postgres import PrivatePostgres
-from feedsite.ops.private_server import SERVER_ENV
+from feedsite.local.private_postgres import PrivatePostgres
+from feedsite.local.private_server import SERVER_ENV
+from feedsite.server.ports import LOOPBACK, free_port
 
 
 class Postgres(PrivatePostgres):

@@ -10,9 +10,9 @@ import redis
 
 from benchmarks.site import Site, running_site
 from benchmarks.waiting import wait_for
-from core import replication
-from core.replication import Primary, objection
-from core.standbys import CHECK_SECONDS, SILENCE_SECONDS
+from core.db import replication
+from core.db.replication import Primary, objection
+from core.db.routing import CHECK_SECONDS, SILENCE_SECONDS
 from tests.app import ids_of
 from tests.remote import Remote
 from tests.replication.servers import Postgres, Standby

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from accounts.models import Account
 from accounts.queries import hashed_handle
-from core.sql import hashed
+from core.db.sql import hashed
 from feedsite.transfer.batch import execute
 from posts.models import Post
 

@@ -14,11 +14,11 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from accounts.models import Account
+from accounts.site_export import TABLES
 from core import ids
 from feeds.models import PulledAuthor
 from feedsite.transfer.batch import execute
 from feedsite.transfer.snapshot import exporting, manifest, restoring
-from feedsite.transfer.snapshot.tables import TABLES
 from posts.models import MediaFile, Post, Upload
 from ranking.models import Ranker, Refresh
 from tests.app import Caller, at_once

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import Account
 from feeds.inspection import Delivery, inspect
-from feedsite.transfer import chunks, upkeep
+from feedsite.transfer import chunks, statistics
 from tests.app import at_once
 
 
@@ -142,8 +142,8 @@ def test_two_imports_and_the_api_count_the_same_likes_once(app, run_import, monk
 
 
 def test_a_file_that_is_small_for_the_site_causes_no_upkeep(app, run_import, monkeypatch):
-    monkeypatch.setattr(upkeep, "_ANALYZE_FROM", 1)
-    monkeypatch.setattr(upkeep, "_VACUUM_FROM", 1)
+    monkeypatch.setattr(statistics, "_ANALYZE_FROM", 1)
+    monkeypatch.setattr(statistics, "_VACUUM_FROM", 1)
 
     def upkeep_after(graph):
         with CaptureQueriesContext(connection) as queries:

@@ -10,9 +10,9 @@ import pytest
 from django.conf import settings
 from django.db import connection
 
-from core.paging import Window
+from core.paging import PageRequest
 from moderation import search
-from posts.media import upkeep
+from posts.media import cleanup
 from tests.api.test_erasure import stored_copies
 from tests.app import Caller
 from tests.transfer.test_export import feedsite
@@ -53,7 +53,9 @@ def test_the_site_gives_the_same_answers_and_follows_the_present_rules(app, tmp_
             page = Caller(settings.FEEDSITE_SERVER_KEY, viewer).get(path, order="latest")
             assert only_as_in(items, page["items"]) == items
     assert not app.account("asha").sees("ext:private-reply")
-    assert [post.external_id for post in search.find_posts("привет", Window(5)).items] == ["first"]
+    assert [post.external_id for post in search.find_posts("привет", PageRequest(5)).items] == [
+        "first"
+    ]
     assert stored_copies(app, "mail.example") == []
     feedsite("audit")
 
@@ -72,7 +74,7 @@ def test_only_a_visible_file_stays_at_a_key_that_can_be_guessed(app, settings, t
         (tmp_path / "files" / key).write_text(key)
 
     load()
-    upkeep.sweep()
+    cleanup.sweep()
     app.catch_up()
 
     stored = [path for path in tmp_path.glob("files/**/*") if path.is_file()]

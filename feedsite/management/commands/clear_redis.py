@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from redis.exceptions import RedisClusterException
 
-from core.redis import CONNECTION_OPTIONS
+from core.redis.store import CONNECTION_OPTIONS
 
 
 class Command(BaseCommand):

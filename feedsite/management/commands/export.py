@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
+from accounts.site_export import Table
 from feedsite.transfer.failures import explained
 from feedsite.transfer.snapshot.exporting import export
 from feedsite.transfer.snapshot.manifest import Entry
-from feedsite.transfer.snapshot.tables import Table
 
 
 class Command(BaseCommand):

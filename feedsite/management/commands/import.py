@@ -6,14 +6,14 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
+from accounts.site_export import TABLES
 from feedsite.transfer import options
+from feedsite.transfer.dry_run import temporary_tables
 from feedsite.transfer.failures import explained
 from feedsite.transfer.importer import Importer
 from feedsite.transfer.kinds import KINDS
 from feedsite.transfer.options import ReadOptions
-from feedsite.transfer.rehearsal import rehearsal
 from feedsite.transfer.snapshot.restoring import Restorer
-from feedsite.transfer.snapshot.tables import TABLES
 from feedsite.transfer.tally import Refusal, Tally
 
 _KINDS = ", ".join(KINDS)
@@ -50,7 +50,7 @@ class Command(BaseCommand):
         kind = KINDS[name]()
         with (
             file.open("rb") as source,
-            rehearsal(kind.reads) if dry_run else nullcontext(),
+            temporary_tables(kind.reads) if dry_run else nullcontext(),
             _progress_bar(name, size=file.stat().st_size if source.seekable() else 0) as bar,
         ):
 

@@ -4,14 +4,14 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from feedsite.ops import scheduler
+from core.jobs import periodic
 
 
 class Command(BaseCommand):
-    help = "Run the periodic work: the settled mark, the outbox's sweeper and pruning."
+    help = "Run the periodic work: the watermarks, the outbox's sweeper and pruning."
 
     def handle(self, **options: Any) -> None:
         stop = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stop.set())
-        scheduler.run(stop)
+        periodic.run(stop)

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from feedsite.demo import community, moderator
-from feedsite.ops.up import LocalSite, start_site
+from feedsite.local.up import LocalSite, start_site
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from feedsite.ops.ports import LOOPBACK
-from feedsite.ops.web import serve
+from feedsite.server.ports import LOOPBACK
+from feedsite.server.web import serve
 
 
 class Command(BaseCommand):

@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from feedsite.ops.worker import work
+from feedsite.server.worker import work
 
 
 class Command(BaseCommand):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from accounts.queries import was_erased
 from accounts.rules import MAX_NAME_LENGTH
 from core import ids
-from core.sql import Row, exists
+from core.db.sql import Row, exists
 from core.validation import check_text, check_url
 from feedsite.transfer import cells
 from feedsite.transfer.batch import Batch

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import ClassVar
 
-from core.sql import Row
+from core.db.sql import Row
 from feedsite.transfer.batch import Batch, as_csv
 from feedsite.transfer.columns import Columns
 

@@ -8,7 +8,7 @@ import numpy as np
 from django.conf import settings
 from psycopg import sql
 
-from core.sql import Row, exists
+from core.db.sql import Row, exists
 from feeds import actions as feeds
 from feedsite.transfer import arrays, cells, since, times
 from feedsite.transfer.arrays import Names, Numbers, Sieve
@@ -16,6 +16,7 @@ from feedsite.transfer.batch import Batch, execute, fetch
 from feedsite.transfer.columns import Columns
 from feedsite.transfer.kinds.accounts import create_accounts
 from feedsite.transfer.kinds.base import Kind, Step
+from social import edges
 
 _IS_PLACEHOLDER = f"cell = ANY({sql.Literal(sorted(cells.PLACEHOLDERS)).as_string()}::text[])"
 _PLACEHOLDER = "{} reads like a flag or a missing value. If it is an id, create the account first."
@@ -23,13 +24,6 @@ _BLOCKS = "social_block JOIN locked a ON a.id = account_id JOIN locked b ON b.id
 _END_REQUESTS = f"""
     DELETE FROM social_followrequest WHERE account_id = ANY(ARRAY(SELECT id FROM locked))
     AND {exists("social_follow WHERE follower_id = account_id AND followee_id = target_id")}
-"""
-_COUNT = """
-    UPDATE accounts_account SET
-        following_count = following_count + following,
-        follower_count = follower_count + followers,
-        graph_version = CASE following WHEN 0 THEN graph_version ELSE (SELECT draw_ids(1)) END
-    FROM {gains} WHERE id = account
 """
 _DUE_TO_BE_PULLED = f"""
     SELECT FROM accounts_account WHERE id = ANY(ARRAY(
@@ -129,7 +123,7 @@ def _add(batch: Batch, follower: Numbers, followee: Numbers, *, began: Numbers) 
     account, ends = np.unique(np.concatenate([follower, followee]), return_inverse=True)
     following, followers = (np.bincount(end, minlength=len(account)) for end in np.split(ends, 2))
     gains = arrays.as_rows(account=account, following=following, followers=followers)
-    batch.write("accounts_account", _COUNT.format(gains=gains))
+    batch.write("accounts_account", edges.counting(gains))
     # Rebalancing reads every account, so it is left until one of these needs it.
     threshold = settings.FEEDSITE_PULL_ABOVE
     if fetch(_DUE_TO_BE_PULLED.format(added=followers.max(), threshold=threshold)):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from django.conf import settings
 
-from core.sql import Row, exists
+from core.db.sql import Row, exists
 from feedsite.transfer import cells, since, times
 from feedsite.transfer.batch import Batch, execute, repeats
 from feedsite.transfer.columns import Columns

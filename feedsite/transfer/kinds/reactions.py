@@ -7,7 +7,7 @@ import numpy as np
 from django.db import IntegrityError, transaction
 
 from accounts.queries import was_erased
-from core.sql import Row
+from core.db.sql import Row
 from feedsite.transfer import arrays, cells, since, times
 from feedsite.transfer.arrays import Names, Numbers, Sieve
 from feedsite.transfer.batch import Batch, execute

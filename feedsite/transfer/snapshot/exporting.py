@@ -9,10 +9,13 @@ from typing import IO
 
 from django.db import transaction
 
+from accounts.site_export import TABLES, Table
 from feedsite.transfer.batch import copying, execute
 from feedsite.transfer.snapshot import manifest
 from feedsite.transfer.snapshot.manifest import Entry, Manifest, Refused
-from feedsite.transfer.snapshot.tables import ONE_OBJECT_A_LINE, TABLES, Table, create_names
+
+ONE_OBJECT_A_LINE = r"(FORMAT csv, QUOTE E'\x01', DELIMITER E'\x02')"
+"""JSON holds no raw control character, so COPY with these options leaves every line as it is."""
 
 # The nth erased account to have given up the id `asha` is `n/asha`, whatever its number.
 _NAMES = """
@@ -40,6 +43,16 @@ def site_matches(entries: Manifest) -> bool:
     """Return whether exporting now would give those very files."""
     with _one_moment(), Path(os.devnull).open("wb") as nowhere:
         return all(_write(table, nowhere) == entries[table.file] for table in TABLES)
+
+
+def create_names(query: str) -> None:
+    """Keep a query's account numbers and names until the transaction ends."""
+    execute(
+        f"""
+        CREATE TEMPORARY TABLE names (id, name) ON COMMIT DROP AS {query};
+        CREATE UNIQUE INDEX ON names (id); CREATE UNIQUE INDEX ON names (name); ANALYZE names
+        """
+    )
 
 
 def _claim(folder: Path) -> None:

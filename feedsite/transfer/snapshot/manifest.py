@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from feedsite.transfer.snapshot.tables import TABLES
+from accounts.site_export import TABLES
 
 NAME = "manifest.json"
 UNFINISHED = "unfinished-export"

@@ -13,28 +13,16 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.utils import timezone
 
-from accounts.erased import hash_handles
-from accounts.models import Account
-from core import ids, outbox
-from core.models import Job
-from feeds import actions as feeds
+from accounts.erasure import ERASE_ACCOUNT
+from accounts.site_export import TABLES, Table, after_import
+from accounts.user_data import ACCOUNTS
+from core import ids
+from core.jobs import outbox
 from feedsite.transfer.batch import copying, execute, fetch
 from feedsite.transfer.snapshot import manifest
-from feedsite.transfer.snapshot.exporting import site_matches
+from feedsite.transfer.snapshot.exporting import ONE_OBJECT_A_LINE, create_names, site_matches
 from feedsite.transfer.snapshot.manifest import Manifest, Refused
-from feedsite.transfer.snapshot.tables import (
-    ACCOUNTS,
-    ONE_OBJECT_A_LINE,
-    TABLES,
-    Table,
-    create_names,
-)
-from feedsite.transfer.upkeep import Upkeep
-from posts.actions import hash_external_ids
-from posts.media.upkeep import review_all
-from posts.queries import ON_TIMELINE
-from posts.word_search import fill_words
-from ranking import affinity
+from feedsite.transfer.statistics import TableStatistics
 
 MAX_CLOCK_LAG = timedelta(minutes=10)
 
@@ -43,28 +31,6 @@ _NAMES = """
     FROM lines ORDER BY number
 """
 _ERASING = "SELECT id FROM lines JOIN names ON name = line->>'id' WHERE line->>'erasing' = 'true'"
-_COUNT_FOR_ACCOUNTS = f"""
-    UPDATE accounts_account
-    SET following_count = following, follower_count = followers, post_count = posts
-    FROM (
-        SELECT account, sum(following), sum(followers), sum(posts) FROM (
-            SELECT follower_id, count(*), 0, 0 FROM social_follow GROUP BY 1
-            UNION ALL SELECT followee_id, 0, count(*), 0 FROM social_follow GROUP BY 1
-            UNION ALL SELECT author_id, 0, 0, count(*) FROM posts_post
-                WHERE {ON_TIMELINE} GROUP BY 1
-        ) parts (account, following, followers, posts) GROUP BY 1
-    ) counted (account, following, followers, posts)
-    WHERE id = account
-"""
-_COUNT_FOR_POSTS = """
-    INSERT INTO posts_counter (post_id, shard, likes, replies, reposts)
-    SELECT post, 0, sum(likes), sum(replies), sum(reposts) FROM (
-        SELECT post_id, count(*), 0, 0 FROM posts_like GROUP BY 1
-        UNION ALL
-        SELECT coalesce(reply_to_id, repost_of_id), 0, count(reply_to_id), count(repost_of_id)
-        FROM posts_post WHERE deleted_at IS NULL GROUP BY 1
-    ) parts (post, likes, replies, reposts) WHERE post IS NOT NULL GROUP BY 1 ORDER BY 1
-"""
 
 
 class Restorer:
@@ -88,24 +54,17 @@ class Restorer:
             for table in TABLES:
                 _load(table, self._folder / table.file, keys=self.entries[table.file].columns)
                 on_file(self._folder / table.file)
-            fill_words()
-            _hash_erased_ids()
-            if "secret" not in self.entries["media_files.jsonl"].columns:
-                review_all()  # Their keys can be guessed, and their headers may be wrong.
-            execute(_COUNT_FOR_ACCOUNTS)
-            written["posts_counter"] = execute(_COUNT_FOR_POSTS)
+            for derive in after_import:
+                derive({table.name: self.entries[table.file].columns for table in TABLES})
+            written["posts_counter"] = fetch("SELECT count(*) FROM posts_counter")[0][0]
             others = [table.model for table in TABLES if table is not ACCOUNTS]
             for reset in connection.ops.sequence_reset_sql(no_style(), others):
                 execute(reset)
             # Statistics commit with the rows, so no reader plans for tables that were empty.
-            upkeep = Upkeep()
-            upkeep.note(written)
-            latest = _latest_id()
-            affinity.note_changed_past()
-            feeds.rebalance_authors()
-            feeds.raise_generation()
-            ids.skip_past(latest)
-        upkeep.finish()
+            statistics = TableStatistics()
+            statistics.note(written)
+            ids.skip_past(_latest_id())
+        statistics.finish()
 
 
 def _site_is_empty() -> bool:
@@ -132,7 +91,7 @@ def _load(table: Table, path: Path, *, keys: list[str]) -> None:
         if table is ACCOUNTS:
             create_names(_NAMES)
             for (account,) in fetch(_ERASING):
-                outbox.record(outbox.Kind.ERASE_ACCOUNT, account)
+                outbox.record(ERASE_ACCOUNT, account)
         execute(
             f"""
             INSERT INTO {table.sql_name} ({", ".join(map(connection.ops.quote_name, stored))})
@@ -142,15 +101,6 @@ def _load(table: Table, path: Path, *, keys: list[str]) -> None:
     except (DataError, IntegrityError) as error:
         raise Refused(f"{path} is not as an export writes it: {error}") from None
     execute("DROP TABLE lines")
-
-
-def _hash_erased_ids() -> None:
-    """An earlier release's export holds them as they were."""
-    erasing = Job.objects.filter(kind=outbox.Kind.ERASE_ACCOUNT).values("subject")
-    finished = Account.objects.exclude(erased_at=None).exclude(id__in=erasing)
-    accounts = list(finished.values_list("id", flat=True))
-    hash_handles(accounts)
-    hash_external_ids(accounts)
 
 
 def _latest_id() -> int:

@@ -1,6 +1,6 @@
 """Finding the posts of erased accounts, which keep only a hash of their external ids."""
 
-from core.sql import hashed
+from core.db.sql import hashed
 
 
 def erased_post(external_id: str) -> str:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from core import ids
-from core.sql import Row, exists
+from core.db.sql import Row, exists
 from feeds import actions as feeds
 from feedsite.transfer.batch import Batch, execute, repeats
 from feedsite.transfer.kinds.accounts import refuse_unusable
@@ -187,4 +187,4 @@ def _store_numbered(batch: Batch) -> None:
         batch.write("posts_counter", _COUNT_FOR_TARGETS)
         if reaches_feeds:
             # Followers' graph versions would not do: an author's own list has only a generation.
-            feeds.raise_generation()
+            feeds.bump_generation()

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from core.db.sql import Row
 from core.errors import Invalid, Problem
-from core.sql import Row
 from core.validation import check_count, check_text, decode_json, is_blank
 from feedsite.transfer import cells, times
 from feedsite.transfer.columns import Columns

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from core.sql import exists, int_array
+from core.db.sql import exists, int_array
 from feedsite.transfer.batch import execute, fetch
 from feedsite.transfer.kinds.posts.rows import STAGED
 

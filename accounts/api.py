@@ -1,0 +1,121 @@
+"""The HTTP calls for tokens and the personal export."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from itertools import chain
+from typing import Annotated
+
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.views.decorators.csrf import csrf_exempt
+from msgspec import Meta, Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts import actions, personal_data, queries, tokens
+from accounts.auth import READ, SERVER, ApiView
+from accounts.tokens import Scope
+from core.db import pool
+from core.errors import Invalid, NotFound
+from core.http.responses import no_content, refuse
+from core.http.schema import (
+    PARAMETER_REFUSALS,
+    PATH_PARAMETERS,
+    Tag,
+    add_example,
+)
+from core.rate_limits import Limit, spend
+from core.validation import described
+
+EXPORT_LIMIT = Limit("EXPORTS", "exports", "FEEDSITE_EXPORTS_PER_HOUR")
+
+ACCOUNTS = Tag("accounts", "Profiles, tokens, erasure and export.")
+PATH_PARAMETERS["handle"] = {
+    "name": "id",
+    "description": "The app's own id of an account.",
+    "example": "asha",
+}
+PARAMETER_REFUSALS["handle"] = {404: "account_not_found"}
+_SLASH_IN_ID = "An account's id cannot hold a slash, and no other call has this path."
+
+_SCOPE = "|".join(Scope)
+_SCOPE_TEXT = described("With spaces between.", pattern=f"^ *(({_SCOPE})( +|$))*$")
+
+
+class TokenRequest(Struct, forbid_unknown_fields=True):
+    """With no `scope`, the token may do all that its account may."""
+
+    expires_in: Annotated[int, Meta(ge=1, le=366 * 86_400, description="Seconds.")] = int(
+        tokens.DEFAULT_LIFETIME.total_seconds()
+    )
+    scope: (
+        Annotated[str, _SCOPE_TEXT]
+        | list[Annotated[str, described("A scope.", enum=[*map(str, Scope)])]]
+        | None
+    ) = None
+
+
+class IssuedToken(Struct):
+    token: str
+    expires_at: datetime
+
+
+add_example(TokenRequest, {"expires_in": 3600, "scope": "read engage"})
+add_example(IssuedToken, {"token": "header.claims.signature", "expires_at": "2027-01-03T15:00:00Z"})
+
+
+class ExportView(ApiView):
+    writes_on_get = True  # It is counted against a rate limit.
+
+    @ACCOUNTS.describe(
+        "export_own_data",
+        READ,
+        returns=personal_data.shape(),
+        refuses={429: "rate_limited", 503: "too_many_transfers"},
+    )
+    def get(self, request: Request) -> StreamingHttpResponse:
+        """Download all of the account's own data, even while it is suspended."""
+        spend(self.account.id, EXPORT_LIMIT)
+        chunks = personal_data.export(self.account)
+        first = next(chunks)  # Made now, while a failure can still be answered with its status.
+        return StreamingHttpResponse(chain([first], _leasing(chunks)), "application/json")
+
+
+def _leasing(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Hold a database connection while each chunk is made, and none while it is sent."""
+    while True:
+        with pool.Lease(pool.ADMIN_AND_EXPORTS):
+            chunk = next(chunks, None)
+        if chunk is None:
+            return
+        yield chunk
+
+
+class TokensView(ApiView):
+    @ACCOUNTS.describe(
+        "issue_token",
+        SERVER,
+        refuses={404: "account_not_found"},
+        body=TokenRequest,
+        returns=IssuedToken,
+        status=201,
+    )
+    def post(self, request: Request, handle: str) -> Response:
+        """Issue a user token."""
+        wanted = self.body(TokenRequest)
+        lifetime = timedelta(seconds=wanted.expires_in)
+        issued = tokens.issue(queries.get(handle), lifetime=lifetime, scope=wanted.scope)
+        return Response(IssuedToken(*issued), status=201)
+
+    @ACCOUNTS.describe("revoke_tokens", SERVER, refuses={404: "account_not_found"})
+    def delete(self, request: Request, handle: str) -> Response:
+        """Revoke every token issued so far, here or by the app's backend."""
+        actions.revoke_tokens(queries.get(handle))
+        return no_content()
+
+
+@csrf_exempt
+def refuse_slash_in_id(request: HttpRequest, handle: str) -> HttpResponse:
+    """WSGI servers decode `%2F`, so such an id matches none of the calls."""
+    if request.method == "PUT" and request.path_info.startswith("/v1/accounts/"):
+        return refuse(Invalid("invalid_account_id", _SLASH_IN_ID, field="id"))
+    return refuse(NotFound("account_not_found", _SLASH_IN_ID))

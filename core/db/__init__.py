@@ -1,0 +1,1 @@
+"""PostgreSQL: hand-written SQL, the connections of a web process, and standbys."""

@@ -1,0 +1,152 @@
+"""The connections of a web process: few, divided by the kind of work, and each with a deadline.
+
+A request borrows one as Django's connection for as long as its view runs. Every other kind of
+process keeps Django's usual connection for each thread, and borrowing does nothing there.
+"""
+
+import os
+import socket
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from copy import deepcopy
+
+import gevent
+import psycopg
+from django.conf import settings
+from django.db import connections
+from gevent.event import AsyncResult
+
+from core.concurrency import USES_GREENLETS
+from core.errors import Unavailable
+from core.metrics import Counter
+
+QUEUE_SECONDS = 5
+MAX_QUEUED = 256
+FULL_QUEUE_SECONDS = 1
+"""The wait behind a full queue. An instant refusal would be retried so fast as to add load."""
+REFUSED = Counter("overloaded_requests", "Requests that a web process had no room for.")
+
+
+class _Slot:
+    """A connection to each database. Each is opened when it is first used."""
+
+    def __init__(self, lock_timeout: str | None) -> None:
+        self.databases = [connections.create_connection(alias) for alias in connections]
+        self.deadline = float("inf")
+        for database in self.databases:
+            database.inc_thread_sharing()
+            if lock_timeout and not settings.FEEDSITE_PGBOUNCER:  # It refuses session settings.
+                database.settings_dict = deepcopy(database.settings_dict)
+                database.settings_dict["OPTIONS"]["options"] += f" -c lock_timeout={lock_timeout}"
+
+
+class Pool:
+    """Lends its connections in the order in which they were asked for."""
+
+    def __init__(self, size: int, *, seconds: float, lock_timeout: str | None = None) -> None:
+        self.seconds = seconds
+        self._idle = [_Slot(lock_timeout) for _ in range(size if USES_GREENLETS else 0)]
+        self._queue: deque[AsyncResult[_Slot]] = deque()
+        _slots.extend(self._idle)
+
+    def take(self) -> _Slot:
+        if self._idle:
+            return self._idle.pop()
+        turn: AsyncResult[_Slot] = AsyncResult()
+        self._queue.append(turn)
+        turn.wait(QUEUE_SECONDS if len(self._queue) <= MAX_QUEUED else FULL_QUEUE_SECONDS)
+        if turn.value:
+            return turn.value
+        self._queue.remove(turn)
+        REFUSED.add()
+        detail = "The server has too much to do, and has changed nothing for this call."
+        raise Unavailable("overloaded", detail, retry_after=1)
+
+    def give_back(self, slot: _Slot) -> None:
+        if self._queue:
+            self._queue.popleft().set(slot)
+        else:
+            self._idle.append(slot)
+
+
+_slots: list[_Slot] = []
+
+READS = Pool(settings.FEEDSITE_WEB_THREADS, seconds=5)
+WRITES = Pool(settings.FEEDSITE_WEB_THREADS, seconds=10, lock_timeout="25ms")
+BLOCKED_WRITES = Pool(1, seconds=5)
+"""For a write that found a row locked. It waits here, where it holds up no other write."""
+ADMIN_AND_EXPORTS = Pool(2, seconds=30)
+
+
+class Lease:
+    """A `with` block in which Django's connections are one of a pool's."""
+
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._slot: _Slot | None = None
+        self.deadline = float("inf")
+
+    def __enter__(self) -> None:
+        if USES_GREENLETS:
+            self._slot = slot = self._pool.take()
+            self.deadline = slot.deadline = time.monotonic() + self._pool.seconds
+            for database in slot.databases:
+                connections[database.alias] = database
+            _lease.set(self)
+
+    def __exit__(self, *_: object) -> None:
+        if slot := self._slot:
+            for database in slot.databases:
+                del connections[database.alias]
+                if database.errors_occurred:
+                    database.close_if_unusable_or_obsolete()
+            self._slot, slot.deadline = None, float("inf")
+            self._pool.give_back(slot)
+
+
+_lease: ContextVar[Lease | None] = ContextVar("lease", default=None)
+
+
+def is_past_deadline() -> bool:
+    """Return whether this request's last lease has run out of time."""
+    lease = _lease.get()
+    return lease is not None and time.monotonic() > lease.deadline
+
+
+@contextmanager
+def released() -> Iterator[None]:
+    """Give back the connection during slow work that needs none. Use it outside transactions."""
+    lease = _lease.get()
+    if lease is None:
+        yield
+        return
+    lease.__exit__()
+    try:
+        yield
+    finally:
+        lease.__enter__()
+
+
+def enforce_deadlines() -> None:
+    """Run for ever, and break the connections of any request that is past its deadline.
+
+    Unlike `statement_timeout`, this covers a commit, a frozen server and PgBouncer.
+    """
+    while True:
+        gevent.sleep(0.1)
+        for slot in _slots:
+            if time.monotonic() > slot.deadline:
+                for database in slot.databases:
+                    if database.connection and not database.connection.closed:
+                        gevent.spawn(_break, database.connection)
+
+
+def _break(connection: psycopg.Connection[object]) -> None:
+    with suppress(OSError, psycopg.Error):
+        # The socket goes first. A cancelled wait for a standby would count as a good commit.
+        with socket.socket(fileno=os.dup(connection.fileno())) as duplicate:
+            duplicate.shutdown(socket.SHUT_RDWR)
+        connection.cancel_safe(timeout=2)  # Or the server's process would go on waiting.

@@ -1,0 +1,167 @@
+"""Choosing a working connection for a request: a synchronous standby's, or the primary's.
+
+A thread watches each server, so that no request has to.
+"""
+
+import logging
+import random
+import select
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from django.conf import settings
+from django.db import (
+    DEFAULT_DB_ALIAS,
+    Error,
+    InterfaceError,
+    OperationalError,
+    connection,
+    connections,
+)
+
+from core.db import pool
+from core.db.replication import Primary, Standby, objection
+from core.db.sql import routed_to
+from core.outages import is_database_outage
+
+CHECK_SECONDS = 0.5
+SILENCE_SECONDS = 2
+"""A server that has not answered for this long is down."""
+
+T = TypeVar("T")
+
+logger = logging.getLogger(__name__)
+
+
+class _Watch(ABC):
+    def __init__(self, alias: str) -> None:
+        self.alias = alias
+        self._heard_at = time.monotonic()
+
+    @property
+    def is_up(self) -> bool:
+        return time.monotonic() - self._heard_at < SILENCE_SECONDS
+
+    def run(self) -> None:
+        while True:
+            try:
+                self._check()
+                self._heard_at = time.monotonic()
+            except Error as error:
+                self._lose(error)
+            time.sleep(CHECK_SECONDS)
+
+    def _lose(self, error: Exception) -> None:
+        self._heard_at = -SILENCE_SECONDS
+        connections[self.alias].close()
+
+    @abstractmethod
+    def _check(self) -> None: ...
+
+
+class _PrimaryWatch(_Watch):
+    state: Primary | None = None
+
+    def _check(self) -> None:
+        self.state = Primary.at(self.alias)
+
+
+class _StandbyWatch(_Watch):
+    verdict: str | None = "it has not been checked"
+    """Why it is not used. While the primary is down, the last verdict stands."""
+    _name: str | None = None
+    _judged_by: Primary | None = None
+
+    def _lose(self, error: Exception) -> None:
+        super()._lose(error)
+        # It may come back from an older backup, so it must prove itself again.
+        self._name, self._judged_by = None, _primary.state
+        self._rule(f"it does not answer: {error}")
+
+    def _check(self) -> None:
+        primary, standby = _primary.state, Standby.at(self.alias)
+        self._name = standby.name or self._name
+        if primary is None or primary is self._judged_by:
+            return
+        self._judged_by = primary
+        verdict = objection(replace(standby, name=self._name), primary)
+        # Commits from before it became synchronous did not wait for it.
+        if not verdict and self.verdict and (standby.replayed or 0) < primary.written:
+            verdict = "it is catching up"
+        self._rule(verdict)
+
+    def _rule(self, verdict: str | None) -> None:
+        if verdict != self.verdict:
+            place = "{HOST}:{PORT}".format_map(settings.DATABASES[self.alias])
+            status = f"not used, because {verdict}" if verdict else "in use"
+            logger.warning("The standby at %s is %s.", place, status)
+        self.verdict = verdict
+
+
+_primary = _PrimaryWatch(DEFAULT_DB_ALIAS)
+_standbys: list[_StandbyWatch] = []
+
+
+def start_watching() -> None:
+    """No thread survives a fork, so call it after."""
+    _standbys.extend(_StandbyWatch(name) for name in settings.DATABASES if name != DEFAULT_DB_ALIAS)
+    for watch in [_primary, *_standbys] if _standbys else []:
+        threading.Thread(target=watch.run, name=watch.alias, daemon=True).start()
+
+
+def read(reader: Callable[[], T]) -> T:
+    """Call `reader`, which must not write. It is called again if its connection was closed."""
+    try:
+        return _on_any_server(reader)
+    except Error as error:
+        if pool.is_past_deadline() or not (is_database_outage(error) and _drop_if_closed()):
+            raise
+    return _on_any_server(reader)
+
+
+def _on_any_server(reader: Callable[[], T]) -> T:
+    if usable := [watch for watch in _standbys if watch.is_up and not watch.verdict]:
+        alias = random.choice(usable).alias
+        try:
+            with routed_to(alias):
+                return reader()
+        except (OperationalError, InterfaceError) as error:
+            # Also when the standby is up: it cancels reads that conflict with what it replays.
+            logger.warning("A read on a standby failed: %s", error)
+            connections[alias].close()
+    return on_primary(reader)
+
+
+def on_primary(work: Callable[[], T]) -> T:
+    """Call `work` on the primary, but leave no thread that could serve reads waiting for it."""
+    if not _standbys:
+        return work()
+    if not _primary.is_up:
+        raise OperationalError("The primary does not answer.")
+    with routed_to(DEFAULT_DB_ALIAS):
+        return work()
+
+
+def write(writer: Callable[[], T]) -> T:
+    _drop_if_closed()  # A write that fails may have committed, so it cannot be repeated.
+    if _primary.state and not _primary.state.can_commit:
+        raise OperationalError("A commit would wait for a synchronous standby that is away.")
+    return on_primary(writer)
+
+
+def _drop_if_closed() -> bool:
+    held = connection.connection
+    if held is None:
+        return False
+    if not held.closed:
+        # An idle socket that is readable has been closed by the server.
+        socket = select.poll()
+        socket.register(held, select.POLLIN)
+        if not socket.poll(0):
+            return False
+    connection.close()
+    return True

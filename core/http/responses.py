@@ -1,0 +1,85 @@
+"""Answers: JSON bodies, and RFC 9457 problem details."""
+
+import logging
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Annotated, Any
+
+import msgspec
+from django.http import HttpRequest, HttpResponse
+from msgspec import Struct
+from rest_framework.renderers import BaseRenderer
+from rest_framework.response import Response
+
+from core.db import pool
+from core.errors import InternalError, Malformed, NotFound, Problem, Unavailable
+from core.validation import described
+
+PROBLEM_TYPE = "application/problem+json"
+PRIVATE_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+logger = logging.getLogger(__name__)
+
+
+class JsonRenderer(BaseRenderer):
+    media_type, format, charset = "application/json", "json", None
+
+    def render(
+        self,
+        data: object,
+        accepted_media_type: str | None = None,
+        renderer_context: Mapping[str, Any] | None = None,
+    ) -> bytes:
+        return b"" if data is None else msgspec.json.encode(data)
+
+
+def no_content() -> Response:
+    return Response(status=HTTPStatus.NO_CONTENT)
+
+
+class ProblemDetails(Struct, omit_defaults=True):
+    """A refusal, as in RFC 9457."""
+
+    type: str
+    title: str
+    status: int
+    code: Annotated[str, described("Stable, for programs.")]
+    detail: Annotated[str, described("The cause, for people.")]
+    field: Annotated[str | None, described("The field, parameter or header at fault.")] = None
+
+
+def refuse(problem: Problem) -> HttpResponse:
+    # The detail may quote the input, which may be long or not even encodable.
+    detail = problem.detail[:1_000].encode(errors="backslashreplace").decode()
+    title = HTTPStatus(problem.status).phrase
+    body = ProblemDetails("about:blank", title, problem.status, problem.code, detail, problem.field)
+    headers = PRIVATE_HEADERS | problem.headers
+    return HttpResponse(msgspec.json.encode(body), PROBLEM_TYPE, problem.status, headers=headers)
+
+
+def handle_exception(error: Exception, context: object) -> HttpResponse | None:
+    """DRF's exception handler. A database's error goes on to the middleware, which may retry."""
+    return refuse(error) if isinstance(error, Problem) else None
+
+
+def database_problem(error: Exception) -> Unavailable:
+    if pool.is_past_deadline():
+        logger.warning("PostgreSQL did not answer in time.")
+        detail = "The database did not answer in time. A write may or may not have been made."
+        return Unavailable("database_timeout", detail, retry_after=1)
+    logger.warning("PostgreSQL is unavailable: %s", error)
+    return Unavailable("database_unavailable", "The database is unavailable.", retry_after=1)
+
+
+def bad_request(request: HttpRequest, exception: Any) -> HttpResponse:
+    return refuse(Malformed("bad_request", f"The request cannot be read: {exception}"))
+
+
+def no_such_call(request: HttpRequest, exception: Any) -> HttpResponse:
+    return refuse(NotFound("no_such_call", "Nothing is served at this path."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if pool.is_past_deadline():
+        return refuse(database_problem(TimeoutError()))
+    return refuse(InternalError("internal_error", "Something went wrong, and has been logged."))

@@ -1,0 +1,1 @@
+"""Redis: one server or a cluster, and a cache in front of PostgreSQL."""

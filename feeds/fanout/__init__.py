@@ -1,0 +1,1 @@
+"""Delivering posts to lists, and recording how far delivery has got."""

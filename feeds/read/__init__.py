@@ -1,0 +1,1 @@
+"""Making a page: gather, score, select, gate and hydrate."""

@@ -1,0 +1,90 @@
+"""What belongs in a home feed, among the posts that its viewer may see, as SQL."""
+
+from datetime import timedelta
+
+from core import ids
+from core.db.sql import exists
+from posts.visibility import author_row, own_reason, post_row
+from posts.visible_posts import viewer_has, visible_post_sql
+from social.relations import follows, mutes
+
+FOLD_WINDOW = timedelta(hours=24)
+
+
+def _is_followed(post: str, also: str = "true") -> str:
+    author = f"{post}.author_id"
+    return f"({author} = $viewer OR {follows('$viewer', author, also)})"
+
+
+def _is_muted(post: str) -> str:
+    return mutes("$viewer", f"{post}.author_id")
+
+
+def _is_hidden(post: str) -> str:
+    return viewer_has("posts_hide", f"{post}.id")
+
+
+def _is_just_older(post: str) -> str:
+    """Return SQL for whether the post is older than `p` by less than the fold window."""
+    end_of_millisecond = f"(p.id | {2**ids.SEQUENCE_BITS - 1})"
+    return f"({post}.id < p.id AND {post}.id > {end_of_millisecond} - {ids.span(FOLD_WINDOW)})"
+
+
+_NEAR = f"""
+    SELECT id FROM posts_post r
+    WHERE repost_of_id = o.id AND deleted_at IS NULL AND {_is_just_older("r")}
+"""
+_FOLLOWED = "ARRAY(SELECT followee_id FROM social_follow WHERE follower_id = $viewer) || $viewer"
+_IS_VIRAL = "counts.reposts > viewer.following_count"
+# Walk the original's reposts or the viewer's follows, whichever are fewer. Before the follows come
+# the page's other candidates, which are fewer still, and the likeliest rivals.
+_RIVAL_REPOST = exists(
+    f"""(
+        {_NEAR} AND NOT {_IS_VIRAL} AND {_is_followed("r")}
+        UNION ALL
+        SELECT r.id FROM unnest($ids) AS offered(id), LATERAL (
+            SELECT id, author_id, repost_of_id FROM posts_post WHERE id = offered.id OFFSET 0
+        ) r
+        WHERE {_IS_VIRAL} AND {_is_just_older("offered")}
+            AND r.repost_of_id = o.id AND {_is_followed("r")}
+        UNION ALL
+        SELECT theirs.id FROM unnest({_FOLLOWED}) AS followed,
+            LATERAL ({_NEAR} AND author_id = followed OFFSET 0) theirs
+        WHERE {_IS_VIRAL}
+        OFFSET 0
+    ) near,
+    LATERAL {post_row("near.id")} rival,
+    LATERAL {author_row("rival")} reposter
+    WHERE {own_reason("rival", "reposter", followed=True)} IS NULL
+        AND NOT ({_is_muted("rival")} OR {_is_hidden("rival")})"""
+)
+
+
+def left_out_reason(*, only_news: bool = False) -> str:
+    """Return SQL for why a post is not in the feed even if the viewer may see it, or null.
+
+    It needs the post's `post_joins_sql`, the viewer's account as `viewer`, and the page's candidates
+    as `$ids`. `only_news` leaves out history: imported posts, and those from before the follow.
+    """
+    is_wanted = _is_followed("p")
+    if only_news:
+        is_wanted = f"NOT p.imported AND {_is_followed('p', 'since < p.id')}"
+    return f"""CASE
+        WHEN p.reply_to_id IS NOT NULL THEN 'reply'
+        WHEN NOT ({is_wanted}) THEN 'not_followed'
+        WHEN {_is_muted("p")} THEN 'muted'
+        WHEN {_is_hidden("p")} THEN 'hidden'
+        WHEN o.id IS NULL THEN NULL
+        WHEN {_is_muted("o")} THEN 'original_muted'
+        WHEN {_is_hidden("o")} THEN 'original_hidden'
+        WHEN {_is_just_older("o")} AND o.reply_to_id IS NULL AND {_is_followed("o")}
+            THEN 'folded_into_original'
+        WHEN counts.reposts <> 1 AND {_RIVAL_REPOST} THEN 'folded_into_repost'
+    END"""
+
+
+def feed_post_sql(post_id: str, *, only_news: bool = False) -> str:
+    """Return a lateral subquery that gives the post's `VisiblePost` if it belongs in the feed."""
+    return visible_post_sql(
+        post_id, where=f"{left_out_reason(only_news=only_news)} IS NULL", followed=True
+    )

@@ -1,0 +1,100 @@
+"""The gate: the one statement through which PostgreSQL has the last word on a page."""
+
+from collections.abc import Sequence
+
+from core.db.sql import PreparedStatement, Statement, int_array
+from core.ids import MAX_ID
+from feeds.read.candidates import Candidates
+from feeds.read.definition import feed_post_sql
+from feeds.read.viewer import Viewer, ViewerGone
+from posts.queries import ON_TIMELINE
+from posts.visible_posts import VisiblePost
+
+MAX_SCANNED = 10_000
+"""A page ends early rather than look through more hidden posts than this."""
+MAX_BATCH = 1_000
+
+
+class Outdated(Exception):
+    """The cached feed was built before a change to the graph, or before an import."""
+
+
+class OwnPostMissing(Exception):
+    """The cached feed has yet to receive one of the viewer's own posts."""
+
+
+_STANDING = f"""(
+    SELECT id, following_count, tokens_revoked_at, graph_version,
+        (SELECT generation FROM feeds_site),
+        EXISTS (
+            SELECT FROM posts_post WHERE author_id = $viewer AND {ON_TIMELINE}
+            AND id > $settled AND id <> ALL($unsettled)
+        ) AS own_post_missing
+    FROM accounts_account WHERE id = $viewer AND handle = $handle AND erased_at IS NULL OFFSET 0
+) viewer"""
+_VERDICT = "tokens_revoked_at, generation, graph_version, own_post_missing"
+_TYPES = {"viewer": "int", "handle": "text", "settled": "bigint", "unsettled": "bigint[]"}
+
+
+def _gate(*, only_news: bool) -> Statement:
+    return PreparedStatement(
+        f"""
+        SELECT {_VERDICT}, kept.* FROM {_STANDING} LEFT JOIN LATERAL (
+            SELECT seen.* FROM unnest($ids) WITH ORDINALITY AS candidate(id, place),
+                {feed_post_sql("candidate.id", only_news=only_news)} seen
+            ORDER BY place LIMIT $limit
+        ) kept ON true
+        """,
+        **_TYPES,
+        ids="bigint[]",
+        limit="int",
+    )
+
+
+_GATES = {only_news: _gate(only_news=only_news) for only_news in (False, True)}
+# Most polls find nothing, and starting the whole gate costs more than running it.
+_EMPTY_GATE = PreparedStatement(f"SELECT {_VERDICT}, NULL FROM {_STANDING}", **_TYPES)
+
+
+def batch_size(limit: int) -> int:
+    """Return how many candidates to offer for a page. Those that are not needed cost nothing."""
+    return limit + limit // 2 + 2
+
+
+def next_batch_size(size: int) -> int:
+    return min(size * 4, MAX_BATCH)
+
+
+def admit(
+    ids: Sequence[int],
+    viewer: Viewer,
+    gathered: Candidates | None,
+    *,
+    limit: int,
+    only_news: bool = False,
+) -> list[VisiblePost]:
+    """Return the first `limit` of the posts that belong in the viewer's feed, in the order given.
+
+    Raises if the credential is no longer good, or if `gathered` turns out not to be current.
+    """
+    versions, settled, unsettled = None, MAX_ID, []
+    if gathered and gathered.versions:
+        versions, settled = gathered.versions, max(gathered.watermark, gathered.floor)
+        unsettled = gathered.above(settled)
+    rows = (_GATES[only_news] if ids else _EMPTY_GATE).rows(
+        viewer=viewer.id,
+        handle=viewer.credential.handle,
+        settled=settled,
+        unsettled=int_array(unsettled),
+        ids=int_array(ids),
+        limit=limit,
+    )
+    if not rows:
+        raise ViewerGone
+    revoked_at, generation, graph_version, own_post_missing = rows[0][:4]
+    viewer.credential.check_not_revoked(revoked_at)
+    if versions and versions != (generation, graph_version):
+        raise Outdated
+    if own_post_missing:
+        raise OwnPostMissing
+    return [VisiblePost(*row[4:]) for row in rows if row[4]]

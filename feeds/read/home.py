@@ -1,0 +1,86 @@
+"""The home feed, as the API serves it.
+
+    gather -> score -> select -> gate -> hydrate
+
+A walk runs the first four, and repeats select and gate until its page is full.
+"""
+
+from typing import Annotated, cast
+
+from msgspec import UNSET, Struct, UnsetType
+
+from core.sealing import seal, unseal
+from core.validation import described
+from feeds import metrics
+from feeds.read import latest, ranked
+from feeds.read.cursors import LatestCursor, RankedCursor, Selection, SinceToken
+from feeds.read.viewer import Viewer
+from posts.hydration import hydrate
+from posts.items import Item
+from ranking.funnel import Explanation
+
+MAX_NEW_COUNT = 100
+
+_CURSOR = cast("type[LatestCursor | RankedCursor]", LatestCursor | RankedCursor)
+
+
+class FeedPage(Struct):
+    items: list[Item]
+    next: Annotated[str | None, described("The `cursor` of the next page. Null only at the end.")]
+    since: Annotated[str, described("Send it as `since` to get what arrives after this page.")]
+    ranked: Annotated[bool, described("False if the page is newest first.")]
+    explanations: Annotated[list[Explanation], described("Only with `explain`.")] | UnsetType = (
+        UNSET
+    )
+
+
+def page(
+    viewer: Viewer,
+    *,
+    limit: int,
+    rank: bool = True,
+    cursor: str | None = None,
+    since: str | None = None,
+    explain: bool = False,
+) -> FeedPage:
+    metrics.page.begin()
+    start = _start(viewer, rank=rank, cursor=cursor, since=since)
+    if isinstance(start, LatestCursor):
+        selection = latest.walk(viewer, start, limit=limit)
+    else:
+        selection = ranked.walk(viewer, start, limit=limit, explain=explain)
+    items = hydrate(selection.visible_posts)
+    made = _present(viewer, selection, items, explain=explain)
+    metrics.page.end(asked_ranked=not isinstance(start, LatestCursor), ranked=made.ranked)
+    return made
+
+
+def count_new(viewer: Viewer, *, since: str) -> int:
+    """Count the posts by others that a poll would return."""
+    position = LatestCursor(news_since=_read_since(since, viewer))
+    return len(latest.walk(viewer, position, limit=MAX_NEW_COUNT, own=False).visible_posts)
+
+
+def _start(
+    viewer: Viewer, *, rank: bool, cursor: str | None, since: str | None
+) -> LatestCursor | RankedCursor | None:
+    """Return where the page starts. None is the top of a fresh ranking."""
+    if cursor:
+        return unseal(cursor, _CURSOR, purpose=f"feed {viewer.id}", field="cursor")
+    if since:
+        return LatestCursor(news_since=_read_since(since, viewer))
+    return None if rank else LatestCursor()
+
+
+def _read_since(since: str, viewer: Viewer) -> SinceToken:
+    return unseal(since, SinceToken, purpose=f"since {viewer.id}", field="since")
+
+
+def _present(viewer: Viewer, selection: Selection, items: list[Item], *, explain: bool) -> FeedPage:
+    return FeedPage(
+        items=items,
+        next=seal(selection.next, purpose=f"feed {viewer.id}") if selection.next else None,
+        since=seal(selection.since_token, purpose=f"since {viewer.id}"),
+        ranked=selection.ranked,
+        explanations=selection.explanations if explain else UNSET,
+    )

@@ -1,0 +1,145 @@
+"""The lists in Redis: home feeds, and the posts of each pulled author.
+
+A list is one Redis list, so it is there whole or not at all:
+
+    header | floor | chunk ... chunk | entry ... entry
+
+An entry is a post id and its author, 12 bytes. Delivery appends loose entries; when they make a
+chunk it packs them, drops the oldest chunk, and raises the floor to the highest id dropped. Every
+list has the same number of chunks, empty ones first, so its length alone says when to do that.
+Entries are in order of arrival and may repeat. An absent list means "ask PostgreSQL", not "empty".
+"""
+
+import secrets
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from django.conf import settings
+from numpy.typing import NDArray
+
+from core.redis.store import Argument, Script, ScriptCall
+from feeds.store.keys import WATERMARK_KEY, by_watermark, is_cluster, keys_for, list_store
+
+ENTRY = np.dtype([("id", ">i8"), ("author", ">i4")])
+Entries = NDArray[np.void]
+
+LIFETIME = int(timedelta(days=30).total_seconds())
+RENEW_AFTER = int(timedelta(hours=1).total_seconds())
+CLAIM_SECONDS = 10
+
+_HEADER = struct.Struct(">cqqq")
+_PUSH, _READ, _CLAIM, _FILL = (
+    Script(Path(__file__).parent / "lua" / f"{name}.lua")
+    for name in ("push", "read", "claim", "fill")
+)
+
+
+@dataclass(slots=True)
+class CachedList:
+    entries: Entries
+    floor: int
+    """The list may lack posts at or below this id."""
+    watermark: int
+    """It lacks none between the floor and this id. Later ones may still be on their way."""
+    generation: int
+    graph_version: int = 0
+    pulled: Sequence[int] = field(default_factory=tuple)
+    """For a home feed, the followed authors whose own lists complete it."""
+    pulled_version: object = None
+    """If set, it is the same for two reads only if no pulled author's post came in between."""
+
+
+feed_keys = partial(keys_for, b"feed")
+author_keys = partial(keys_for, b"by")
+
+
+def _run_on(keys: Sequence[bytes], script: Script, *arguments: Argument) -> list[Any]:
+    return list_store().run_each(
+        script, [(group, arguments) for group in by_watermark(keys).values()]
+    )
+
+
+def _shape() -> tuple[int, int]:
+    """Return the chunks in a list and the entries in a chunk."""
+    # With 24, a list of 400 always fits the allocator's 5 KB size class.
+    chunk_size = max(1, min(24, settings.FEEDSITE_FEED_CAP // 4))
+    return settings.FEEDSITE_FEED_CAP // chunk_size, chunk_size
+
+
+def push(keys: Sequence[bytes], *, post: int, author: int) -> None:
+    """Add a post to those of the lists that exist."""
+    _run_on(keys, _PUSH, struct.pack(">qi", post, author), *_shape())
+
+
+def note_pulled_post(post: int) -> None:
+    """Tell readers that a pulled author's list has a new post. A cluster has no one place to."""
+    if not is_cluster():
+        list_store().call(b"HSET", WATERMARK_KEY, b"pulled", post)
+
+
+def read(keys: Sequence[bytes], *, renew: bool = True) -> list[CachedList | None]:
+    lifetimes = LIFETIME, LIFETIME - RENEW_AFTER if renew else 0
+    groups = by_watermark(keys)
+    replies = list_store().run_each(
+        _READ, [([watermark, *groups[watermark]], lifetimes) for watermark in groups]
+    )
+    found = {
+        key: _decode(
+            elements,
+            int(watermark or 0),
+            (watermark, pulled) if watermark and at == WATERMARK_KEY else None,
+        )
+        for at, ((watermark, pulled), *lists) in zip(groups, replies, strict=True)
+        for key, elements in zip(groups[at], lists, strict=True)
+        if elements
+    }
+    return [found.get(key) for key in keys]
+
+
+def claim(keys: Sequence[bytes]) -> bytes | None:
+    """Empty the lists for a rebuild and return its claim, or None if another is under way."""
+    token = b"B" + secrets.token_bytes(12)
+    return token if all(_run_on(keys, _CLAIM, token, CLAIM_SECONDS)) else None
+
+
+def fill(built: dict[bytes, CachedList], *, claim: bytes) -> None:
+    calls: list[ScriptCall] = [
+        ([key], [claim, LIFETIME, *reversed(_encode(built[key]))]) for key in built
+    ]
+    list_store().run_each(_FILL, calls)
+
+
+def drop(keys: Sequence[bytes]) -> None:
+    list_store().pipeline([(b"DEL", key) for key in keys])
+
+
+def _encode(built: CachedList) -> list[bytes]:
+    chunk_count, chunk_size = _shape()
+    entries = np.sort(built.entries, order="id").astype(ENTRY)
+    packed = len(entries) // chunk_size * chunk_size
+    chunks = [chunk.tobytes() for chunk in entries[:packed].reshape(-1, chunk_size)]
+    return [
+        _HEADER.pack(b"R", built.watermark, built.generation, built.graph_version)
+        + struct.pack(f">{len(built.pulled)}i", *built.pulled),
+        built.floor.to_bytes(8),
+        *[b""] * (chunk_count - len(chunks)),
+        *chunks,
+        *[entry.tobytes() for entry in entries[packed:].reshape(-1, 1)],
+    ]
+
+
+def _decode(elements: list[bytes], settled: int, pulled_version: object) -> CachedList:
+    header, floor, *chunks = elements
+    _, built_at, generation, graph_version = _HEADER.unpack_from(header)
+    pulled = struct.unpack_from(f">{(len(header) - _HEADER.size) // 4}i", header, _HEADER.size)
+    entries = np.frombuffer(b"".join(chunks), ENTRY)
+    watermark = max(built_at, settled)
+    return CachedList(
+        entries, int.from_bytes(floor), watermark, generation, graph_version, pulled, pulled_version
+    )

@@ -1,0 +1,1 @@
+"""`feedsite up`: a whole site on one machine, with private servers."""

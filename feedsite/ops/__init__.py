@@ -1,1 +1,0 @@
-"""Running the service: its processes, its private servers and its health."""

@@ -1,0 +1,1 @@
+"""The web, worker and scheduler roles, their checks at start, and their health."""

@@ -1,0 +1,1 @@
+"""Telling the app what has happened, and whom to notify."""

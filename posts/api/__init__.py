@@ -1,0 +1,1 @@
+"""The HTTP calls for posts, engagement and media."""

@@ -1,0 +1,155 @@
+"""Bringing storage into line with the database.
+
+A row's `review_at` says when to look at its file again. A review does whatever the present state
+calls for, so it can be repeated, and a takedown and a restore can come in any order.
+"""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from core import ids
+from core.errors import Unavailable
+from core.jobs import outbox
+from core.models import Job
+from posts.media.file_state import FileState, FileStatus, state_of
+from posts.media.rules import GRACE
+from posts.media.storage import Storage, storage
+from posts.models import MediaFile, Post, Upload
+from social.actions import announce_visibility_change
+
+REVIEW_MEDIA = outbox.JobKind("review_media")
+
+RETRY_AFTER = timedelta(minutes=1)
+REPLY_RECHECK_AFTER = timedelta(seconds=30)
+"""By then, any takedown or deletion that was under way when a reply was published has ended."""
+
+Row = TypeVar("Row", MediaFile, Upload)
+
+
+def review_posts(post_ids: Sequence[int]) -> None:
+    """Call this in the transaction that deletes, takes down or restores posts."""
+    _mark(MediaFile.objects.filter(post_id__in=post_ids))
+    _mark_replies_to(post_ids)
+
+
+@transaction.atomic
+def review_account(account_id: int) -> None:
+    """Call this once an account is marked as erased."""
+    now = timezone.now()
+    if Upload.objects.filter(owner_id=account_id).update(used=True, alt="", review_at=now):
+        schedule()
+    _mark(MediaFile.objects.filter(owner_id=account_id))
+    announce_visibility_change(account_id)
+
+
+@transaction.atomic
+def review_all() -> None:
+    """Call this once rows or files have come from elsewhere, as from an export."""
+    if Upload.objects.filter(sent_by_id=True).update(review_at=timezone.now()):
+        schedule()
+    _mark(MediaFile.objects.exclude(post=None))
+
+
+def review_author(account_id: int, _position: int) -> None:
+    """Have the files of an account's posts reviewed, and those of the replies to them."""
+    _mark(MediaFile.objects.filter(owner_id=account_id).exclude(post=None))
+    _mark_replies_to(Post.objects.filter(author_id=account_id, reply_to=None, deleted_at=None))
+
+
+def _mark_replies_to(posts: Sequence[int] | QuerySet[Post]) -> None:
+    replies = Post.objects.filter(reply_to__in=posts, reply_to__isnull=False, deleted_at=None)
+    _mark(MediaFile.objects.filter(post__in=replies))
+
+
+def _mark(files: QuerySet[MediaFile]) -> None:
+    # Locked in one order, because two changes may concern the same replies.
+    locked = files.select_for_update().order_by("key").values("key")
+    if MediaFile.objects.filter(key__in=locked).update(review_at=timezone.now()):
+        schedule()
+
+
+def schedule() -> None:
+    outbox.record(REVIEW_MEDIA, 0)
+
+
+def sweep() -> None:
+    """Hand a worker what time alone has made due. The scheduler must not wait for storage."""
+    waiting = Job.objects.filter(kind=REVIEW_MEDIA, set_aside=False)
+    if (_due(MediaFile).exists() or _due(Upload).exists()) and not waiting.exists():
+        schedule()
+
+
+def review_next(_subject: int, _position: int) -> int | None:
+    """One slice of the outbox job: one file and one upload."""
+    more = _review_one(MediaFile, _review_file), _review_one(Upload, _review_upload)
+    return 0 if any(more) else None
+
+
+def _due(model: type[Row]) -> QuerySet[Row]:
+    # Latest first, so that a takedown does not wait behind a review of many files.
+    return model.objects.filter(review_at__lte=timezone.now()).order_by("-review_at")
+
+
+def _review_one(model: type[Row], review: Callable[[Row, Storage], None]) -> bool:
+    row = _due(model).select_for_update(skip_locked=True).first()
+    if row is None:
+        return False
+    try:
+        with storage() as files:
+            review(row, files)
+    except Unavailable:
+        # The row waits instead of the job, which would be set aside in a long outage.
+        row.review_at = timezone.now() + RETRY_AFTER
+        row.save(update_fields=["review_at"])
+        return False
+    return True
+
+
+def _review_file(file: MediaFile, files: Storage) -> None:
+    state = state_of(file)
+    if state.status is FileStatus.REMOVED:
+        for key in file.keys:
+            files.delete(key)
+        file.delete()
+        return
+    target = file.key if state.status is FileStatus.SERVED else file.withheld_key
+    for key in file.keys:
+        if key != target:
+            files.move(source=key, target=target)
+    files.set_cache_control(target, state.cache_control)
+    file.review_at = _next_review(file, state)
+    file.save(update_fields=["review_at"])
+
+
+def _next_review(file: MediaFile, state: FileState) -> datetime | None:
+    now = timezone.now()
+    if state.changes_at:
+        # PostgreSQL's clock ends a suspension, and this machine's may be ahead of it.
+        return max(state.changes_at, now + timedelta(seconds=1))
+    post_id = file.post_id or 0
+    recheck_at = ids.time_of(post_id) + REPLY_RECHECK_AFTER
+    if recheck_at > now and Post.objects.filter(id=post_id, reply_to__isnull=False).exists():
+        return recheck_at
+    return None
+
+
+def _review_upload(upload: Upload, files: Storage) -> None:
+    now, ends_at = timezone.now(), upload.expires_at + GRACE
+    if upload.sent_by_id and not upload.used and now < ends_at:
+        # Its URL keeps putting bytes where the `media_id` finds them.
+        files.move(source=upload.key, target=upload.secret_key)
+        upload.review_at = now + RETRY_AFTER
+    else:
+        for key in upload.keys:
+            files.delete(key)
+        # A presigned URL cannot be withdrawn, so the key is cleared once more after it has expired.
+        upload.review_at = ends_at
+    if ends_at <= now:
+        upload.delete()
+    else:
+        upload.save(update_fields=["review_at"])

@@ -1,0 +1,1 @@
+"""The HTTP calls for profiles, follows, blocks and mutes."""

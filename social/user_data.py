@@ -1,0 +1,76 @@
+"""This app's part of erasure and of both exports."""
+
+from datetime import datetime
+from functools import partial
+
+from django.db.models import F
+
+from accounts import erasure, personal_data, site_export
+from accounts import queries as accounts
+from accounts.models import Account
+from accounts.personal_data import Batches, Dated, Field, dated
+from accounts.site_export import Table
+from core.db.sql import Statement
+from social import edges, profiles
+from social.models import AccountEdge, Block, Follow, FollowRequest, Mute
+
+_END_FOLLOWS = Statement(
+    edges.removal("(SELECT * FROM unnest($followers, $followees))"),
+    followers="int[]",
+    followees="int[]",
+)
+_COUNT_FOLLOWS = Statement(edges.counting(edges.gains_from("social_follow", by=+1)))
+
+
+class ExportedEdge(Dated):
+    """`id` is the other account's."""
+
+    id: str
+
+
+class ExportedMute(ExportedEdge):
+    until: datetime | None
+
+
+def _end_follows(side: str, account: int) -> int:
+    pairs = Follow.objects.filter(**{side: account}).values_list("pk", flat=True)[
+        : erasure.BATCH_SIZE
+    ]
+    if pairs:
+        followers, followees = map(list, zip(*pairs, strict=True))
+        accounts.lock(*followers, *followees)
+        _END_FOLLOWS.run(followers=followers, followees=followees)
+    return len(pairs)
+
+
+def _edges(model: type[Follow | AccountEdge], own: str, other: str, *extra: str) -> Field:
+    def read(account: Account) -> Batches:
+        rows = model._default_manager.filter(**{own: account, f"{other}__erased_at": None})
+        return dated(rows.values("since", *extra, id=F(f"{other}__handle")), dict)
+
+    return Field(list[ExportedMute] if extra else list[ExportedEdge], read)
+
+
+erasure.batch_steps += [partial(_end_follows, "follower"), partial(_end_follows, "followee")]
+for model in (FollowRequest, Block, Mute):
+    erasure.delete_rows(model, "account", "target")
+
+personal_data.fields.update(
+    account=Field(
+        profiles.Profile, lambda me: profiles.get(me.handle, viewer=me.id), profiles.EXAMPLE
+    ),
+    following=_edges(Follow, "follower", "followee"),
+    followers=_edges(Follow, "followee", "follower"),
+    requests_sent=_edges(FollowRequest, "account", "target"),
+    requests_received=_edges(FollowRequest, "target", "account"),
+    blocks=_edges(Block, "account", "target"),
+    mutes=_edges(Mute, "account", "target", "until"),
+)
+
+site_export.TABLES += [
+    Table("follows", Follow),
+    Table("follow_requests", FollowRequest),
+    Table("blocks", Block),
+    Table("mutes", Mute),
+]
+site_export.after_import.append(lambda _: _COUNT_FOLLOWS.run())
