@@ -1,1 +1,1 @@
-"""Moving data in from files."""
+"""Importing data from files, and exporting a whole site."""

@@ -1,20 +1,49 @@
-"""One transaction's share of a file, sifted in temporary tables."""
+"""The rows of a file that one transaction stores, and the counts of what happened to them."""
 
 import csv
 import io
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 from django.db import connection
 from psycopg import Copy
 
 from core.db.sql import Row
-from feedsite.transfer.tally import Refusal, Tally
+
+
+class Refusal(NamedTuple):
+    line: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.reason}"
+
+
+@dataclass
+class Tally:
+    added: int = 0
+    present: int = 0
+    skipped: int = 0
+    refused: int = 0
+    accounts_created: int = 0
+    """Accounts that a `follows` file named, and that did not exist yet."""
+
+    def include(self, other: "Tally") -> None:
+        for name, count in asdict(other).items():
+            setattr(self, name, getattr(self, name) + count)
+
+    def __str__(self) -> str:
+        return (
+            f"{self.added:,} added, {self.present:,} already present, "
+            f"{self.skipped:,} skipped, {self.refused:,} refused"
+        )
 
 
 def execute(sql: str, **values: int) -> int:
-    """Run SQL with a plan made for this batch, and return how many rows it touched."""
+    """Run SQL with a query plan made for this batch, and return how many rows it changed."""
     with connection.cursor() as cursor:
         cursor.execute(sql, values or None)
         return int(cursor.rowcount)
@@ -40,8 +69,8 @@ def as_csv(rows: Iterable[Row]) -> str:
 
 
 class Batch:
-    """A staged kind joins what it must know of the rows in the table `staged` into the table
-    `batch`, takes out those that break each rule in turn, and stores what is left.
+    """The rows arrive in the temporary table `staged`. A `StagedKind` joins them with the site's
+    data into the table `batch`, removes the rows that break each rule, and stores the rest.
     """
 
     def __init__(self) -> None:
@@ -51,19 +80,14 @@ class Batch:
         self._tables: list[str] = []
 
     def stage(self, table: str, columns: str, rows: str) -> None:
-        """Keep rows of CSV in a table until the batch ends."""
+        """Copy rows of CSV into a temporary table, which is dropped when the batch ends."""
         self._create(table, f"({columns})")
         with copying(f"COPY {table} FROM STDIN (FORMAT csv)") as copy:
             copy.write(rows)
 
     def select(self, table: str, query: str) -> int:
-        """Keep a query's rows in a table until the batch ends."""
+        """Store a query's rows in a temporary table, which is dropped when the batch ends."""
         return self._create(table, f"AS {query}")
-
-    def take_staged(self) -> None:
-        """Make the staged rows the batch, as they are."""
-        execute("ALTER TABLE staged RENAME TO batch")
-        self._tables[self._tables.index("staged")] = "batch"
 
     def lock_accounts(self, handles: str) -> None:
         """Lock the accounts that a query names, and copy them to the table `locked`.
@@ -82,7 +106,7 @@ class Batch:
         )
 
     def refuse(self, condition: str, reason: str, *columns: str) -> None:
-        """Take rows out and report them. The columns fill the reason's `{}`."""
+        """Remove the matching rows and report them. The columns fill the reason's `{}`."""
         returned = ", ".join(["line", *columns])
         rows = fetch(f"DELETE FROM batch WHERE {condition} RETURNING {returned}")
         self.report(Refusal(line, reason.format(*values)) for line, *values in rows)
@@ -100,13 +124,8 @@ class Batch:
     def size(self) -> int:
         return int(fetch("SELECT count(*) FROM batch")[0][0])
 
-    def add_the_rest(self, added: int) -> None:
-        """Count the rows that are left: so many were added, and the others were there already."""
-        self.tally.added += added
-        self.tally.present += self.size() - added
-
     def write(self, table: str, sql: str, **values: int) -> int:
-        """Change one of the site's tables, noting how much for the upkeep of its statistics."""
+        """Change one of the site's tables, and count the changed rows for `TableStatistics`."""
         count = execute(sql, **values)
         self.written[table] += count
         return count

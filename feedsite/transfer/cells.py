@@ -1,4 +1,4 @@
-"""The text of a cell as the value to store."""
+"""Converts the text of a cell to the value to store."""
 
 import re
 import reprlib
@@ -15,7 +15,7 @@ PLACEHOLDERS = NULLS | {
     *("NaN", "nan", "NA", "<NA>", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"),
     *("true", "True", "TRUE", "false", "False", "FALSE"),
 }
-"""What programs write for a flag or a missing value."""
+"""Words that programs write for a boolean or a missing value."""
 FLAGS = {
     **dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], True),
     **dict.fromkeys(["false", "f", "no", "n", "0", "0.0", ""], False),
@@ -40,7 +40,7 @@ def handle(text: str, field: str) -> str:
     return _handle(text.strip(), field)
 
 
-# A graph names the same accounts over and over.
+# A file of follows names the same accounts many times.
 @lru_cache(maxsize=20_000)
 def _handle(text: str, field: str) -> str:
     return check_handle(identifier(text, field), field=field)

@@ -12,16 +12,16 @@ class Columns:
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
     ids: tuple[str, ...] = ()
-    """Those that hold the id of an account or a post."""
+    """The columns that hold the id of an account or a post."""
     times: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
     texts: tuple[str, ...] = ()
-    """Those that hold free text, in which `NULL` is a word."""
+    """The columns that hold free text, in which `NULL` is text and not a missing value."""
     structured: tuple[str, ...] = ()
-    """Those that JSON Lines may fill with an object or an array."""
+    """The columns that JSON Lines may fill with an object or an array."""
     aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     edge_list: bool = False
-    """Whether a file with no header holds the two required columns."""
+    """Whether a file may have no header. Each line then holds the two required columns."""
 
     @property
     def names(self) -> tuple[str, ...]:

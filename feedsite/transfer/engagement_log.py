@@ -1,8 +1,8 @@
-"""An engagement log as a history that can be replayed."""
+"""Reads an engagement log into a `History`, on which a ranker can be evaluated."""
 
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import IO
 
 import numpy as np
@@ -10,7 +10,6 @@ import numpy as np
 from core.errors import Problem
 from feedsite.transfer import cells, times
 from feedsite.transfer.columns import Columns
-from feedsite.transfer.formats.base import Record
 from feedsite.transfer.formats.reader import open_reader
 from feedsite.transfer.options import DEFAULTS, ReadOptions
 from feedsite.transfer.source import UnreadableFile
@@ -31,22 +30,26 @@ ACTS = {
 
 
 class EngagementLog:
-    """A bad row stops the reading, because figures for part of a log would mislead."""
+    """An invalid row raises an error, because results for part of a log would mislead."""
 
     def __init__(self, file: IO[bytes], options: ReadOptions = DEFAULTS) -> None:
         self.unknown_kinds: Counter[str] = Counter()
-        """These count as likes."""
+        """Rows of these kinds count as likes."""
         self.early_rows = 0
-        """Those dated before their post, which are left out."""
+        """The number of rows that are dated before their post. They are left out."""
         self._posts: dict[str, tuple[float, str]] = {}
         self._events: list[tuple[float, str, str, Act]] = []
         with open_reader(file, COLUMNS, options) as reader:
             self.unknown_columns = reader.unknown_names
-            self._read(reader.records())
+            for line, record in reader.records():
+                try:
+                    self._add(record)
+                except Problem as problem:
+                    raise UnreadableFile(f"Line {line}: {problem.detail}") from None
 
     def history(self) -> History:
-        # Ids and the order of rows may tell which of two posts was engaged with first, so posts
-        # of one moment are put in an order that tells nothing.
+        # Ids and the order of rows may reveal which of two posts got engagement first, so posts
+        # with the same time are ordered by a hash.
         names = sorted(self._posts, key=lambda p: (self._posts[p][0], zlib.crc32(p.encode()), p))
         rows = {name: row for row, name in enumerate(names)}
         handles = {author for _, author in self._posts.values()} | {e[1] for e in self._events}
@@ -59,18 +62,12 @@ class EngagementLog:
         events = sorted((at, accounts[who], rows[post], act) for at, who, post, act in self._events)
         return History(posts, np.array(events, dtype=EVENT), len(accounts))
 
-    def _read(self, records: Iterator[Record]) -> None:
-        for line, record in records:
-            try:
-                if isinstance(record, Problem):
-                    raise record
-                self._add(record)
-            except Problem as problem:
-                raise UnreadableFile(f"Line {line}: {problem.detail}") from None
-
-    def _add(self, record: Sequence[str]) -> None:
+    def _add(self, record: Sequence[str] | Problem) -> None:
+        if isinstance(record, Problem):
+            raise record
         viewer, author, post = map(_required, record[:3], COLUMNS.required)
-        posted_at, at = map(_seconds, record[3:5], COLUMNS.required[3:])
+        posted_at = times.parse_past_time(record[3], "post_time").timestamp()
+        at = times.parse_past_time(record[4], "engagement_time").timestamp()
         if self._posts.setdefault(post, (posted_at, author)) != (posted_at, author):
             raise cells.invalid(
                 "post", post, "which has another author or time on an earlier line."
@@ -88,7 +85,3 @@ def _required(text: str, field: str) -> str:
     if name := cells.identifier(text, field):
         return name
     raise cells.invalid(field, text, "but every row needs one.")
-
-
-def _seconds(text: str, field: str) -> float:
-    return times.past_moment(text, field).timestamp()

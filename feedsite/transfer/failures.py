@@ -1,4 +1,4 @@
-"""What can stop an import or an export, as a message and an exit status."""
+"""Turns the errors that stop an import or an export into a message and an exit status."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,25 +1,36 @@
-"""Runs an import: a bounded batch at a time, each in its own short transaction."""
+"""Imports a file in batches of limited size, each in its own short transaction."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+import sys
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from typing import IO
 
 from django.db import transaction
 
+from core.db.sql import Row
+from core.errors import Problem
 from feedsite.transfer import unknown_columns
-from feedsite.transfer.batch import Batch, execute
-from feedsite.transfer.chunks import read_chunks
-from feedsite.transfer.formats.base import Record
+from feedsite.transfer.batch import Batch, Refusal, Tally, execute
 from feedsite.transfer.formats.reader import open_reader
-from feedsite.transfer.kinds.base import Kind
+from feedsite.transfer.formats.records import Record
+from feedsite.transfer.kinds.base import Kind, Step
 from feedsite.transfer.options import DEFAULTS, ReadOptions
+from feedsite.transfer.source import UnreadableFile
 from feedsite.transfer.statistics import TableStatistics
-from feedsite.transfer.tally import Refusal, Tally
 from ranking import affinity
+
+# This limits how long locks are held. The kind's `max_characters` limits memory.
+MAX_ROWS = 40_000
+
+_SWITCH_SECONDS = 0.0001
+
+_Parsed = tuple[Step | None, list[Refusal]]
+"""The step that stores a batch's valid rows, if it has any, and the refusals of its other rows."""
 
 
 class Importer:
-    """One run of one kind. Even if `run` raises, `tally` is right for the batches that committed.
+    """Imports one file. Even if `run` raises, `tally` is right for the batches that committed.
 
     `on_batch` is given each batch's refusals after its commit.
     """
@@ -34,33 +45,66 @@ class Importer:
         self._statistics = TableStatistics()
 
     def run(self, file: IO[bytes], options: ReadOptions = DEFAULTS) -> None:
-        with open_reader(file, self._kind.columns, options) as reader:
-            unknown_columns.check(reader.unknown, ours=self._kind.columns.names)
+        kind = self._kind
+        with open_reader(file, kind.columns, options) as reader:
+            unknown_columns.check(reader.unknown, ours=kind.columns.names)
             self.unknown_columns = reader.unknown_names
-            self._store(reader.records())
-
-    def _store(self, records: Iterator[Record]) -> None:
-        with self._kind.importing(), closing(read_chunks(records, self._kind)) as chunks:
-            for chunk in chunks:
-                with self._batch() as batch:
-                    batch.report(chunk.refusals)
-                    if chunk.store:
-                        chunk.store(batch)
-            for step in self._kind.closing_steps():
-                with self._batch() as batch:
-                    step(batch)
+            with kind.importing(), closing(_parse_ahead(reader.records(), kind)) as batches:
+                for step, refusals in batches:
+                    self._run_batch(step, refusals)
+                for step in kind.final_steps():
+                    self._run_batch(step, [])
         self._statistics.finish()
-        if self._kind.holds_engagement:
+        if kind.holds_engagement:
             affinity.note_changed_past()
 
-    @contextmanager
-    def _batch(self) -> Iterator[Batch]:
+    def _run_batch(self, step: Step | None, refusals: list[Refusal]) -> None:
         batch = Batch()
+        batch.report(refusals)
         with transaction.atomic():
-            # Temporary tables have no statistics, and the planner would sort them to join them.
+            # Temporary tables have no statistics, so the planner would choose a slow merge join.
             execute("SET LOCAL work_mem = '32MB'; SET LOCAL enable_mergejoin = off")
-            yield batch
+            if step:
+                step(batch)
             batch.drop_tables()
         self.tally.include(batch.tally)
         self._on_batch(sorted(batch.refusals))
         self._statistics.note(batch.written)
+
+
+def _parse_ahead(records: Iterator[Record], kind: Kind) -> Generator[_Parsed, None, None]:
+    """Parse each batch in another thread, while PostgreSQL stores the previous batch."""
+    batches = _parse(records, kind)
+    # With the default of 5 ms, the caller would wait that long for the GIL after every statement.
+    default = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    try:
+        with ThreadPoolExecutor(max_workers=1) as parser:
+            upcoming = parser.submit(next, batches, None)
+            while parsed := upcoming.result():
+                upcoming = parser.submit(next, batches, None)
+                yield parsed
+    finally:
+        sys.setswitchinterval(default)
+
+
+def _parse(records: Iterator[Record], kind: Kind) -> Iterator[_Parsed]:
+    rows: list[Row] = []
+    refusals: list[Refusal] = []
+    characters = 0
+    try:
+        for line, record in records:
+            try:
+                if isinstance(record, Problem):
+                    raise record
+                rows.append((line, *kind.parse(record)))
+                characters += len("".join(record))
+            except Problem as problem:
+                refusals.append(Refusal(line, problem.detail))
+            if len(rows) + len(refusals) == MAX_ROWS or characters >= kind.max_characters:
+                yield kind.prepare(rows) if rows else None, refusals
+                rows, refusals, characters = [], [], 0
+    except UnreadableFile:
+        yield kind.prepare(rows) if rows else None, refusals
+        raise
+    yield kind.prepare(rows) if rows else None, refusals

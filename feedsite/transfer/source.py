@@ -1,10 +1,8 @@
-"""A file's bytes as lines of text, none of them big enough to exhaust memory."""
+"""Reads a file as lines of text. A line's length is limited, so that it cannot use up memory."""
 
 import gzip
 import io
 import re
-import shutil
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -19,7 +17,7 @@ _READ_ERRORS = (OSError, EOFError, zlib.error)
 
 
 class UnreadableFile(Exception):
-    """Nothing beyond this point in the file can be trusted."""
+    """The rest of the file cannot be read reliably, so the import stops."""
 
 
 class Source:
@@ -50,10 +48,10 @@ class Source:
                 "--encoding cp1252 or --encoding utf-16."
             ) from None
         except _READ_ERRORS as error:
-            raise UnreadableFile(f"The file breaks off at line {number}: {error}.") from None
+            raise UnreadableFile(f"The file cannot be read from line {number}: {error}.") from None
 
     def readable_lines(self) -> Iterator[str]:
-        """Yield the lines before the first fault. The pass that imports them will report it."""
+        """Yield the lines before the first error. The second pass will report that error."""
         with suppress(UnreadableFile):
             yield from self.lines()
 
@@ -76,17 +74,6 @@ class Source:
         try:
             yield text
         finally:
-            # The wrapper would close the file, which is the caller's.
+            # The wrapper would close the file, which belongs to the caller.
             if not text.closed:
                 text.detach()
-
-
-@contextmanager
-def open_source(file: IO[bytes], encoding: str) -> Iterator[Source]:
-    """A pipe can be read only once, so it is copied to a temporary file."""
-    if file.seekable():
-        yield Source(file, encoding)
-        return
-    with tempfile.TemporaryFile() as copy:
-        shutil.copyfileobj(file, copy)
-        yield Source(copy, encoding)

@@ -1,4 +1,4 @@
-"""The text of a cell as a time. Where it could mean two times, it is refused."""
+"""Parses the text of a cell as a time. A text that could mean two times is refused."""
 
 import re
 from contextlib import suppress
@@ -14,7 +14,7 @@ from feedsite.transfer.cells import invalid
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EARLIEST = _EPOCH + timedelta(milliseconds=1)
 _CLOCK_SKEW = timedelta(minutes=5)
-# Each least number is in March 1973, so any later time has only one possible unit.
+# Each key is the same time in March 1973, so any later Unix time has only one possible unit.
 _MILLISECONDS_PER_UNIT = {
     10**17: Decimal("0.000001"),
     10**14: Decimal("0.001"),
@@ -31,7 +31,7 @@ _YEAR_FIRST = re.compile(r"([0-9]{4})([./-])([0-9]{1,2})\2([0-9]{1,2})(?![0-9])"
 _YEAR_LAST = re.compile(r"(?<![0-9:./-])[0-9]{1,2}([./-])[0-9]{1,2}\1[0-9]{2}")
 _MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 _TIME_OF_DAY = re.compile(r"[0-9](:[0-9]|\s*[ap]\.?m)", re.IGNORECASE)
-# An offset makes a zone's name needless, and dateutil would read `GMT+1` as an hour behind UTC.
+# A zone's name next to an offset is removed, or dateutil would read `GMT+1` as UTC minus one hour.
 _NAMED_OFFSET = re.compile(
     r"(?:GMT|UTC)\s*([+-][0-9:]+)(?: \(.*\))?"
     r"|([+-][0-9]{2}:?[0-9]{2}|Z)(?: \(.*\)| [A-Z]{3,5}$|\[.+\]$)"
@@ -39,12 +39,12 @@ _NAMED_OFFSET = re.compile(
 _RFC_2822 = re.compile(r"(\w{3}, )?[0-9]{1,2} \w{3} [0-9]{4} [0-9:]{5,8} [A-Z]+")
 _RFC_2822_ZONES = {"UT": 0, "EDT": -4, "EST": -5, "CDT": -5, "CST": -6}
 _RFC_2822_ZONES |= {"MDT": -6, "MST": -7, "PDT": -7, "PST": -8}
-_LONGEST = 100
+_MAX_LENGTH = 100
 _ADVICE = "Write it like 2024-02-01T15:04:05Z, or give --time-format."
 
 
-def moment(text: str, field: str) -> datetime:
-    """Read a written or a Unix time after 1970. One with no zone is in UTC."""
+def parse_time(text: str, field: str) -> datetime:
+    """Parse a date and time, or a Unix time, from 1970 on. A time with no zone is in UTC."""
     text = text.strip()
     try:
         time = _unix_time(text, field) if _NUMBER.fullmatch(text) else _written_time(text, field)
@@ -55,29 +55,29 @@ def moment(text: str, field: str) -> datetime:
     return time
 
 
-def past_moment(text: str, field: str) -> datetime:
-    time = moment(text, field)
+def parse_past_time(text: str, field: str) -> datetime:
+    time = parse_time(text, field)
     if time > datetime.now(UTC) + _CLOCK_SKEW:
         raise invalid(field, text, "which is in the future.")
     return time
 
 
 def until(text: str) -> datetime | None:
-    """Return the end of something, or None if it is for good."""
+    """Return the time at which a mute ends, or None if it never ends."""
     if text.strip().lower() in ("", "infinity"):
         return None
-    time = moment(text, "until")
+    time = parse_time(text, "until")
     return time.astimezone(UTC) if time.year < MAXYEAR else None
 
 
-def slot(created_at: str) -> int:
+def base_id(created_at: str) -> int:
     """Return the first id that an imported row of that millisecond can have."""
-    return ids.first_at(past_moment(created_at, "created_at")) | ids.BACKDATED_BIT
+    return ids.first_at(parse_past_time(created_at, "created_at")) | ids.BACKDATED_BIT
 
 
-def optional_slot(created_at: str) -> int:
+def optional_base_id(created_at: str) -> int:
     """Return 0 for an empty cell."""
-    return slot(created_at) if created_at.strip() else 0
+    return base_id(created_at) if created_at.strip() else 0
 
 
 def reformat(text: str, field: str, time_format: str) -> str:
@@ -89,15 +89,13 @@ def reformat(text: str, field: str, time_format: str) -> str:
 
 
 def is_full_format(time_format: str) -> bool:
-    """Return whether the format has a whole date, and tells morning from afternoon."""
+    """Return whether the format has a whole date, and distinguishes morning from afternoon."""
     sample = datetime(2013, 11, 22, 15, tzinfo=UTC)
     try:
-        return _strptime(sample.strftime(time_format), time_format) in (
-            sample,
-            sample.replace(hour=0),
-        )
+        parsed = _strptime(sample.strftime(time_format), time_format)
     except (ValueError, re.error):
         return False
+    return parsed in (sample, sample.replace(hour=0))
 
 
 def _strptime(text: str, time_format: str) -> datetime:
@@ -112,8 +110,8 @@ def _unix_time(text: str, field: str) -> datetime:
     if _DATE_IN_DIGITS.fullmatch(text):
         raise invalid(field, text, f"which may be a date or a Unix time. {_ADVICE}")
     number = Decimal(text)
-    for least, milliseconds in _MILLISECONDS_PER_UNIT.items():
-        if number >= least:
+    for minimum, milliseconds in _MILLISECONDS_PER_UNIT.items():
+        if number >= minimum:
             return _EPOCH + timedelta(milliseconds=int(number * milliseconds))
     if number > 0:
         raise invalid(field, text, f"which may be a date or a count of days. {_ADVICE}")
@@ -122,20 +120,18 @@ def _unix_time(text: str, field: str) -> datetime:
 
 def _written_time(text: str, field: str) -> datetime:
     iso = text.replace("/", "-", 2).removesuffix(" UTC")
-    try:
+    with suppress(ValueError):
         return _with_zone(datetime.fromisoformat(iso))
-    except ValueError:
-        pass
     if _YEAR_LAST.search(text):
         fault = "and the order of day and month is never guessed, because some dates are ambiguous."
         raise invalid(field, text, f"{fault} {_ADVICE}")
-    if len(text) <= _LONGEST and (_YEAR_FIRST.match(text) or _MONTH_NAME.search(text)):
+    if len(text) <= _MAX_LENGTH and (_YEAR_FIRST.match(text) or _MONTH_NAME.search(text)):
         with suppress(ValueError, ArithmeticError):
-            return _other_time(text, field)
+            return _parse_with_dateutil(text, field)
     raise invalid(field, text, f"which is not a time. {_ADVICE}")
 
 
-def _other_time(text: str, field: str) -> datetime:
+def _parse_with_dateutil(text: str, field: str) -> datetime:
     """Read the text with dateutil, and refuse the result if dateutil had to guess a part."""
     plain = _NAMED_OFFSET.sub(r"\1\2", _YEAR_FIRST.sub(r"\1-\3-\4", text, count=1))
     parse = partial(parser.parse, plain, tzinfos=partial(_zone, text, field))
@@ -145,7 +141,7 @@ def _other_time(text: str, field: str) -> datetime:
     if time.day <= 7 and parse(default=datetime.min.replace(day=15)) != time:  # noqa: DTZ901
         raise invalid(field, text, f"which has no day of the month. {_ADVICE}")
     if (time.hour or time.minute) and not _TIME_OF_DAY.search(text):
-        raise ValueError("A number was taken for the time of day.")
+        raise ValueError("A number was misread as the time of day.")
     return time
 
 

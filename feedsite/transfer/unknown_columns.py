@@ -1,4 +1,4 @@
-"""Finds the unknown columns that may limit who sees a row, or say that it no longer holds."""
+"""Finds the unknown columns that may limit who sees a row, or say that it is no longer valid."""
 
 import re
 import shlex
@@ -49,7 +49,7 @@ _TOPICS = {
     ),
 }
 _COUNT = re.compile(r"(.*_)?(count|total)s?|(n|num|number|count|total)_.*")
-# The 0 and 1 of these are numbers. A column with no name is pandas' index.
+# In these columns, 0 and 1 are numbers and not flags. A column with no name is pandas' index.
 _NUMBERS = re.compile(rf"{_COUNT.pattern}|(.*_)?(id|index|number|version)|(unnamed:.*)?")
 
 _NO_VALUE = frozenset(["", "\\n", "null", "none", "nan", "na", "n/a", "-"])
@@ -58,7 +58,7 @@ _FLAG_WORD = re.compile(
     r"true|false|yes|no|on|off|ja|nein|nee|nej|s[iíì]|oui|non|sim|n[aã]o|tak|nie|да|нет|是|否"
     r"|wahr|falsch|vrai|faux|verdadero|falso"
 )
-# One such value in a column is enough.
+# One such value in a column is enough to stop the import.
 _LIMITING_WORD = re.compile(
     r"(public|priv(ate?|ad[oa]|ée?)|protected|restricted|unlisted|secret|hidden|locked|direct|dm"
     r"|(close.?)?friends|followers|mutuals|only.?me|pending|requested|accepted|draft|deleted"
@@ -96,8 +96,8 @@ class UnknownColumn:
                 self._cause = f"it holds flags, such as `{key}`"
 
     @property
-    def danger(self) -> str | None:
-        """Why an import may not leave the column out by itself."""
+    def risk(self) -> str | None:
+        """Why the column must not be left out unless the user says so, or None if it may be."""
         if self._cause:
             return self._cause
         short_flags = FLAGS.keys() - (_DIGITS if _NUMBERS.fullmatch(self.name) else set())
@@ -116,20 +116,16 @@ class UnknownColumn:
 
 
 def check(unknown: Iterable[UnknownColumn], *, ours: Iterable[str]) -> None:
-    """Stop an import that would have to guess."""
-    dangerous = [column for column in unknown if column.danger]
-    if not dangerous:
+    """Stop the import if leaving out an unknown column could show rows that should be hidden."""
+    risky = [column for column in unknown if column.risk]
+    if not risky:
         return
-    names = [column.name for column in dangerous]
+    names = [column.name for column in risky]
+    causes = "".join(f"The column `{c.name}` is unknown, and {c.risk}.\n" for c in risky)
     raise UnreadableFile(
-        "\n".join(
-            [
-                "Nothing was imported, because rows could be shown that should not be.",
-                *(f"The column `{c.name}` is unknown, and {c.danger}." for c in dangerous),
-                f"To read one as a column of ours ({', '.join(ours)}), add "
-                f"--column {shlex.quote(f'OURS={names[0]}')}",
-                "Otherwise, remove from the file the rows that must not be imported, and add "
-                f"--ignore {shlex.quote(','.join(names))}",
-            ]
-        )
+        f"Nothing was imported, because rows could be shown that should not be.\n{causes}"
+        f"To read one as a column of ours ({', '.join(ours)}), add "
+        f"--column {shlex.quote(f'OURS={names[0]}')}\n"
+        "Otherwise, remove from the file the rows that must not be imported, and add "
+        f"--ignore {shlex.quote(','.join(names))}"
     )

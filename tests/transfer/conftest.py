@@ -5,8 +5,8 @@ from uuid import uuid4
 import pytest
 from django.core.management import CommandError, call_command
 
-from feedsite.transfer import chunks
-from feedsite.transfer.kinds.posts import waiting
+from feedsite.transfer import importer
+from feedsite.transfer.kinds import posts
 
 
 @dataclass
@@ -36,5 +36,5 @@ def run_import(tmp_path):
 
 @pytest.fixture(params=[2, 1000], ids=["many batches", "one batch"])
 def any_batch_size(request, monkeypatch):
-    monkeypatch.setattr(chunks, "MAX_ROWS", request.param)
-    monkeypatch.setattr(waiting, "ROWS_PER_BATCH", request.param)
+    monkeypatch.setattr(importer, "MAX_ROWS", request.param)
+    monkeypatch.setattr(posts, "WAITING_ROWS_PER_BATCH", request.param)

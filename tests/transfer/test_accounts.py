@@ -2,6 +2,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import Account
+from tests.factories import AccountFactory
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("any_batch_size")]
 
@@ -49,7 +50,7 @@ def test_running_again_uses_up_no_account_numbers(run_import):
 
 
 def test_an_erased_account_is_not_brought_back(run_import):
-    Account.objects.create(handle="gone", version=1, erased_at=timezone.now())
+    AccountFactory(handle="gone", erased_at=timezone.now())
 
     result = run_import("accounts", "id,name\ngone,Back\n")
 

@@ -12,7 +12,7 @@ from django.core.management import CommandError, call_command
 
 from accounts.models import Account
 from core import ids
-from feedsite.transfer import chunks
+from feedsite.transfer import importer
 from feedsite.transfer.formats.json_lines import MAX_KEYS
 from posts.models import Post
 from social.models import Follow
@@ -90,7 +90,7 @@ def test_an_unknown_column_that_may_matter_stops_the_import(run_import, kind, co
     ids=["CSV", "JSON Lines"],
 )
 def test_flags_at_the_end_of_a_pipe_stop_it_before_any_batch(content, monkeypatch, tmp_path):
-    monkeypatch.setattr(chunks, "MAX_ROWS", 1000)
+    monkeypatch.setattr(importer, "MAX_ROWS", 1000)
     pipe = tmp_path / "pipe"
     os.mkfifo(pipe)
 

@@ -18,7 +18,7 @@ FILES = {
 
 
 @pytest.mark.parametrize("kind", FILES)
-def test_a_dry_run_foretells_the_import_and_changes_nothing(
+def test_a_dry_run_predicts_the_import_and_changes_nothing(
     app, run_import, any_batch_size, tmp_path, kind
 ):
     a, b, c = app.accounts("a b c")

@@ -1,4 +1,4 @@
-"""A database's dump is imported rightly or refused whole."""
+"""A database's dump is either imported correctly or refused as a whole."""
 
 import os
 import re
@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from accounts.models import Account
-from feedsite.transfer import chunks
+from feedsite.transfer import importer
 from posts.models import Post
 
 pytestmark = pytest.mark.django_db
@@ -48,7 +48,7 @@ def assert_refused_whole(result):
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(chunks, "MAX_ROWS", 100)
+    monkeypatch.setattr(importer, "MAX_ROWS", 100)
 
 
 @pytest.mark.parametrize("awkward", AWKWARD.values(), ids=AWKWARD)
@@ -80,7 +80,7 @@ def test_pg_dumps_output_is_refused(run_import, kind, flags):
     assert_refused_whole(result)
 
 
-def test_a_text_dump_that_reads_only_one_way_is_imported(run_import):
+def test_a_text_dump_that_is_not_ambiguous_is_imported(run_import):
     people = ['Says "hi"', "Plain"]
 
     run_import("accounts", psql("-c", f"COPY ({query(people)}) TO STDOUT (HEADER)"))
@@ -118,7 +118,7 @@ def test_mysqls_output_and_unquoted_tsv_are_refused(run_import, kind, content):
         ("id,name\na,NULL\nb,C:\\temp\n", ["NULL", "C:\\temp"]),
     ],
 )
-def test_csv_and_tsv_are_not_taken_for_dumps(run_import, content, expected):
+def test_csv_and_tsv_are_not_mistaken_for_dumps(run_import, content, expected):
     assert run_import("accounts", content).error is None
     assert names() == expected
 
@@ -131,7 +131,7 @@ def test_csv_and_tsv_are_not_taken_for_dumps(run_import, content, expected):
     "order",
     ["id, author, created_at, content, audience", "id, author, content, audience, created_at"],
 )
-def test_a_dump_with_a_cut_post_is_refused_whole(run_import, flags, text, order):
+def test_a_dump_with_a_split_post_is_refused_whole(run_import, flags, text, order):
     run_import("accounts", "id\nann\n")
     rows = f"""
         SELECT {order} FROM (VALUES (1, 'Plain'), (2, E{text!r})) p(id, content),
@@ -143,7 +143,7 @@ def test_a_dump_with_a_cut_post_is_refused_whole(run_import, flags, text, order)
 
 
 @pytest.mark.parametrize("name", ["Two\nlines", "On\nthree\nlines"])
-def test_a_dump_with_a_cut_account_is_refused_whole(run_import, name):
+def test_a_dump_with_a_split_account_is_refused_whole(run_import, name):
     rows = f"SELECT *, true AS private FROM ({query([name])}) people"
 
     assert_refused_whole(run_import("accounts", psql("-AF,", "-Pfooter=off", "-c", rows)))
@@ -158,7 +158,7 @@ def test_a_dump_with_a_cut_account_is_refused_whole(run_import, name):
         ("posts", "id,author,content,created_at\n1,a,Hi,2024-01-01\n2,a\n"),
     ],
 )
-def test_short_rows_that_are_not_cut_are_read(run_import, kind, content):
+def test_short_rows_that_are_not_split_are_read(run_import, kind, content):
     run_import("accounts", "id\na\n")
 
     assert not run_import(kind, content).summary.startswith("0 added")

@@ -8,6 +8,7 @@ from accounts.queries import hashed_handle
 from core.db.sql import hashed
 from feedsite.transfer.batch import execute
 from posts.models import Post
+from tests.factories import AccountFactory
 
 POSTS = "id,author,content,created_at,reply_to,repost_of,except\n"
 
@@ -64,7 +65,7 @@ def test_an_erased_post_counts_as_deleted(run_import, kind, rows):
 
 def test_an_account_that_took_the_id_again_is_used_but_gets_no_old_post_back(run_import):
     execute("UPDATE accounts_account SET handle = id || '/' || handle WHERE erased_at IS NOT NULL")
-    again = Account.objects.create(handle="gone", version=1)
+    again = AccountFactory(handle="gone")
 
     posts = run_import("posts", f"{POSTS}old,gone,Hi,2024-01-01\nnew,gone,Hi,2024-01-01\n")
 

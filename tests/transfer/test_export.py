@@ -19,9 +19,11 @@ from core import ids
 from feeds.models import PulledAuthor
 from feedsite.transfer.batch import execute
 from feedsite.transfer.snapshot import exporting, manifest, restoring
-from posts.models import MediaFile, Post, Upload
-from ranking.models import Ranker, Refresh
+from posts.models import Post
+from ranking.models import Refresh
 from tests.app import Caller, at_once
+from tests.factories import RankerFactory
+from tests.transfer.factories import MediaFileFactory, RefreshFactory, UploadFactory
 
 ODD_DATA = '{ "b":1.0,\n\t"a": 12345678901234567890123, "a":"\\u00e9\\\\." }'
 ODD_TEXT = '=1+1,"x"\\N\r\n\\.\n\x01\x02 é \U0001f600'
@@ -97,49 +99,49 @@ def fill(app, run_import):
     owner = Account.objects.get(handle="zoe")
     picture = {"key": "media/a.png", "content_type": "image/png", "width": 2, "height": 1}
     Post.objects.filter(id=second).update(media=[picture | {"alt": ""}])
-    MediaFile.objects.create(key="media/a.png", owner=owner, post_id=second, content_type="a/b")
-    Upload.objects.create(id="u", owner=owner, size=1, expires_at=tomorrow, review_at=tomorrow)
+    MediaFileFactory(key="media/a.png", owner=owner, post_id=second)
+    UploadFactory(owner=owner, expires_at=tomorrow, review_at=tomorrow)
     scores = {"score": 0.1 + 0.2, "incumbent_score": 1e-20, "events": 9, "held_out_events": 3}
-    Ranker.objects.create(weights={"w": [0.1, -1e-30]}, **scores)
+    RankerFactory(weights={"w": [0.1, -1e-30]}, **scores)
     return zoe, ben, cy, dee, shy
 
 
-def everything_seen(app, readers):
+def all_answers(app, readers):
     def items(caller, path, **query):
         if caller.call("GET", path).status_code == 404:
             return None
         return [item for page in caller.pages(path, **query) for item in page["items"]]
 
-    seen = {"reports": items(app.server, "/v1/reports")}
+    answers = {"reports": items(app.server, "/v1/reports")}
     for reader in readers:
         paths = [f"/v1/me/{name}" for name in LISTS]
         paths += [f"/v1/accounts/zoe/{name}" for name in ("posts", "followers")]
         paths += [f"/v1/accounts/{reader.id}/{name}" for name in ("posts", "following")]
         paths += [f"/v1/posts/ext:first/{name}" for name in ("replies", "likes")]
-        seen[reader.id] = {path: items(reader, path) for path in paths} | {
+        answers[reader.id] = {path: items(reader, path) for path in paths} | {
             "feed": items(reader, "/v1/me/feed", order="latest", limit=3),
             "ranked": sorted(reader.feed(order="ranked")),
         }
-    return seen
+    return answers
 
 
-def test_a_site_comes_back_with_the_same_answers_and_the_same_files(
+def test_a_restored_site_has_the_same_answers_and_the_same_files(
     app, run_import, tmp_path, low_threshold
 ):
     readers = fill(app, run_import)
     revoked = Caller(app.token("dee"))
     app.server.delete("/v1/accounts/dee/tokens")
-    before, files = everything_seen(app, readers), exported(tmp_path / "first")
+    before, files = all_answers(app, readers), exported(tmp_path / "first")
     assert all(files.values())
     assert b'"id":"2/,%s"' % sha256(b"gone").hexdigest().encode() in files["accounts.jsonl"]
 
     app.wipe()
-    Refresh.objects.create(id=1)
+    RefreshFactory()
     summary = feedsite("import", tmp_path / "first")
 
     assert "likes: 4 added, 0 already present" in summary
     assert exported(tmp_path / "second") == files
-    assert everything_seen(app, readers) == before
+    assert all_answers(app, readers) == before
     assert Refresh.objects.get().past_changed
     assert PulledAuthor.objects.filter(account__handle="zoe").exists()
     assert ODD_DATA.encode() in readers[0].call("GET", "/v1/accounts/zoe").content
@@ -150,7 +152,7 @@ def test_a_site_comes_back_with_the_same_answers_and_the_same_files(
     feedsite("audit")
 
 
-def test_a_restored_site_goes_on_working(app, run_import, tmp_path):
+def test_a_restored_site_keeps_working(app, run_import, tmp_path):
     zoe, ben, *_ = fill(app, run_import)
     feedsite("export", tmp_path / "site")
     app.wipe()
@@ -178,7 +180,7 @@ def test_every_table_is_exported_or_left_out_on_purpose():
     assert left_out == {"Counter", "Affinity", "Activity", "Refresh", "Site", "PulledAuthor"}
 
 
-def test_an_export_is_of_one_moment(app, tmp_path):
+def test_an_export_is_a_consistent_snapshot(app, tmp_path):
     author = app.account("author")
     early = author.publish()
 
@@ -192,7 +194,7 @@ def test_an_export_is_of_one_moment(app, tmp_path):
     assert [json.loads(line)["id"] for line in lines] == [early]
 
 
-def test_ids_go_on_above_those_of_a_site_whose_clock_was_ahead(app, tmp_path):
+def test_new_ids_are_above_those_of_a_site_whose_clock_was_ahead(app, tmp_path):
     author = app.account("author")
     ahead = ids.first_at(timezone.now() + timedelta(seconds=1))
     Post.objects.filter(id=author.publish()).update(id=ahead)
@@ -219,7 +221,7 @@ def test_an_erasure_that_was_under_way_is_finished(app, tmp_path):
 
 @pytest.fixture
 def folder(app, tmp_path):
-    """The export of a small site, which is empty again."""
+    """The export of a small site, which has since been emptied."""
     app.account("author").publish()
     feedsite("export", tmp_path / "site")
     app.wipe()
@@ -267,7 +269,7 @@ def test_an_incomplete_export_is_refused(folder, file, change, cause):
     assert not Account.objects.exists()
 
 
-def test_an_export_writes_over_nothing_but_an_unfinished_one(app, tmp_path):
+def test_an_export_overwrites_nothing_but_an_unfinished_one(app, tmp_path):
     app.account("author")
     (tmp_path / "accounts.jsonl").write_text("mine")
     with pytest.raises(CommandError, match="is not empty"):

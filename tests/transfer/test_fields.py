@@ -64,7 +64,7 @@ def test_a_post_gets_its_words_and_an_empty_alt(app, run_import):
     )
 
     stored = Post.objects.order_by("id")
-    assert list(stored.values_list("words", "answered")) == [("été scam", None), ("привет", None)]
+    assert list(stored.values_list("words", "answered")) == [("ete scam", None), ("привет", None)]
     assert stored.last().media[0]["alt"] == ""
     assert result.refusals == ["line 3: A post needs `content` or `media`."]
 

@@ -60,7 +60,7 @@ def test_a_graph_reads_the_same_with_or_without_a_header(run_import, content):
         ("accounts", "id,name,Name\n", "`name` twice"),
         ("accounts", "id,name\na,Zoë\n".encode("cp1252"), "Line 2 is not UTF-8"),
         ("accounts", CLEAN.encode("utf-16"), "Line 1 is not UTF-8"),
-        ("accounts", gzip.compress(CLEAN.encode())[:-12], "breaks off"),
+        ("accounts", gzip.compress(CLEAN.encode())[:-12], "cannot be read from line"),
     ],
 )
 def test_a_file_that_cannot_be_read_says_why(run_import, kind, content, cause):
@@ -89,7 +89,7 @@ def test_refusals_give_the_line_on_which_the_row_starts(run_import):
     assert result.summary == "2 added, 0 already present, 0 skipped, 2 refused"
 
 
-@pytest.mark.parametrize("stray", ["```", "```csv", "---+---", "|---|", "(3 rows)", "\\."])
+@pytest.mark.parametrize("line", ["```", "```csv", "---+---", "|---|", "(3 rows)", "\\."])
 @pytest.mark.parametrize(
     ("kind", "rows"),
     [
@@ -98,8 +98,8 @@ def test_refusals_give_the_line_on_which_the_row_starts(run_import):
         ("follows", "-1 _\n_ -1\n{}\n"),
     ],
 )
-def test_a_stray_line_is_refused_and_short_rows_are_kept(run_import, kind, rows, stray):
-    result = run_import(kind, rows.format(stray))
+def test_a_line_that_is_no_row_is_refused_and_short_rows_are_kept(run_import, kind, rows, line):
+    result = run_import(kind, rows.format(line))
 
     [refusal] = result.refusals
     assert refusal.startswith("line 3: ")
@@ -116,14 +116,14 @@ def test_a_stray_line_is_refused_and_short_rows_are_kept(run_import, kind, rows,
         ("follows", "# Edges\nb sum\nsum b\nCount: 2\n"),
     ],
 )
-def test_a_closing_total_is_refused_and_an_id_like_it_is_kept(run_import, kind, rows):
+def test_a_final_total_is_refused_and_an_id_like_it_is_kept(run_import, kind, rows):
     [refusal] = run_import(kind, rows).refusals
 
     assert refusal.startswith("line 4: This last row reads like a total.")
     assert set(Account.objects.values_list("handle", flat=True)) == {"sum", "b"}
 
 
-def test_a_lone_id_like_a_total_is_told_how_to_get_in(run_import):
+def test_a_lone_id_like_a_total_is_refused_with_advice(run_import):
     [refusal] = run_import("accounts", "id\nend\n").refusals
 
     assert "JSON Lines" in refusal
@@ -140,7 +140,7 @@ def test_a_broken_json_line_is_refused_alone(run_import):
     assert Account.objects.count() == 2
 
 
-def test_json_lines_are_read_after_a_stray_first_line(run_import):
+def test_json_lines_are_read_after_a_first_line_that_is_not_json(run_import):
     [refusal] = run_import("accounts", '// Exported today\n{"id": "a"}\n').refusals
 
     assert refusal.startswith("line 1: Each line must be one JSON object")

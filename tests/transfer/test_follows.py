@@ -4,13 +4,15 @@ from django.utils import timezone
 from accounts.models import Account
 from feeds.models import PulledAuthor
 from feedsite.transfer.batch import Batch
-from social.models import Block, Follow, FollowRequest
+from social.models import Follow, FollowRequest
+from tests.factories import AccountFactory
+from tests.transfer.factories import BlockFactory, FollowRequestFactory
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("any_batch_size")]
 
 
 def account(handle, **fields):
-    return Account.objects.create(handle=handle, version=1, **fields)
+    return AccountFactory(handle=handle, **fields)
 
 
 def edges():
@@ -46,7 +48,7 @@ def test_only_an_import_that_adds_follows_makes_a_cached_feed_stale(run_import):
 
 
 def test_no_follow_crosses_a_block_either_way(run_import):
-    Block.objects.create(account=account("a"), target=account("b"), since=1)
+    BlockFactory(account=account("a"), target=account("b"))
 
     result = run_import("follows", "a b\na c\nb a\n")
 
@@ -80,7 +82,7 @@ def test_follows_beyond_the_limit_are_refused_in_file_order(run_import, settings
 def test_a_follow_replaces_its_pending_request(run_import):
     private = account("p", private=True)
     for handle in "ab":
-        FollowRequest.objects.create(account=account(handle), target=private, since=1)
+        FollowRequestFactory(account=account(handle), target=private)
 
     run_import("follows", "a p\n")
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import Account
 from feeds.inspection import Delivery, inspect
-from feedsite.transfer import chunks, statistics
+from feedsite.transfer import importer, statistics
 from tests.app import at_once
 
 
@@ -23,7 +23,7 @@ def contents(reader):
     return [item["content"] for page in pages for item in page["items"]]
 
 
-def test_old_posts_sit_at_their_times_in_cached_feeds_and_are_not_news(app, run_import):
+def test_old_posts_show_at_their_times_in_cached_feeds_but_not_in_polls(app, run_import):
     reader, author = app.accounts("reader author")
     reader.follow(author)
     author.publish("live")
@@ -43,12 +43,12 @@ def test_old_posts_sit_at_their_times_in_cached_feeds_and_are_not_news(app, run_
     assert contents(reader) == ["ahead", "live", "2021", "2020"]
     assert reader.get("/v1/posts/ext:2020")["created_at"] == "2020-05-01T10:00:00.123Z"
     assert reader.get("/v1/me/feed/new", since=since) == {"count": 0}
-    news = author.publish("news")
+    new_post = author.publish("new_post")
     app.catch_up()
-    assert reader.poll(since)[0] == [news]
+    assert reader.poll(since)[0] == [new_post]
 
 
-def test_a_post_dated_next_year_never_tops_a_feed(app, run_import):
+def test_a_post_dated_next_year_never_reaches_a_feed(app, run_import):
     author = app.account("author")
     next_year = timezone.now() + timedelta(days=365)
 
@@ -99,7 +99,7 @@ def test_which_cached_feeds_an_import_makes_stale(app, run_import, kind, rows, s
 
 
 def test_imports_and_api_calls_at_once_keep_counts_exact(app, run_import, monkeypatch):
-    monkeypatch.setattr(chunks, "MAX_ROWS", 3)
+    monkeypatch.setattr(importer, "MAX_ROWS", 3)
     star, *fans = app.accounts("star " + " ".join(f"fan{n}" for n in range(20)))
     edges = [f"{fan.id} star\n" for fan in fans]
 
@@ -124,7 +124,7 @@ def test_imports_and_api_calls_at_once_keep_counts_exact(app, run_import, monkey
 
 
 def test_two_imports_and_the_api_count_the_same_likes_once(app, run_import, monkeypatch):
-    monkeypatch.setattr(chunks, "MAX_ROWS", 3)
+    monkeypatch.setattr(importer, "MAX_ROWS", 3)
     star, *fans = app.accounts("star " + " ".join(f"fan{n}" for n in range(20)))
     post = star.publish(external_id="p")
     rows = [f"{fan.id},p\n" for fan in fans]
@@ -141,14 +141,19 @@ def test_two_imports_and_the_api_count_the_same_likes_once(app, run_import, monk
     assert star.get(f"/v1/posts/{post}")["counts"]["likes"] == 20
 
 
-def test_a_file_that_is_small_for_the_site_causes_no_upkeep(app, run_import, monkeypatch):
+def test_a_file_that_is_small_for_the_site_causes_no_analyze_or_vacuum(
+    app, run_import, monkeypatch
+):
     monkeypatch.setattr(statistics, "_ANALYZE_FROM", 1)
     monkeypatch.setattr(statistics, "_VACUUM_FROM", 1)
 
-    def upkeep_after(graph):
+    def maintenance_after(graph):
         with CaptureQueriesContext(connection) as queries:
             run_import("follows", graph)
         return {query["sql"].split()[0] for query in queries} & {"ANALYZE", "VACUUM"}
 
-    assert upkeep_after("".join(f"{n} {n + 1}\n" for n in range(5000))) == {"ANALYZE", "VACUUM"}
-    assert upkeep_after("9 1\n") == set()
+    assert maintenance_after("".join(f"{n} {n + 1}\n" for n in range(5000))) == {
+        "ANALYZE",
+        "VACUUM",
+    }
+    assert maintenance_after("9 1\n") == set()

@@ -7,6 +7,7 @@ from django.utils import timezone
 from accounts.models import Account
 from core import ids
 from posts.models import Counter, Post
+from tests.factories import PostFactory
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("any_batch_size")]
 
@@ -20,8 +21,8 @@ def import_posts(run_import):
 
 
 def post(id_, author="asha", **fields):
-    said = {} if "repost_of" in fields else {"content": "Hello"}
-    return {"id": id_, "author": author, "created_at": NOON.isoformat(), **said, **fields}
+    content = {} if "repost_of" in fields else {"content": "Hello"}
+    return {"id": id_, "author": author, "created_at": NOON.isoformat(), **content, **fields}
 
 
 def stored(external_id):
@@ -32,7 +33,7 @@ def in_order():
     return list(Post.objects.order_by("id").values_list("external_id", flat=True))
 
 
-def test_a_post_keeps_its_time_and_all_that_it_says(import_posts):
+def test_a_post_keeps_its_time_and_all_its_fields(import_posts):
     content = ' Two\r\nlines, "quoted"\t\\N \\. 🌱'
 
     result = import_posts(post(2**62 + 1, content=content, audience="Followers", data={"n": 1}))
@@ -57,7 +58,7 @@ def test_posts_of_one_millisecond_keep_file_order_across_batches_and_runs(import
 
 def test_a_full_millisecond_refuses_more(import_posts):
     last = ids.first_at(NOON + timedelta(milliseconds=1)) - 1
-    Post.objects.create(id=last - 1, author=Account.objects.first())
+    PostFactory(id=last - 1, author=Account.objects.first())
 
     result = import_posts(post("fits"), post("spills"))
 
@@ -66,7 +67,7 @@ def test_a_full_millisecond_refuses_more(import_posts):
 
 
 def test_a_known_id_is_already_present(import_posts):
-    Post.objects.create(id=ids.draw(), author=Account.objects.first(), external_id="live")
+    PostFactory(author=Account.objects.first(), external_id="live")
 
     result = import_posts(post("live"), post("a"), post("a", content="Again"))
 
@@ -218,7 +219,7 @@ def test_a_bad_row_is_refused_with_its_cause(import_posts, fields, cause):
         ({"except": ["bram", "cleo"]}, {"except": ["cleo"]}, 0),
     ],
 )
-def test_a_known_id_is_refused_if_its_row_shows_less(
+def test_a_known_id_is_refused_if_its_row_is_less_visible(
     import_posts, first, second, refused, same_file
 ):
     if not same_file:

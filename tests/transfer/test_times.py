@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from core.errors import Invalid
-from feedsite.transfer.times import moment
+from feedsite.transfer.times import parse_time
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ from feedsite.transfer.times import moment
     ],
 )
 def test_every_spelling_gives_the_same_time(text):
-    assert moment(text, "at") == datetime(2024, 2, 1, 12, 0, 0, 250_000, tzinfo=UTC)
+    assert parse_time(text, "at") == datetime(2024, 2, 1, 12, 0, 0, 250_000, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_every_spelling_gives_the_same_time(text):
     ],
 )
 def test_the_times_of_other_programs_are_read(text):
-    assert moment(text, "at") == datetime(2024, 2, 13, 9, 5, tzinfo=UTC)
+    assert parse_time(text, "at") == datetime(2024, 2, 13, 9, 5, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -91,4 +91,4 @@ def test_the_times_of_other_programs_are_read(text):
 )
 def test_an_unclear_time_is_refused_with_its_cause(text, cause):
     with pytest.raises(Invalid, match=cause):
-        moment(text, "at")
+        parse_time(text, "at")

@@ -8,13 +8,13 @@ from tqdm import tqdm
 
 from accounts.site_export import TABLES
 from feedsite.transfer import options
+from feedsite.transfer.batch import Refusal, Tally
 from feedsite.transfer.dry_run import temporary_tables
 from feedsite.transfer.failures import explained
 from feedsite.transfer.importer import Importer
 from feedsite.transfer.kinds import KINDS
 from feedsite.transfer.options import ReadOptions
 from feedsite.transfer.snapshot.restoring import Restorer
-from feedsite.transfer.tally import Refusal, Tally
 
 _KINDS = ", ".join(KINDS)
 

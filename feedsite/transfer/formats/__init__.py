@@ -1,1 +1,1 @@
-"""CSV, TSV, JSON Lines and edge lists as records of one shape."""
+"""Reads CSV, TSV, JSON Lines and edge lists into records of the same type."""

@@ -7,8 +7,7 @@ from accounts.models import Account
 from accounts.rules import is_handle
 from feedsite.transfer.columns import Columns, column_name
 from feedsite.transfer.formats import dumps
-from feedsite.transfer.formats.base import Record, malformed
-from feedsite.transfer.formats.stray_lines import DECORATION, not_a_row, refuse_closing_total
+from feedsite.transfer.formats.records import DECORATION, Record, malformed, not_a_row
 from feedsite.transfer.source import Source, UnreadableFile
 from feedsite.transfer.unknown_columns import UnknownColumn
 
@@ -30,7 +29,7 @@ _DIGITS = re.compile(r"[0-9]+")
 
 
 def is_edge_list(content: list[str], separator: str | None) -> bool:
-    """Another system's header would become two accounts, and its edges may point the other way."""
+    """A header is not accepted: it would become two accounts, and its columns may be swapped."""
     content = [line for line in content if not _NO_CELLS.fullmatch(line.strip())]
     pairs = list(_pairs(content, separator))
     if not pairs or len(pairs) * 2 < len(content):
@@ -61,26 +60,26 @@ class EdgeList:
         self._source, self._columns = source, columns
         self._first_row, self._separator = first_row, separator
 
-    def survey(self) -> list[UnknownColumn]:
+    def first_pass(self) -> list[UnknownColumn]:
         if dumps.could_start_text_format(self._first_row):
             dumps.check_tabs(self._source, first_line=1, width=2, used=(0, 1), texts=())
         self._check_first_line()
         return []
 
     def _check_first_line(self) -> None:
-        """Stop at two words that nothing shows to be ids. `u7` shows that `u1` is one."""
+        """Refuse a first line that may be a header. A later `u7` is evidence that `u1` is an id."""
         pairs = _pairs(self._source.readable_lines(), self._separator)
         first = next(pairs)
         if not all(map(_COULD_BE_NAME.fullmatch, first)):
             return
-        shapes = {_DIGITS.sub("0", cell) for cell in first}
+        patterns = {_DIGITS.sub("0", cell) for cell in first}
         headers = (first, list(self._columns.required))
         others = (_DIGITS.sub("0", cell) for pair in pairs if pair not in headers for cell in pair)
         ids = list(filter(is_handle, first))
         second = next(others, None)
-        if second is None or second in shapes or Account.objects.filter(handle__in=ids).exists():
+        if second is None or second in patterns or Account.objects.filter(handle__in=ids).exists():
             return
-        if shapes.isdisjoint(others):
+        if patterns.isdisjoint(others):
             spacing = "\t" if "\t" in self._first_row else " "
             header = (self._separator or spacing).join(self._columns.required)
             raise UnreadableFile(
@@ -90,9 +89,6 @@ class EdgeList:
             )
 
     def records(self) -> Iterator[Record]:
-        return refuse_closing_total(self._records())
-
-    def _records(self) -> Iterator[Record]:
         separator, padding = self._separator, [""] * len(self._columns.optional)
         is_plain_id = _PLAIN_ID.fullmatch
         for number, line in enumerate(self._source.lines(), 1):
@@ -116,6 +112,6 @@ class EdgeList:
         if tuple(map(column_name, cells)) == self._columns.required:
             return None
         raise UnreadableFile(
-            f"Line {number} reads like a header. Import that part by itself, or, if these are "
+            f"Line {number} looks like a header. Import that part by itself, or, if these are "
             f"ids, start the file with the header {','.join(self._columns.required)}."
         )

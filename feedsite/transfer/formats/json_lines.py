@@ -8,7 +8,7 @@ import msgspec
 from core.errors import Malformed
 from feedsite.transfer.columns import Columns, column_name
 from feedsite.transfer.formats import dumps
-from feedsite.transfer.formats.base import Record, is_blank_or_comment, malformed
+from feedsite.transfer.formats.records import Record, is_blank_or_comment, malformed
 from feedsite.transfer.options import ReadOptions
 from feedsite.transfer.source import Source, UnreadableFile
 from feedsite.transfer.unknown_columns import UnknownColumn
@@ -24,16 +24,16 @@ class JsonLines:
         self._source, self._columns, self._options = source, columns, options
         self._theirs: dict[str, str] = {}
 
-    def survey(self) -> list[UnknownColumn]:
-        """Any line can bring a new key, so this reads them all."""
+    def first_pass(self) -> list[UnknownColumn]:
+        """Any line can have a new key, so this reads every line."""
         dumps.check_json(self._source)
-        seen = self._see_keys()
+        found = self._collect_keys()
         mapped, ignored = self._options.mapped, self._options.ignored
-        self._theirs = self._columns.match(seen, mapped=mapped, ignored=ignored)
+        self._theirs = self._columns.match(found, mapped=mapped, ignored=ignored)
         if missing := [name for ours, name in mapped.items() if ours not in self._theirs]:
             raise UnreadableFile(f"No line has the key `{missing[0]}`, which --column names.")
         known = {*self._theirs.values(), *ignored}
-        return [column for name, column in seen.items() if name not in known]
+        return [column for name, column in found.items() if name not in known]
 
     def records(self) -> Iterator[Record]:
         # Most lines have the same keys as the line before.
@@ -50,9 +50,9 @@ class JsonLines:
             except Malformed as problem:
                 yield number, problem
 
-    def _see_keys(self) -> dict[str, UnknownColumn]:
+    def _collect_keys(self) -> dict[str, UnknownColumn]:
         options = self._options
-        certain = {*options.ignored, *(options.mapped.get(n, n) for n in self._columns.names)}
+        known = {*options.ignored, *(options.mapped.get(n, n) for n in self._columns.names)}
         by_name: dict[str, UnknownColumn] = {}
         by_key: dict[str, UnknownColumn] = {}
         decided: set[str] = set()
@@ -71,7 +71,7 @@ class JsonLines:
                     by_key[key] = by_name.setdefault(name, UnknownColumn(name))
                 column = by_key[key]
                 column.note(str(row[key], "utf-8").strip('"'))
-                if column.name in certain or not column.needs_values:
+                if column.name in known or not column.needs_values:
                     decided.add(key)
         return by_name
 
@@ -86,7 +86,7 @@ class JsonLines:
         return [(ours, present.get(ours)) for ours in self._columns.names]
 
     def _cell(self, raw: msgspec.Raw, name: str) -> str:
-        """Keep all but strings as they were written, so that a long number loses no digits."""
+        """Decode only strings. Other values stay as written, so a long number loses no digits."""
         text = str(raw, "utf-8")
         if text[0] == '"':
             return msgspec.json.decode(text, type=str)

@@ -1,8 +1,10 @@
-"""Tells a file's format from its opening lines, and reads it in two passes."""
+"""Detects a file's format from its first lines, and reads the file in two passes."""
 
 import re
+import shutil
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import islice, takewhile
 from typing import IO
 
@@ -10,12 +12,12 @@ from core.errors import Problem
 from feedsite.transfer import times
 from feedsite.transfer.columns import Columns
 from feedsite.transfer.formats import dumps
-from feedsite.transfer.formats.base import Format, Record, is_blank_or_comment
 from feedsite.transfer.formats.edge_list import SEPARATORS, EdgeList, is_edge_list
 from feedsite.transfer.formats.json_lines import JsonLines
+from feedsite.transfer.formats.records import Record, is_blank_or_comment, refuse_final_total
 from feedsite.transfer.formats.table import Table, split
 from feedsite.transfer.options import ReadOptions
-from feedsite.transfer.source import Source, UnreadableFile, open_source
+from feedsite.transfer.source import Source, UnreadableFile
 
 _OPENING_LINES = 100
 _DELIMITERS = ",;\t|"
@@ -24,19 +26,20 @@ _ONE_WORD = re.compile(r"\s*\S+\s*")
 
 
 class Reader:
-    """Making one runs the first pass, which refuses a file that would be misread."""
+    """The constructor makes the first pass. It refuses a file that would be misread, and finds
+    the unknown columns. `records` makes the second pass.
+    """
 
     def __init__(self, source: Source, columns: Columns, options: ReadOptions) -> None:
         self._columns, self._time_format = columns, options.time_format
-        self._format = _find_format(source, columns, options)
-        self.unknown = self._format.survey()
-
-    @property
-    def unknown_names(self) -> list[str]:
-        return [column.name or "(no name)" for column in self.unknown]
+        self._format = _detect(source, columns, options)
+        self.unknown = self._format.first_pass()
+        self.unknown_names = [column.name or "(no name)" for column in self.unknown]
 
     def records(self) -> Iterator[Record]:
         records = self._format.records()
+        if not isinstance(self._format, JsonLines):
+            records = refuse_final_total(records)
         if not self._time_format:
             return records
         return (self._with_iso_times(record, self._time_format) for record in records)
@@ -58,15 +61,18 @@ class Reader:
 
 @contextmanager
 def open_reader(file: IO[bytes], columns: Columns, options: ReadOptions) -> Iterator[Reader]:
-    with open_source(file, options.encoding) as source:
-        yield Reader(source, columns, options)
+    """A pipe can be read only once, so it is copied to a temporary file."""
+    with nullcontext(file) if file.seekable() else tempfile.TemporaryFile() as seekable:
+        if seekable is not file:
+            shutil.copyfileobj(file, seekable)
+        yield Reader(Source(seekable, options.encoding), columns, options)
 
 
-def _find_format(source: Source, columns: Columns, options: ReadOptions) -> Format:
+def _detect(source: Source, columns: Columns, options: ReadOptions) -> Table | EdgeList | JsonLines:
     opening = list(islice(source.lines(), _OPENING_LINES))
     content = [line for line in opening if not is_blank_or_comment(line)]
     if not content:
-        raise UnreadableFile("The file is empty, or opens with nothing but comments.")
+        raise UnreadableFile("The file is empty, or starts with nothing but comments.")
     if content[0].lstrip().startswith("{"):
         return JsonLines(source, columns, options)
     if _JSON_ARRAY.match(content[0]):

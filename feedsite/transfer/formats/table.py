@@ -10,9 +10,7 @@ from core.errors import Problem
 from feedsite.transfer.cells import NULLS
 from feedsite.transfer.columns import Columns, column_name
 from feedsite.transfer.formats import dumps
-from feedsite.transfer.formats.base import Record, malformed
-from feedsite.transfer.formats.cut_rows import CutRows
-from feedsite.transfer.formats.stray_lines import DECORATION, not_a_row, refuse_closing_total
+from feedsite.transfer.formats.records import DECORATION, Record, malformed, not_a_row
 from feedsite.transfer.options import ReadOptions
 from feedsite.transfer.source import MAX_LINE_LENGTH, Source, UnreadableFile
 from feedsite.transfer.unknown_columns import UnknownColumn
@@ -27,7 +25,7 @@ def split(line: str, delimiter: str) -> list[str]:
 
 
 class Table:
-    """The file as it reads if this line is its header."""
+    """Reads the file with the given line as its header."""
 
     def __init__(
         self,
@@ -43,71 +41,61 @@ class Table:
         self._header_number, self._header_line, self._delimiter = number, line, delimiter
         self.header = [column_name(cell) for cell in split(line, delimiter)]
         found = columns.match(self.header, mapped=options.mapped, ignored=options.ignored)
-        self._places = {ours: self.header.index(theirs) for ours, theirs in found.items()}
+        self._indexes = {ours: self.header.index(theirs) for ours, theirs in found.items()}
         needed = dict.fromkeys([*columns.required, *options.mapped])
         self.missing = [options.mapped.get(name, name) for name in needed if name not in found]
 
-    def survey(self) -> list[UnknownColumn]:
-        used = set(self._places.values())
-        for place in used:
-            if self.header.count(self.header[place]) > 1:
-                raise UnreadableFile(f"The header has the column `{self.header[place]}` twice.")
+    def first_pass(self) -> list[UnknownColumn]:
+        used = set(self._indexes.values())
+        for index in used:
+            if self.header.count(self.header[index]) > 1:
+                raise UnreadableFile(f"The header has the column `{self.header[index]}` twice.")
         dumps.check_footer(self._source)
         if dumps.could_start_text_format(self._header_line) and self._delimiter == "\t":
-            self._check_tabs(used)
+            texts = {self._indexes[name] for name in self._columns.texts if name in self._indexes}
+            start, width = self._header_number + 1, len(self.header)
+            dumps.check_tabs(self._source, first_line=start, width=width, used=used, texts=texts)
         # No dump quotes its header.
         if self._columns.texts and '"' not in self._header_line:
             self._check_line_breaks()
         unknown = {
-            place: UnknownColumn(name)
-            for place, name in enumerate(self.header)
-            if place not in used and name not in self._ignored
+            index: UnknownColumn(name)
+            for index, name in enumerate(self.header)
+            if index not in used and name not in self._ignored
         }
-        # The second pass stops at the same fault, and reports it.
+        # The second pass stops at the same error, and reports it.
         with suppress(UnreadableFile):
             self._note_values(unknown)
         return list(unknown.values())
-
-    def records(self) -> Iterator[Record]:
-        return refuse_closing_total(self._records())
-
-    def _check_tabs(self, used: set[int]) -> None:
-        dumps.check_tabs(
-            self._source,
-            first_line=self._header_number + 1,
-            width=len(self.header),
-            used=used,
-            texts={self._places[name] for name in self._columns.texts if name in self._places},
-        )
 
     def _check_line_breaks(self) -> None:
         lines = islice(self._source.readable_lines(), self._header_number, None)
         reader = csv.reader(lines, delimiter=self._delimiter)
         with suppress(csv.Error):
-            if CutRows(self._columns, self._places, width=len(self.header)).occur_in(reader):
+            if dumps.SplitRows(self._columns, self._indexes, len(self.header)).occur_in(reader):
                 raise dumps.refusal(
-                    f"Line {self._header_number + reader.line_num} reads like the rest of a row "
-                    "that an unquoted line break has cut, as psql's unaligned output does. "
-                    "If no row is cut, put the names in the header in double quotes."
+                    f"Line {self._header_number + reader.line_num} looks like the rest of a row "
+                    "that an unquoted line break has split, as in psql's unaligned output. "
+                    "If no row is split, put the names in the header in double quotes."
                 )
 
     def _note_values(self, unknown: dict[int, UnknownColumn]) -> None:
-        """Read only as far as some column could still prove to hold flags."""
+        """Read the values of unknown columns, until more values would change no decision."""
         undecided = list(unknown.items())
         for count, (_, cells) in enumerate(self._rows()):
             if count % _ROWS_BETWEEN_DECISIONS == 0:
-                undecided = [(place, column) for place, column in undecided if column.needs_values]
+                undecided = [(index, column) for index, column in undecided if column.needs_values]
                 if not undecided:
                     return
             if not isinstance(cells, Problem):
-                for place, column in undecided:
-                    column.note(cells[place])
+                for index, column in undecided:
+                    column.note(cells[index])
 
-    def _records(self) -> Iterator[Record]:
+    def records(self) -> Iterator[Record]:
         names, texts = self._columns.names, self._columns.texts
-        places = [self._places.get(name, len(self.header)) for name in names]
+        indexes = [self._indexes.get(name, len(self.header)) for name in names]
         nulls = [("\\N",) if name in texts else NULLS for name in names]
-        pick = itemgetter(*places)
+        pick = itemgetter(*indexes)
         for number, cells in self._rows():
             if isinstance(cells, Problem):
                 yield number, cells
@@ -121,12 +109,9 @@ class Table:
         """Yield the file's own cells, followed by at least one empty cell."""
         width, offset = len(self.header), self._header_number
         padding = [""] * (width + 1)
-        names = {
-            *self.header,
-            *(s for n in self._columns.names for s in self._columns.spellings(n)),
-        }
+        names = set(self.header).union(*map(self._columns.spellings, self._columns.names))
         first_cells = self._spellings(names)
-        # A post may begin with a space, so one is padding only if the header has it too.
+        # A post may begin with a space, so spaces are skipped only if the header has them too.
         spaced = f"{self._delimiter} " in self._header_line
         lines = islice(self._source.lines(), offset, None)
         reader = csv.reader(lines, delimiter=self._delimiter, skipinitialspace=spaced, strict=True)
@@ -157,7 +142,7 @@ class Table:
                 detail = f"There are {len(cells)} cells for {width} columns. Is a value unquoted?"
                 yield malformed(number, detail)
             else:
-                # Excel and people both leave off a row's last cells when they are empty.
+                # Excel and people both omit a row's last cells when they are empty.
                 yield number, cells + padding
 
     def _spellings(self, names: set[str]) -> set[str]:
@@ -167,7 +152,7 @@ class Table:
         return cased | {form.format(name) for name in cased for form in ("\ufeff{}", '\ufeff"{}"')}
 
     def _repeats_header(self, number: int, cells: list[str], names: set[str]) -> bool:
-        """Files that were joined end to end have more than one header."""
+        """Files that were concatenated have more than one header."""
         row = [column_name(cell) for cell in cells]
         if row == self.header:
             return True

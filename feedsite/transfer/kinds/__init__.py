@@ -1,10 +1,10 @@
-"""What can be imported: one module for each kind of file."""
+"""The kinds of file that can be imported."""
 
 from feedsite.transfer.kinds.accounts import Accounts
 from feedsite.transfer.kinds.base import Kind
 from feedsite.transfer.kinds.follows import Follows
 from feedsite.transfer.kinds.pairs import Blocks, Mutes, Requests
-from feedsite.transfer.kinds.posts.kind import Posts
+from feedsite.transfer.kinds.posts import Posts
 from feedsite.transfer.kinds.reactions import Likes, Saves
 
 KINDS: dict[str, type[Kind]] = {

@@ -1,4 +1,4 @@
-"""Accounts. An import only creates them: it never overwrites what the app has set since."""
+"""Imports accounts. An import only creates them, and never overwrites what the app has set."""
 
 from collections.abc import Sequence
 
@@ -32,6 +32,7 @@ class Accounts(StagedKind):
         aliases={"private": ("is_private",)},
     )
     reads = ("accounts_account",)
+    staging_table = "batch"  # The rules need no join.
     staged = 'handle text COLLATE "C", name text, avatar_url text, private boolean, data text'
 
     def parse(self, record: Sequence[str]) -> Row:
@@ -47,7 +48,6 @@ class Accounts(StagedKind):
         )
 
     def store(self, batch: Batch) -> None:
-        batch.take_staged()
         erased = "SELECT erased_at IS NOT NULL FROM accounts_account WHERE handle = batch.handle"
         batch.refuse(f"coalesce(({erased}), {was_erased('batch.handle')})", ERASED, "handle")
         new = """
@@ -58,14 +58,15 @@ class Accounts(StagedKind):
         created = create_accounts(batch, new, columns="handle, name, avatar_url, private, data")
         public = exists("accounts_account WHERE handle = batch.handle AND NOT private")
         batch.refuse(f"private AND {public}", _STAYS_PUBLIC, "handle")
-        batch.add_the_rest(created)
+        batch.tally.added += created
+        batch.tally.present += batch.size() - created
 
 
 def create_accounts(batch: Batch, query: str, *, columns: str) -> int:
-    """Create a query's new accounts, leaving all its rows in `named`. Return how many were new."""
+    """Create those of a query's accounts that do not exist, and return how many were created."""
     named = batch.select("named", query)
-    # A conflict uses up a 32-bit id, so it is left for an account created at this very moment.
-    # The order keeps two imports from each waiting for a handle that the other has inserted.
+    # A conflict uses up a 32-bit id, so ON CONFLICT only handles a concurrent insert.
+    # Inserting in order prevents a deadlock between two imports that insert the same handles.
     return batch.write(
         "accounts_account",
         f"""
@@ -83,6 +84,6 @@ def create_accounts(batch: Batch, query: str, *, columns: str) -> int:
 
 
 def refuse_unusable(batch: Batch, column: str) -> None:
-    """Refuse unknown and erased accounts, going by `{column}_id` and `{column}_erased`."""
+    """Refuse unknown and erased accounts, using `{column}_id` and `{column}_erased`."""
     batch.refuse(f"coalesce({column}_erased, {was_erased(f'batch.{column}')})", ERASED, column)
     batch.refuse(f"{column}_id IS NULL", UNKNOWN, column)

@@ -1,4 +1,4 @@
-"""What the importer asks of a kind of file."""
+"""The base classes for a kind of file."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -20,7 +20,7 @@ class Kind(ABC):
     holds_engagement: ClassVar[bool] = False
     """Whether its rows count towards affinities."""
     max_characters: ClassVar[int] = 700_000
-    """How much of the file ends a batch, however few its rows."""
+    """A batch ends after this many characters, even if it has few rows."""
 
     @abstractmethod
     def parse(self, record: Sequence[str]) -> Row:
@@ -28,23 +28,24 @@ class Kind(ABC):
 
     @abstractmethod
     def prepare(self, rows: list[Row]) -> Step:
-        """Return the step that stores these rows, each led by its line.
+        """Return the step that stores these rows, each of which starts with its line number.
 
-        This runs while the batch before is being stored, so it must not use the database.
+        This runs while the previous batch is being stored, so it must not use the database.
         """
 
     def importing(self) -> AbstractContextManager[None]:
-        """Surround the whole import, outside any transaction."""
+        """Return a context manager that wraps the whole import, outside any transaction."""
         return nullcontext()
 
-    def closing_steps(self) -> Iterable[Step]:
-        """Yield the work that had to wait for the end of the file, a transaction at a time."""
+    def final_steps(self) -> Iterable[Step]:
+        """Yield the steps that run after the end of the file, each in its own transaction."""
         return ()
 
 
 class StagedKind(Kind):
-    """A kind whose rows are sifted in SQL."""
+    """A kind whose rows are filtered in SQL."""
 
+    staging_table: ClassVar[str] = "staged"
     staged: ClassVar[str]
     """The SQL columns of what `parse` returns. An empty string arrives as NULL."""
 
@@ -56,5 +57,5 @@ class StagedKind(Kind):
         return partial(self._stage_and_store, as_csv(rows))
 
     def _stage_and_store(self, rows: str, batch: Batch) -> None:
-        batch.stage("staged", f"line bigint, {self.staged}", rows)
+        batch.stage(self.staging_table, f"line bigint, {self.staged}", rows)
         self.store(batch)

@@ -1,4 +1,4 @@
-"""Follows. They create the accounts that they name, so a bare graph loads."""
+"""Imports follows. It creates any missing accounts, so a graph loads with no accounts file."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from psycopg import sql
 from core.db.sql import Row, exists
 from feeds import actions as feeds
 from feedsite.transfer import arrays, cells, since, times
-from feedsite.transfer.arrays import Names, Numbers, Sieve
+from feedsite.transfer.arrays import IdColumn, Numbers, RowFilter
 from feedsite.transfer.batch import Batch, execute, fetch
 from feedsite.transfer.columns import Columns
 from feedsite.transfer.kinds.accounts import create_accounts
@@ -19,9 +19,9 @@ from feedsite.transfer.kinds.base import Kind, Step
 from social import edges
 
 _IS_PLACEHOLDER = f"cell = ANY({sql.Literal(sorted(cells.PLACEHOLDERS)).as_string()}::text[])"
-_PLACEHOLDER = "{} reads like a flag or a missing value. If it is an id, create the account first."
+_PLACEHOLDER = "{} looks like a flag or a missing value. If it is an id, create the account first."
 _BLOCKS = "social_block JOIN locked a ON a.id = account_id JOIN locked b ON b.id = target_id"
-_END_REQUESTS = f"""
+_DELETE_REQUESTS = f"""
     DELETE FROM social_followrequest WHERE account_id = ANY(ARRAY(SELECT id FROM locked))
     AND {exists("social_follow WHERE follower_id = account_id AND followee_id = target_id")}
 """
@@ -45,15 +45,15 @@ class Follows(Kind):
 
     def parse(self, record: Sequence[str]) -> Row:
         follower, followee, created_at = record
-        slot = times.optional_slot(created_at) if created_at else 0
-        return cells.handle(follower, "follower"), cells.handle(followee, "followee"), slot
+        base_id = times.optional_base_id(created_at) if created_at else 0
+        return cells.handle(follower, "follower"), cells.handle(followee, "followee"), base_id
 
     def prepare(self, rows: list[Row]) -> Step:
-        handles = Names([row[1] for row in rows] + [row[2] for row in rows])
+        handles = IdColumn([row[1] for row in rows] + [row[2] for row in rows])
         return partial(_store, rows, handles, np.array([row[3] for row in rows], np.int64))
 
 
-def _store(rows: list[Row], handles: Names, slots: Numbers, batch: Batch) -> None:
+def _store(rows: list[Row], handles: IdColumn, base_ids: Numbers, batch: Batch) -> None:
     handles.stage(batch, "staged")
     named = f"SELECT cell AS handle FROM staged WHERE NOT {_IS_PLACEHOLDER}"
     batch.tally.accounts_created += create_accounts(batch, named, columns="handle")
@@ -64,49 +64,50 @@ def _store(rows: list[Row], handles: Names, slots: Numbers, batch: Batch) -> Non
     )
     (follower, following, _), (followee, _, followers) = np.hsplit(found, 2)
 
-    sieve = Sieve(batch, rows)
+    row_filter = RowFilter(batch, rows)
     if not (follower.all() and followee.all()):
-        placeholders = np.split(handles.where("staged", _IS_PLACEHOLDER), 2)
-        for end, account in enumerate([follower, followee]):
-            name = f"{{{end}!r}}"
-            sieve.refuse((account == 0) & placeholders[end], _PLACEHOLDER.format(name))
-            sieve.refuse(account == 0, f"Account {name} was erased.")
-    sieve.skip(follower == followee)
+        [is_placeholder] = handles.look_up(f"staged WHERE {_IS_PLACEHOLDER}", "1")
+        placeholders = np.split(is_placeholder == 1, 2)
+        for side, account in enumerate([follower, followee]):
+            name = f"{{{side}!r}}"
+            row_filter.refuse((account == 0) & placeholders[side], _PLACEHOLDER.format(name))
+            row_filter.refuse(account == 0, f"Account {name} was erased.")
+    row_filter.skip(follower == followee)
     pair = _pair(follower, followee)
     blocker, blocked = arrays.fetch_numbers(_BLOCKS, "account_id", "target_id")
-    barred = [_pair(blocker, blocked), _pair(blocked, blocker)]
-    sieve.refuse(np.isin(pair, barred), "There is a block between {0!r} and {1!r}.")
+    blocked_pairs = [_pair(blocker, blocked), _pair(blocked, blocker)]
+    row_filter.refuse(np.isin(pair, blocked_pairs), "There is a block between {0!r} and {1!r}.")
 
-    new = sieve.distinct(follower, followee)
-    # An account that follows nobody, or that nobody follows, spares the look-up.
+    new = row_filter.distinct(follower, followee)
+    # A follow cannot exist yet if its follower follows nobody, or its followee has no followers.
     possible = new[(following[new] > 0) & (followers[new] > 0)]
     known = arrays.present("social_follow", possible, follower_id=follower, followee_id=followee)
     new = new[~np.isin(new, known)]
 
     limit = settings.FEEDSITE_MAX_FOLLOWING
-    excess = _beyond(limit - following, follower, new)
+    excess = _over_limit(limit - following, follower, new)
     reason = f"Account {{0!r}} already follows {limit:,} accounts (FEEDSITE_MAX_FOLLOWING)."
-    sieve.refuse(np.isin(pair, pair[excess]), reason)
+    row_filter.refuse(np.isin(pair, pair[excess]), reason)
     new = new[~np.isin(new, excess)]
 
-    sieve.add_the_rest(len(new))
+    row_filter.count_remaining(len(new))
     if len(new):
-        _add(batch, follower[new], followee[new], began=since.of_slots(slots)[new])
+        _add(batch, follower[new], followee[new], began=since.of_base_ids(base_ids)[new])
 
 
 def _pair(follower: Numbers, followee: Numbers) -> Numbers:
     return follower << 32 | followee
 
 
-def _beyond(room: Numbers, follower: Numbers, new: Numbers) -> list[int]:
-    """Return the places of the new follows for which, in file order, there is no room."""
-    _, whose, wanted = np.unique(follower[new], return_inverse=True, return_counts=True)
+def _over_limit(allowed: Numbers, follower: Numbers, new: Numbers) -> list[int]:
+    """Return the indexes of the new follows that exceed their follower's limit, in file order."""
+    _, owner, wanted = np.unique(follower[new], return_inverse=True, return_counts=True)
     taken: Counter[int] = Counter()
     excess = []
-    for place in np.sort(new[wanted[whose] > room[new]]):
-        taken[follower[place]] += 1
-        if taken[follower[place]] > room[place]:
-            excess.append(place)
+    for index in np.sort(new[wanted[owner] > allowed[new]]):
+        taken[follower[index]] += 1
+        if taken[follower[index]] > allowed[index]:
+            excess.append(index)
     return excess
 
 
@@ -119,12 +120,14 @@ def _add(batch: Batch, follower: Numbers, followee: Numbers, *, began: Numbers) 
         followee_id=followee.astype(np.int32),
         since=began,
     )
-    execute(_END_REQUESTS)
-    account, ends = np.unique(np.concatenate([follower, followee]), return_inverse=True)
-    following, followers = (np.bincount(end, minlength=len(account)) for end in np.split(ends, 2))
+    execute(_DELETE_REQUESTS)
+    account, sides = np.unique(np.concatenate([follower, followee]), return_inverse=True)
+    following, followers = (
+        np.bincount(side, minlength=len(account)) for side in np.split(sides, 2)
+    )
     gains = arrays.as_rows(account=account, following=following, followers=followers)
     batch.write("accounts_account", edges.counting(gains))
-    # Rebalancing reads every account, so it is left until one of these needs it.
+    # Rebalancing reads every account, so it runs only if one of these must become pulled.
     threshold = settings.FEEDSITE_PULL_ABOVE
     if fetch(_DUE_TO_BE_PULLED.format(added=followers.max(), threshold=threshold)):
         feeds.rebalance_authors()

@@ -1,4 +1,4 @@
-"""Blocks, mutes and follow requests: rows that name two existing accounts."""
+"""Imports blocks, mutes and follow requests: rows that name two existing accounts."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -34,16 +34,16 @@ class _Pairs(StagedKind):
         ids=("account", "target"),
         times=("created_at",),
     )
-    staged = 'account text COLLATE "C", target text COLLATE "C", slot bigint'
+    staged = 'account text COLLATE "C", target text COLLATE "C", base_id bigint'
     stored = "account_id, target_id"
     table: str
 
     def parse(self, record: Sequence[str]) -> Row:
         account, target = map(cells.handle, record, self.columns.required)
-        return account, target, times.optional_slot(record[2])
+        return account, target, times.optional_base_id(record[2])
 
     def apply_rules(self, batch: Batch) -> None:
-        """Take out the rows that break this kind's own rules."""
+        """Remove the rows that break this kind's own rules."""
 
     def store(self, batch: Batch) -> None:
         batch.lock_accounts("SELECT account FROM staged UNION SELECT target FROM staged")

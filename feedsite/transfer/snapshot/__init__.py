@@ -1,1 +1,1 @@
-"""A whole site as a folder of JSON Lines, and back."""
+"""Exports a whole site to a folder of JSON Lines, and imports such a folder."""

@@ -1,9 +1,10 @@
-"""Writing the site as it was at one moment."""
+"""Exports the site from one consistent snapshot of the database."""
 
 import hashlib
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -17,7 +18,7 @@ from feedsite.transfer.snapshot.manifest import Entry, Manifest, Refused
 ONE_OBJECT_A_LINE = r"(FORMAT csv, QUOTE E'\x01', DELIMITER E'\x02')"
 """JSON holds no raw control character, so COPY with these options leaves every line as it is."""
 
-# The nth erased account to have given up the id `asha` is `n/asha`, whatever its number.
+# The nth erased account whose id `asha` was used again is named `n/asha`, whatever its number.
 _NAMES = """
     SELECT id, handle FROM accounts_account WHERE handle NOT LIKE '%/%'
     UNION ALL
@@ -27,11 +28,11 @@ _NAMES = """
 
 
 def export(folder: Path, *, on_file: Callable[[Table, Entry], None]) -> None:
-    _claim(folder)
+    _prepare_folder(folder)
     entries: Manifest = {}
-    with _one_moment():
+    with _snapshot():
         for table in TABLES:
-            with open(folder / table.file, "wb", opener=_open_private) as file:
+            with open(folder / table.file, "wb", opener=partial(os.open, mode=0o600)) as file:
                 entries[table.file] = _write(table, file)
                 file.flush()
                 os.fsync(file.fileno())
@@ -40,13 +41,13 @@ def export(folder: Path, *, on_file: Callable[[Table, Entry], None]) -> None:
 
 
 def site_matches(entries: Manifest) -> bool:
-    """Return whether exporting now would give those very files."""
-    with _one_moment(), Path(os.devnull).open("wb") as nowhere:
+    """Return whether exporting now would give exactly those files."""
+    with _snapshot(), Path(os.devnull).open("wb") as nowhere:
         return all(_write(table, nowhere) == entries[table.file] for table in TABLES)
 
 
 def create_names(query: str) -> None:
-    """Keep a query's account numbers and names until the transaction ends."""
+    """Store a query's account numbers and names in the table `names`, for this transaction."""
     execute(
         f"""
         CREATE TEMPORARY TABLE names (id, name) ON COMMIT DROP AS {query};
@@ -55,22 +56,18 @@ def create_names(query: str) -> None:
     )
 
 
-def _claim(folder: Path) -> None:
+def _prepare_folder(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if any(folder.iterdir()) and not (folder / manifest.UNFINISHED).exists():
         raise Refused(f"{folder} is not empty. Export into a new folder.")
     (folder / manifest.UNFINISHED).touch()
 
 
-def _open_private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
-
-
 @contextmanager
-def _one_moment() -> Iterator[None]:
+def _snapshot() -> Iterator[None]:
     with transaction.atomic():
         execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        # Flushing a big file can take longer than a transaction may usually be idle.
+        # Flushing a big file can take longer than the usual timeout for an idle transaction.
         execute("SET LOCAL idle_in_transaction_session_timeout = '10min'")
         create_names(_NAMES)
         yield
@@ -78,7 +75,7 @@ def _one_moment() -> Iterator[None]:
 
 def _write(table: Table, file: IO[bytes]) -> Entry:
     values = ", ".join(f'{column.written} AS "{column.key}"' for column in table.columns)
-    # An import numbers accounts in the order of their file, so this order survives it.
+    # An import numbers accounts in the order of their file, so a second export has this order too.
     order = ", ".join(f't."{field.column}"' for field in table.model._meta.pk_fields)
     query = (
         f"SELECT to_json(r) FROM {table.sql_name} t, LATERAL (SELECT {values}) r ORDER BY {order}"

@@ -1,4 +1,4 @@
-"""The file that is written last, and that vouches for all the others."""
+"""The file that is written last. It lists the other files, with their checksums."""
 
 import hashlib
 from pathlib import Path
@@ -9,7 +9,7 @@ from accounts.site_export import TABLES
 
 NAME = "manifest.json"
 UNFINISHED = "unfinished-export"
-"""Marks a folder whose files an export may write over. At the end it becomes the manifest."""
+"""Marks a folder whose files an export may overwrite. At the end it becomes the manifest."""
 
 
 class Refused(Exception):

@@ -1,6 +1,6 @@
-"""Reading an export into an empty site.
+"""Imports an export into an empty site.
 
-It is one transaction, because half a site would show posts whose blocks were still to come.
+It is one transaction, because a partly imported site could show posts before their blocks exist.
 """
 
 import shutil
@@ -31,25 +31,28 @@ _NAMES = """
     FROM lines ORDER BY number
 """
 _ERASING = "SELECT id FROM lines JOIN names ON name = line->>'id' WHERE line->>'erasing' = 'true'"
+_NOT_EMPTY = (
+    "This site holds other data. An export keeps its ids, so it can go only into an empty site."
+)
 
 
 class Restorer:
-    """Making one checks the folder and the site, and writes nothing."""
+    """The constructor checks the folder and the site, and writes nothing."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.entries: Manifest = manifest.read_checked(folder)
         self.is_done = not _site_is_empty()
         if self.is_done and not site_matches(self.entries):
-            raise _occupied()
+            raise Refused(_NOT_EMPTY)
 
     def run(self, *, on_file: Callable[[Path], object]) -> None:
         written = Counter({table.sql_name: self.entries[table.file].rows for table in TABLES})
         with transaction.atomic():
-            # Readers pass. Every write needs an account, so none can begin until this has ended.
+            # Reads are not blocked. Every write needs an account, so it waits for this import.
             execute("LOCK TABLE accounts_account IN EXCLUSIVE MODE")
             if not _site_is_empty():
-                raise _occupied()
+                raise Refused(_NOT_EMPTY)
             execute("SET LOCAL work_mem = '32MB'")
             for table in TABLES:
                 _load(table, self._folder / table.file, keys=self.entries[table.file].columns)
@@ -60,7 +63,7 @@ class Restorer:
             others = [table.model for table in TABLES if table is not ACCOUNTS]
             for reset in connection.ops.sequence_reset_sql(no_style(), others):
                 execute(reset)
-            # Statistics commit with the rows, so no reader plans for tables that were empty.
+            # The statistics commit with the rows, so no query is planned as if for empty tables.
             statistics = TableStatistics()
             statistics.note(written)
             ids.skip_past(_latest_id())
@@ -69,12 +72,6 @@ class Restorer:
 
 def _site_is_empty() -> bool:
     return not any(table.model._default_manager.exists() for table in TABLES)
-
-
-def _occupied() -> Refused:
-    return Refused(
-        "This site holds other data. An export keeps its ids, so it can go only into an empty site."
-    )
 
 
 def _load(table: Table, path: Path, *, keys: list[str]) -> None:
@@ -99,7 +96,7 @@ def _load(table: Table, path: Path, *, keys: list[str]) -> None:
             """
         )
     except (DataError, IntegrityError) as error:
-        raise Refused(f"{path} is not as an export writes it: {error}") from None
+        raise Refused(f"{path} does not have the format of an export: {error}") from None
     execute("DROP TABLE lines")
 
 

@@ -1,29 +1,39 @@
-"""Lines in a table that are not rows."""
+"""The records that every format yields, and the lines of a file that are not rows."""
 
 import re
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from core.errors import Problem
-from feedsite.transfer.formats.base import Record, malformed
+from core.errors import Malformed, Problem
+
+# A line number, and either a cell for each column ("" if it has no value) or the row's error.
+Record = tuple[int, Sequence[str] | Problem]
 
 # A Markdown fence, the rule under a heading, psql's footer, or the end of a dump's COPY.
 DECORATION = re.compile(r"(```|~~~)[\w ]*|[+:| ]*[-=]{3}[-=+:| ]*|\([0-9]+ rows?\)|\\\.")
-CLOSING_WORDS = frozenset(
+TOTAL_WORDS = frozenset(
     spell(word) + colon
     for word in ("total", "totals", "subtotal", "sum", "count", "end", "eof")
     for spell in (str.lower, str.title, str.upper)
     for colon in ("", ":")
 )
-_FIGURES = re.compile(r"[0-9.,\s]*")
+_NUMBERS = re.compile(r"[0-9.,\s]*")
+
+
+def is_blank_or_comment(line: str) -> bool:
+    return line.lstrip()[:1] in ("", "#")
+
+
+def malformed(number: int, detail: str) -> Record:
+    return number, Malformed("row_malformed", detail)
 
 
 def not_a_row(number: int, text: str) -> Record:
     return malformed(number, f"{reprlib.repr(text)} is a fence, a rule or a footer, not a row.")
 
 
-def refuse_closing_total(records: Iterator[Record]) -> Iterator[Record]:
-    """Hold back a row that reads like a total, until another row shows that it is an id."""
+def refuse_final_total(records: Iterator[Record]) -> Iterator[Record]:
+    """Refuse a last row that looks like a total. If a row follows it, its first cell is an id."""
     held: list[Record] = []
     for record in records:
         _, cells = record
@@ -32,7 +42,7 @@ def refuse_closing_total(records: Iterator[Record]) -> Iterator[Record]:
             continue
         while held:
             yield held.pop()
-        if cells[0] in CLOSING_WORDS and _FIGURES.fullmatch("".join(cells[1:])):
+        if cells[0] in TOTAL_WORDS and _NUMBERS.fullmatch("".join(cells[1:])):
             held.append(record)
         else:
             yield record

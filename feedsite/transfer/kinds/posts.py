@@ -1,32 +1,50 @@
-"""Posts, replies and reposts, each at its original time."""
+"""Imports posts, replies and reposts, each at its original time.
 
-from collections.abc import Iterator, Sequence
+A reply or a repost that comes before its target waits in the temporary table `waiting` until the
+end of the file. It keeps its id there, and so its order within a millisecond.
+"""
+
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
 from core import ids
-from core.db.sql import Row, exists
+from core.db.sql import exists, hashed, int_array
 from feeds import actions as feeds
-from feedsite.transfer.batch import Batch, execute, repeats
+from feedsite.transfer.batch import Batch, execute, fetch, repeats
+from feedsite.transfer.kinds import post_rows
 from feedsite.transfer.kinds.accounts import refuse_unusable
 from feedsite.transfer.kinds.base import StagedKind, Step
-from feedsite.transfer.kinds.posts import rows, waiting
-from feedsite.transfer.kinds.posts.erased import erased_post
 
-_ONE_IMPORT_AT_A_TIME = 0x6665656410
+WAITING_ROWS_PER_BATCH = 5_000
 
-# A millisecond's backdated ids run up from its slot, in the order of the file.
+_IMPORT_LOCK = 0x6665656410
+
+
+def erased_post(external_id: str) -> str:
+    """Return a subquery with the `id` of the erased post that had this external id, or no row.
+
+    The posts of an erased account keep only a hash of their external ids.
+    """
+    # With a LIMIT or EXISTS, a planner that has no statistics of the column would scan the table.
+    return f"""(
+        SELECT max(id) AS id FROM posts_post WHERE external_id_hash = {hashed(external_id)}
+        HAVING count(*) > 0
+    )"""
+
+
+# The backdated ids of a millisecond count up from `base_id`, in the order of the file.
 _NUMBER = f"""
-    SELECT staged.*, last_id + row_number() OVER (PARTITION BY slot ORDER BY line) AS id
+    SELECT staged.*, last_id + row_number() OVER (PARTITION BY base_id ORDER BY line) AS id
     FROM staged JOIN (
-        SELECT slot, greatest(
-            slot - 1,
-            (SELECT max(id) FROM posts_post WHERE id BETWEEN slot AND slot_end),
-            (SELECT max(id) FROM waiting WHERE id BETWEEN slot AND slot_end)
+        SELECT base_id, greatest(
+            base_id - 1,
+            (SELECT max(id) FROM posts_post WHERE id BETWEEN base_id AND max_id),
+            (SELECT max(id) FROM waiting WHERE id BETWEEN base_id AND max_id)
         ) AS last_id
-        FROM (SELECT DISTINCT slot, slot | {ids.BACKDATED_BIT - 1} AS slot_end FROM staged) slots
+        FROM (SELECT DISTINCT base_id, base_id | {ids.BACKDATED_BIT - 1} AS max_id FROM staged) ms
         OFFSET 0
-    ) taken USING (slot)
+    ) taken USING (base_id)
 """
 _RESOLVE = """
     SELECT numbered.*, locked.id AS author_id, locked.erased AS author_erased, original.*
@@ -64,7 +82,7 @@ _EXCLUDED = """
         AND erased_at IS NULL ORDER BY id
     ) END
 """
-_STORED_SHOWS_MORE = "(audience <> 'public' OR excepted IS NOT NULL) AND " + exists(
+_STORED_IS_MORE_VISIBLE = "(audience <> 'public' OR excepted IS NOT NULL) AND " + exists(
     f"""posts_post WHERE external_id = batch.external_id AND deleted_at IS NULL AND (
         audience = 'public' AND batch.audience <> 'public'
         OR NOT coalesce(excluded, ARRAY[]::int[]) @> {_EXCLUDED}
@@ -93,16 +111,19 @@ _COUNT_FOR_TARGETS = """
     ON CONFLICT (post_id, shard) DO UPDATE
     SET replies = counter.replies + excluded.replies, reposts = counter.reposts + excluded.reposts
 """
+_WAITING_COLUMNS = """
+    line, id, external_id, author, base_id, audience, target, is_repost, content, words, media,
+    data, excepted
+"""
+_CAN_BE_STORED = f"(target IS NULL OR {exists('posts_post WHERE external_id = waiting.target')})"
 
 
 class Posts(StagedKind):
     holds_engagement = True
-    columns = rows.COLUMNS
+    columns = post_rows.COLUMNS
     reads = ("accounts_account", "posts_post")
-    staged = rows.STAGED
-
-    def parse(self, record: Sequence[str]) -> Row:
-        return rows.parse(record)
+    staged = post_rows.STAGED
+    parse = staticmethod(post_rows.parse)
 
     def store(self, batch: Batch) -> None:
         batch.select("numbered", _NUMBER)
@@ -111,28 +132,53 @@ class Posts(StagedKind):
     @contextmanager
     def importing(self) -> Iterator[None]:
         # Two imports could choose the same id.
-        execute(f"SELECT pg_advisory_lock({_ONE_IMPORT_AT_A_TIME})")
+        execute(f"SELECT pg_advisory_lock({_IMPORT_LOCK})")
         try:
-            with waiting.room():
-                yield
+            columns = f"line bigint PRIMARY KEY, id bigint UNIQUE, {self.staged}"
+            execute(f"CREATE TEMPORARY TABLE waiting ({columns})")
+            yield
         finally:
-            execute(f"SELECT pg_advisory_unlock({_ONE_IMPORT_AT_A_TIME})")
+            execute("DROP TABLE IF EXISTS pg_temp.waiting")
+            execute(f"SELECT pg_advisory_unlock({_IMPORT_LOCK})")
 
-    def closing_steps(self) -> Iterator[Step]:
-        for lines in waiting.lines_ready():
-            yield partial(_store_waiting, lines=lines)
-        for lines in waiting.lines_left():
-            yield partial(_refuse_waiting, lines=lines)
+    def final_steps(self) -> Iterator[Step]:
+        # A row that is stored may be the target of another waiting row, so this repeats.
+        has_progressed = True
+        while has_progressed:
+            has_progressed = False
+            for query in _take_waiting(_CAN_BE_STORED):
+                has_progressed = True
+                yield partial(_store_waiting, query)
+        for query in _take_waiting("true"):
+            yield partial(_refuse_waiting, query)
 
 
-def _store_waiting(batch: Batch, lines: list[int]) -> None:
-    batch.select("numbered", waiting.take(lines))
+def _move_to_waiting(condition: str) -> None:
+    moved = f"DELETE FROM batch WHERE {condition} RETURNING {_WAITING_COLUMNS}"
+    execute(f"WITH moved AS ({moved}) INSERT INTO waiting ({_WAITING_COLUMNS}) TABLE moved")
+
+
+def _take_waiting(condition: str) -> Iterator[str]:
+    """Yield a query for each batch of waiting rows, which deletes the rows and returns them."""
+    after = 0
+    while rows := fetch(
+        f"SELECT line FROM waiting WHERE line > {after} AND {condition} "
+        f"ORDER BY line LIMIT {WAITING_ROWS_PER_BATCH}"
+    ):
+        lines = [line for (line,) in rows]
+        taken = f"DELETE FROM waiting WHERE line = ANY('{int_array(lines)}') RETURNING *"
+        yield f"WITH taken AS ({taken}) TABLE taken"
+        after = lines[-1]
+
+
+def _store_waiting(query: str, batch: Batch) -> None:
+    batch.select("numbered", query)
     _store_numbered(batch)
 
 
-def _refuse_waiting(batch: Batch, lines: list[int]) -> None:
-    batch.select("batch", waiting.take(lines))
-    _take_out_known(batch, _PRESENT)
+def _refuse_waiting(query: str, batch: Batch) -> None:
+    batch.select("batch", query)
+    _remove_existing(batch, _PRESENT)
     batch.refuse(
         "true",
         "`{}` names post {!r}, which is not here and was not imported.",
@@ -141,9 +187,9 @@ def _refuse_waiting(batch: Batch, lines: list[int]) -> None:
     )
 
 
-def _take_out_known(batch: Batch, condition: str) -> None:
+def _remove_existing(batch: Batch, condition: str) -> None:
     batch.refuse(
-        _STORED_SHOWS_MORE,
+        _STORED_IS_MORE_VISIBLE,
         "Post {!r} is already here, and more accounts can see it than this row allows. "
         "An import changes no post: delete it, and import the row with another id.",
         "external_id",
@@ -156,9 +202,9 @@ def _store_numbered(batch: Batch) -> None:
     batch.select("batch", _RESOLVE)
 
     refuse_unusable(batch, "author")
-    _take_out_known(batch, _PRESENT)
+    _remove_existing(batch, _PRESENT)
     batch.refuse(
-        f"id - slot >= {ids.BACKDATED_BIT}",
+        f"id - base_id >= {ids.BACKDATED_BIT}",
         f"At most {ids.BACKDATED_BIT:,} posts can share one millisecond.",
     )
     batch.refuse(
@@ -172,19 +218,19 @@ def _store_numbered(batch: Batch) -> None:
         "Post {!r} cannot be reposted: only public posts of public accounts can.",
         "target",
     )
-    waiting.admit(_TARGET_IS_MISSING)
-    # A repeated id waits too, to be compared with the post that its first row makes.
-    waiting.admit(repeats("external_id"))
+    _move_to_waiting(_TARGET_IS_MISSING)
+    # A repeated id waits too, so that it is compared with the post from its first row.
+    _move_to_waiting(repeats("external_id"))
     batch.skip(f"is_repost AND {_REPOSTED}")
     batch.skip(repeats("repost_of_id, author_id", among="is_repost"))
 
     batch.tally.added += batch.write("posts_post", _INSERT)
     if batch.tally.added < batch.size():
-        # The app is publishing the same posts through the API, and got there first.
-        _take_out_known(batch, f"NOT {exists('posts_post WHERE id = batch.id')}")
+        # The app is publishing the same posts through the API, and stored some of them first.
+        _remove_existing(batch, f"NOT {exists('posts_post WHERE id = batch.id')}")
     if batch.tally.added:
         reaches_feeds = batch.write("accounts_account", _COUNT_FOR_AUTHORS) > 0
         batch.write("posts_counter", _COUNT_FOR_TARGETS)
         if reaches_feeds:
-            # Followers' graph versions would not do: an author's own list has only a generation.
+            # Bumping graph versions is not enough, because an author's list has no graph version.
             feeds.bump_generation()

@@ -1,16 +1,22 @@
-"""One row of a posts file, checked as far as it can be without the database."""
+"""Parses one row of a posts file, with all the checks that need no database."""
 
+import mimetypes
+import re
 from collections.abc import Sequence
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+import msgspec
 
 from core.db.sql import Row
 from core.errors import Invalid, Problem
-from core.validation import check_count, check_text, decode_json, is_blank
+from core.validation import check_count, check_text, check_url, decode_json, is_blank
 from feedsite.transfer import cells, times
 from feedsite.transfer.columns import Columns
-from feedsite.transfer.kinds.posts.media import attachments
 from posts import words
+from posts.media.rules import MAX_ALT_LENGTH
 from posts.models import Audience
-from posts.rules import MAX_CONTENT_LENGTH, MAX_EXCLUDED
+from posts.rules import MAX_CONTENT_LENGTH, MAX_EXCLUDED, MAX_MEDIA
 
 COLUMNS = Columns(
     required=("id", "author", "content", "created_at"),
@@ -22,33 +28,43 @@ COLUMNS = Columns(
     aliases={"id": ("external_id",)},
 )
 STAGED = """
-    external_id text COLLATE "C", author text COLLATE "C", slot bigint, audience text,
+    external_id text COLLATE "C", author text COLLATE "C", base_id bigint, audience text,
     target text COLLATE "C", is_repost boolean, content text, words text, media jsonb, data text,
     excepted text COLLATE "C"
 """
 
 _AUDIENCES = frozenset(Audience.values)
+_BETWEEN_URLS = re.compile(r'(?<![\s,;|"])[\s,;|"]+(?=https?://)')
+_Pixels = Annotated[int, msgspec.Meta(gt=0, lt=2**31)]
+
+
+class _Attachment(msgspec.Struct):
+    url: str
+    content_type: Annotated[str, msgspec.Meta(max_length=255)] | None = None
+    width: _Pixels | None = None
+    height: _Pixels | None = None
+    alt: Annotated[str, msgspec.Meta(max_length=MAX_ALT_LENGTH)] | None = None
 
 
 def parse(record: Sequence[str]) -> Row:
     id_, author, content, created_at, audience, reply_to, repost_of, data, media, excepted = record
     external_id = cells.post_id(id_, "id")
     parent, original = cells.post_id(reply_to, "reply_to"), cells.post_id(repost_of, "repost_of")
-    attached = attachments(media) if media else None
-    says_something = bool(attached) or not is_blank(content)
+    attached = _media(media.strip()) if media else None
+    has_content = bool(attached) or not is_blank(content)
     if not external_id:
         raise Invalid("invalid_field", "`id` is empty.")
     if parent and original:
         raise Invalid("invalid_field", "A post cannot have both `reply_to` and `repost_of`.")
-    if original and says_something:
+    if original and has_content:
         raise Invalid("invalid_field", "A repost has no `content` or `media` of its own.")
-    if not original and not says_something:
+    if not original and not has_content:
         raise Invalid("invalid_field", "A post needs `content` or `media`.")
     text = "" if original else check_text(content, field="content", max_length=MAX_CONTENT_LENGTH)
     return (
         external_id,
         cells.handle(author, "author"),
-        times.slot(created_at),
+        times.base_id(created_at),
         _audience(audience),
         parent or original,
         bool(original),
@@ -61,13 +77,10 @@ def parse(record: Sequence[str]) -> Row:
 
 
 def _excepted(text: str) -> str:
-    """Return ids with commas between, given a JSON array, a PostgreSQL array or a plain list."""
+    """Return comma-separated ids, given a JSON array, a PostgreSQL array or a plain list."""
     text = text.strip()
     if text.startswith("["):
-        try:
-            names = list(map(str, decode_json(text.encode(), list[str | int])))
-        except Problem as problem:
-            raise Invalid(problem.code, f"`except`: {problem.detail}", field="except") from None
+        names = list(map(str, _json(text, list[str | int], field="except")))
     elif text.startswith("{") and text.endswith("}"):
         names = [name.strip('" ') for name in text[1:-1].split(",") if name]
     else:
@@ -81,3 +94,28 @@ def _audience(text: str) -> str:
     if audience not in _AUDIENCES:
         raise cells.invalid("audience", text, "which is neither public nor followers.")
     return audience
+
+
+def _media(text: str) -> str | None:
+    """Return the JSON to store, given a JSON array, a PostgreSQL array or a plain list of URLs."""
+    if text.startswith("["):
+        items = _json(text, list[str | _Attachment], field="media")
+    else:
+        items = [url for url in _BETWEEN_URLS.split(text.strip('{"}')) if url]
+    check_count(items, field="media", limit=MAX_MEDIA)
+    return msgspec.json.encode([_with_defaults(item) for item in items]).decode() if items else None
+
+
+def _with_defaults(item: str | _Attachment) -> _Attachment:
+    attachment = _Attachment(item) if isinstance(item, str) else item
+    path = urlsplit(check_url(attachment.url, field="media")).path
+    attachment.content_type = attachment.content_type or mimetypes.guess_type(path)[0]
+    attachment.alt = attachment.alt or ""
+    return attachment
+
+
+def _json(text: str, type_: type[list[Any]], *, field: str) -> list[Any]:
+    try:
+        return decode_json(text.encode(), type_)
+    except Problem as problem:
+        raise Invalid(problem.code, f"`{field}`: {problem.detail}", field=field) from None

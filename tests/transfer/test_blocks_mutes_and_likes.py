@@ -10,7 +10,7 @@ pytestmark = pytest.mark.usefixtures("any_batch_size")
 
 
 @pytest.mark.parametrize("kind", ["blocks", "mutes"])
-def test_blocks_and_mutes_hold_on_the_next_read_of_a_cached_feed(app, pair, run_import, kind):
+def test_blocks_and_mutes_apply_on_the_next_read_of_a_cached_feed(app, pair, run_import, kind):
     reader, author = pair
     author.follow(reader)
     author.publish()
