@@ -1,4 +1,4 @@
-"""Measure a real `feedsite up`. A wrong answer fails the run; a missed target is shown as one."""
+"""Measure a real `feedsite up`. A wrong answer fails the run; a missed target is reported."""
 
 import argparse
 import logging
@@ -27,7 +27,7 @@ def main() -> None:
     report = Report(run.seed, run.scale)
     logger.info("Seed %d", run.seed)
     try:
-        with run.ending:
+        with run.exit_stack:
             for name in (name for name in BENCHMARKS if name in (options.only or BENCHMARKS)):
                 logger.info("== %s", name)
                 report.add(name, BENCHMARKS[name](run))
@@ -35,7 +35,7 @@ def main() -> None:
         sys.exit(f"Wrong answer, with seed {run.seed}: {error}")
     except KeyboardInterrupt:
         sys.exit("Interrupted.")
-    finally:  # The benchmarks that did finish still stand.
+    finally:  # The results of the finished benchmarks are still printed.
         (report.print_json if options.json else report.print_table)()
     if options.chart:
         options.chart.write_text(chart.draw(report.figures))

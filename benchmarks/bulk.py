@@ -1,4 +1,4 @@
-"""Filling a site straight through SQL, for sizes at which even an import takes too long."""
+"""Filling a site directly with SQL, for sizes at which even an import takes too long."""
 
 import psycopg
 

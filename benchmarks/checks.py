@@ -1,4 +1,4 @@
-"""How a benchmark refuses a figure that came with a wrong answer."""
+"""Fails a benchmark if the site gave a wrong answer while it was measured."""
 
 
 class WrongAnswer(Exception):

@@ -31,7 +31,7 @@ def _sign(account: str, secret: str) -> str:
 
 
 class Client:
-    """One kept-alive connection, light enough to share cores with what is being timed."""
+    """One keep-alive connection. It uses little CPU, because it shares cores with the site."""
 
     def __init__(self, site: Site) -> None:
         self._site = site

@@ -15,32 +15,32 @@ AUTHOR = "author"
 REPOST_SHARE = 0.1
 PICTURE_SHARE = 0.2
 LIKES_PER_POST = 2
-SHIELDS_EACH = 3
+BLOCKS_AND_MUTES_EACH = 3
 """Every account mutes this many of those it follows, and blocks as many strangers."""
 
 
 def load_crowd(driver: Driver, *, accounts: int, follows_each: int, posts: int) -> None:
-    """Load accounts that follow the popular, post evenly and engage, and warm every feed."""
+    """Load accounts that mostly follow popular ones, with posts and likes. Warm every feed."""
     names, random = _names(accounts), driver.random
     driver.import_follows(_zipf_follows(names, each=follows_each, random=random))
     driver.import_history(_history(driver, names, count=posts))
     originals = [post for post in driver.model.posts if not post.original]
-    appeal = [random.paretovariate(1.5) for _ in originals]
-    liked = random.choices(originals, appeal, k=LIKES_PER_POST * posts)
+    popularity = [random.paretovariate(1.5) for _ in originals]
+    liked = random.choices(originals, popularity, k=LIKES_PER_POST * posts)
     driver.import_likes([(random.choice(names), post) for post in liked])
     following = driver.model.following
     driver.import_mutes(
         [
             (name, other)
             for name in names
-            for other in random.sample(sorted(following[name]), SHIELDS_EACH)
+            for other in random.sample(sorted(following[name]), BLOCKS_AND_MUTES_EACH)
         ]
     )
     driver.import_blocks(
         [
             (name, other)
             for name in names
-            for other in random.sample(names, SHIELDS_EACH)
+            for other in random.sample(names, BLOCKS_AND_MUTES_EACH)
             if other != name
         ]
     )
@@ -49,7 +49,7 @@ def load_crowd(driver: Driver, *, accounts: int, follows_each: int, posts: int) 
 
 
 def _history(driver: Driver, names: Sequence[str], *, count: int) -> list[Post]:
-    """Make a post a second until now. A repost is of one from the hour before it."""
+    """Make one post for each second until now. A repost is of a post from the previous hour."""
     model, random = driver.model, driver.random
     for age in range(count, 0, -1):
         author = random.choice(names)
@@ -83,11 +83,11 @@ def _names(count: int) -> list[str]:
 
 
 def _zipf_follows(names: Sequence[str], *, each: int, random: Random) -> Iterator[Edge]:
-    """Draw `each` different followees for every account: the nth name with weight 1/n."""
+    """Choose `each` different followees for every account: the nth name with weight 1/n."""
     generator = np.random.default_rng(random.getrandbits(64))
     weights = 1 / np.arange(1, len(names) + 1)
     weights /= weights.sum()
     for index, follower in enumerate(names):
-        drawn = generator.choice(len(names), each + 1, replace=False, p=weights)
-        for other in drawn[drawn != index][:each]:
+        chosen = generator.choice(len(names), each + 1, replace=False, p=weights)
+        for other in chosen[chosen != index][:each]:
             yield follower, names[other]

@@ -1,4 +1,4 @@
-"""Where a site's processor time goes."""
+"""Measures the CPU time of each part of a site."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -13,7 +13,7 @@ _PYTHON = "Python"
 
 @contextmanager
 def cpu_seconds(site: Site) -> Iterator[dict[str, float]]:
-    """Give a dict that, after the block, holds what Python, PostgreSQL and Redis spent in it."""
+    """Yield a dict, which after the block holds the CPU seconds of Python, PostgreSQL and Redis."""
     before = _spent_so_far(site)
     spent: dict[str, float] = {}
     yield spent
@@ -34,7 +34,7 @@ def _spent_so_far(site: Site) -> dict[str, float]:
     for process in psutil.Process(site.process.pid).children(recursive=True):
         with suppress(psutil.NoSuchProcess):
             times = process.cpu_times()
-            # A process that ends leaves its time with its parent.
+            # The time of a process that has ended is in its parent's `children_*` fields.
             seconds = times.user + times.system + times.children_user + times.children_system
             spent[_SERVERS.get(process.name(), _PYTHON)] += seconds
     return spent

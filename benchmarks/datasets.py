@@ -9,7 +9,7 @@ from benchmarks.bulk import zipf
 from benchmarks.driver import Driver
 
 ACCOUNTS = 10_000
-"""On the small site. So are the next two."""
+"""This and the next two numbers are for the small site."""
 FANS = 150_000
 POSTS = 500_000
 FOLLOWS_EACH = 100
@@ -59,14 +59,14 @@ class Dataset:
     accounts: int
     posts: int
     fans: int
-    opened_ms: int
+    created_ms: int
 
     @classmethod
     def build(cls, driver: Driver, *, size: float) -> "Dataset":
         accounts, posts = max(round(ACCOUNTS * size), 4 * PULLED), max(round(POSTS * size), 20_000)
         dataset = cls(driver, accounts, posts, round(FANS * size), int(time.time() * 1_000))
         logger.info("Generating %s accounts and %s posts", f"{accounts:,}", f"{posts:,}")
-        bulk.load(driver, dataset._graph() + dataset._history() + dataset._people())
+        bulk.load(driver, dataset._graph() + dataset._history() + dataset._accounts())
         driver.stores.sql("UPDATE ranking_refresh SET past_changed = true")
         driver.stores.wait_until_idle()
         driver.stores.sql(dataset._fans())
@@ -77,12 +77,12 @@ class Dataset:
         return [f"{name}{number}" for number in range(GROUP)]
 
     def users(self, count: int = GROUP) -> list[str]:
-        """Draw ordinary accounts: neither the most followed, nor those marked as pulled."""
+        """Choose ordinary accounts: neither the most followed, nor those marked as pulled."""
         numbers = self.driver.random.sample(range(PULLED, self.accounts - PULLED), count)
         return [f"user{number}" for number in numbers]
 
     def recent_posts(self, count: int = GROUP) -> list[str]:
-        """Draw posts with a reply and a repost each, and likes."""
+        """Choose posts with a reply and a repost each, and likes."""
         tens = self.driver.random.sample(range(self.posts // 10 * 9 // 10, self.posts // 10), count)
         return [str(self._first_id + ten * 10 * self._step) for ten in tens]
 
@@ -97,12 +97,12 @@ class Dataset:
 
     @property
     def _first_id(self) -> int:
-        return (self.opened_ms << 20) - (self.posts + 1) * self._step
+        return (self.created_ms << 20) - (self.posts + 1) * self._step
 
     def _post(self, number: str) -> str:
         return f"({self._first_id} + ({number})::bigint * {self._step})"
 
-    def _anyone(self) -> str:
+    def _random_account(self) -> str:
         return f"(1 + floor(random() * {self.accounts}))::int"
 
     def _members(self, name: str) -> tuple[int, int]:
@@ -111,7 +111,7 @@ class Dataset:
 
     def _graph(self) -> str:
         def follow(members: tuple[int, int], count: int, draw: str, *, draws: int) -> str:
-            # Naming `n` inside has the draws made afresh for each follower.
+            # Using `n` in the subquery makes PostgreSQL choose again for each follower.
             return f"""
                 INSERT INTO social_follow (follower_id, followee_id, since)
                 SELECT n, other, n::bigint << 24 | other FROM generate_series{members} n, LATERAL (
@@ -147,7 +147,7 @@ class Dataset:
         return f"""
             INSERT INTO posts_post
                 (id, author_id, reply_to_id, repost_of_id, imported, media, content, words)
-            SELECT *, content FROM (SELECT {self._post("n")}, {self._anyone()},
+            SELECT *, content FROM (SELECT {self._post("n")}, {self._random_account()},
                 CASE WHEN n % 10 = 3 THEN {self._post("n - 3")} END,
                 CASE WHEN n % 10 = 7 THEN {self._post("n - 7")} END,
                 true, CASE WHEN n % 5 = 1 THEN {picture} END,
@@ -157,7 +157,7 @@ class Dataset:
             INSERT INTO posts_like (account_id, post_id, since)
             SELECT DISTINCT ON (1, 2) account, {self._post("n")}, {self._post("n")} + k % 1000000
             FROM (
-                SELECT k, {self._anyone()} AS account, {newest} AS n
+                SELECT k, {self._random_account()} AS account, {newest} AS n
                 FROM generate_series(1, {self.posts * 2 // 5}) k
             ) drawn WHERE n % 10 <> 7;
 
@@ -179,7 +179,7 @@ class Dataset:
             ) acts(post, likes, replies, reposts) GROUP BY post ORDER BY post;
         """
 
-    def _people(self) -> str:
+    def _accounts(self) -> str:
         def count(table: str, column: str) -> str:
             return f"LEFT JOIN (SELECT {column} AS id, count(*) FROM {table} GROUP BY 1)"
 

@@ -1,4 +1,4 @@
-"""Keeps a running site and the model of it in step, so that one can be checked by the other."""
+"""Makes each change both to a running site and to its model, and checks the site by the model."""
 
 import csv
 import logging
@@ -87,7 +87,7 @@ class Driver:
         return self._import_table("mutes", "account,target", edges)
 
     def publish(self, authors: Iterable[str]) -> float:
-        """Post as each of these in turn, and return the seconds until all was delivered."""
+        """Post as each of these in turn, and return the seconds until all were delivered."""
         started = time.perf_counter()
         with closing(Client(self.site)) as client:
             for author in authors:
@@ -104,9 +104,11 @@ class Driver:
         logger.info("Reading %s feeds to a depth of %d", f"{len(viewers):,}", depth)
         with closing(Client(self.site)) as client:
             for viewer in viewers:
-                served = [_essence_of_item(item) for item in client.feed(viewer, depth=depth)]
-                due = [_essence(post, viewer) for post in self.model.feed(viewer, depth=depth)]
-                for place, (found, wanted) in enumerate(zip_longest(served, due), start=1):
+                served = [_item_fields(item) for item in client.feed(viewer, depth=depth)]
+                expected = [
+                    _post_fields(post, viewer) for post in self.model.feed(viewer, depth=depth)
+                ]
+                for place, (found, wanted) in enumerate(zip_longest(served, expected), start=1):
                     if found != wanted:
                         raise WrongAnswer(f"Item {place} for {viewer} is {found}, not {wanted}.")
 
@@ -119,13 +121,17 @@ class Driver:
                 expect(page["ranked"], f"The page of {viewer} is not ranked.")
 
     def read_ranked(self, viewers: Sequence[str]) -> None:
-        """Page each ranked feed to its end, where it must have held the model's feed exactly."""
+        """Page each ranked feed to its end, and require exactly the model's posts."""
         depth = len(self.model.posts) + 1
         with closing(Client(self.site)) as client:
             for viewer in viewers:
-                served = map(_essence_of_item, client.feed(viewer, order="ranked", depth=depth))
-                due = (_essence(post, viewer) for post in self.model.feed(viewer, depth=depth))
-                expect(Counter(served) == Counter(due), f"The ranked feed of {viewer} is wrong.")
+                served = map(_item_fields, client.feed(viewer, order="ranked", depth=depth))
+                expected = (
+                    _post_fields(post, viewer) for post in self.model.feed(viewer, depth=depth)
+                )
+                expect(
+                    Counter(served) == Counter(expected), f"The ranked feed of {viewer} is wrong."
+                )
 
     def expect_delivered(self, *, to: Sequence[str]) -> None:
         """Require these accounts' lists in Redis to hold every published post."""
@@ -135,7 +141,7 @@ class Driver:
 
     def audit(self, *, live_feeds: int) -> int:
         """Require `feedsite audit` to pass, and return how many lists it checked."""
-        # An audit passes over the posts that have not settled, and over stale lists.
+        # An audit skips stale lists, and posts above the delivery watermark.
         self.stores.wait_for_watermark(max(self.published, default=0))
         done = self.site.run("audit", check=False)
         expect(done.returncode == 0, f"The audit failed:\n{done.stdout[-1_000:]}{done.stderr}")
@@ -159,13 +165,13 @@ class Driver:
         return Imported(rows, seconds)
 
 
-def _essence(post: Post, viewer: str) -> tuple[object, ...]:
+def _post_fields(post: Post, viewer: str) -> tuple[object, ...]:
     subject = post.subject
     counts = len(subject.likers), len(subject.reposts)
     return post.author, subject.content, subject.has_picture, counts, viewer in subject.likers
 
 
-def _essence_of_item(item: dict[str, Any]) -> tuple[object, ...]:
+def _item_fields(item: dict[str, Any]) -> tuple[object, ...]:
     subject = item["repost_of"] or item
     counts = subject["counts"]["likes"], subject["counts"]["reposts"]
     liked = subject["viewer"]["liked"]

@@ -19,8 +19,8 @@ class Target:
     side: Literal["at least", "at most"]
     bound: float
 
-    def strain(self, value: float) -> float:
-        """Return how much of the bound the value uses up. Above 1, the target is missed."""
+    def share_of_bound(self, value: float) -> float:
+        """Return the value as a share of the bound. Above 1, the target is missed."""
         return self.bound / value if self.side == "at least" else value / self.bound
 
 
@@ -39,7 +39,7 @@ class Figure:
         return self.value / self.against.value if self.against and self.against.value else None
 
     @property
-    def strain(self) -> float | None:
+    def share_of_bound(self) -> float | None:
         """None if there is no target, or nothing to judge it by."""
         judged = self.ratio if self.against else self.value
-        return self.target.strain(judged) if self.target and judged is not None else None
+        return self.target.share_of_bound(judged) if self.target and judged is not None else None

@@ -1,4 +1,4 @@
-"""What each feed should hold, worked out in memory with none of the product's code."""
+"""What each feed should hold, computed in memory with none of the product's code."""
 
 import gzip
 import heapq
@@ -40,7 +40,7 @@ class Model:
         self.following: dict[str, set[str]] = {}
         self.posts: list[Post] = []
         self._timelines: defaultdict[str, list[Post]] = defaultdict(list)
-        self._unwanted: set[Edge] = set()
+        self._blocked_or_muted: set[Edge] = set()
 
     @property
     def accounts(self) -> list[str]:
@@ -57,7 +57,7 @@ class Model:
             self.following[follower].add(followee)
 
     def mute(self, account: str, target: str) -> None:
-        self._unwanted.add((account, target))
+        self._blocked_or_muted.add((account, target))
 
     def block(self, account: str, target: str) -> None:
         self.mute(account, target)
@@ -78,13 +78,13 @@ class Model:
 
         def passes(post: Post) -> bool:
             pairs = {(viewer, post.author), (viewer, post.subject.author)}
-            return post.author in sources and not pairs & self._unwanted
+            return post.author in sources and not pairs & self._blocked_or_muted
 
         def is_folded(post: Post) -> bool:
-            rivals = [post.original, *post.original.reposts.values()] if post.original else []
+            related = [post.original, *post.original.reposts.values()] if post.original else []
             return any(
-                rival.number < post.number and post.time - rival.time < FOLD_SECONDS
-                for rival in filter(passes, rivals)
+                other.number < post.number and post.time - other.time < FOLD_SECONDS
+                for other in filter(passes, related)
             )
 
         timelines = (reversed(self._timelines[author]) for author in sources)

@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 
 class Peers:
-    """Runs each `NAME.sh` of a folder at most once. Ask only while no site is up."""
+    """Runs each `NAME.sh` of a folder at most once. Call it only while no site is running."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
@@ -37,7 +37,7 @@ def _run(script: Path) -> dict[str, float]:
         try:
             output, _ = process.communicate()
         finally:
-            process.terminate()  # subprocess.run would kill it, and so strand its servers.
+            process.terminate()  # subprocess.run would kill it, and leave its servers running.
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, script)
     figures: dict[str, float] = json.loads(output.splitlines()[-1])

@@ -42,7 +42,7 @@ class Report:
             "CPU per request, ms",
             box=box.MARKDOWN,
         )
-        worst_first = sorted(self.figures, key=lambda row: -(row[1].strain or 0))
+        worst_first = sorted(self.figures, key=lambda row: -(row[1].share_of_bound or 0))
         for benchmark, figure in worst_first:
             table.add_row(benchmark, *_cells(figure), self._verdict(figure), figure.cpu)
         print(", ".join(f"{name} {value}" for name, value in self._conditions().items()))
@@ -52,9 +52,9 @@ class Report:
     def _verdict(self, figure: Figure) -> str | None:
         if figure.target is None:
             return None
-        if figure.strain is None or self.scale != 1:
+        if figure.share_of_bound is None or self.scale != 1:
             return "not judged"
-        return "met" if figure.strain <= 1 else "MISSED"
+        return "met" if figure.share_of_bound <= 1 else "MISSED"
 
     def _conditions(self) -> dict[str, object]:
         return {

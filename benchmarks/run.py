@@ -17,7 +17,7 @@ from benchmarks.site import Site, running_site
 from benchmarks.stores import Stores
 
 SETTINGS = {"FEEDSITE_WEB_WORKERS": "1", "FEEDSITE_RATE_LIMITS": "off"}
-"""All that differs from the defaults."""
+"""The only settings that differ from the defaults."""
 
 logger = logging.getLogger(__name__)
 
@@ -29,12 +29,12 @@ class Run:
     peers: Peers = field(default_factory=Peers)
     graphs: Path | None = None
     hold: bool = False
-    ending: ExitStack = field(default_factory=ExitStack)
+    exit_stack: ExitStack = field(default_factory=ExitStack)
 
     @cached_property
     def datasets(self) -> list[Dataset]:
         """A small site and a large one, which stay up to the end of the run."""
-        sites = ((self.ending.enter_context(self.new_site()), size) for size in (1, 10))
+        sites = ((self.exit_stack.enter_context(self.new_site()), size) for size in (1, 10))
         return [Dataset.build(driver, size=size * self.scale) for driver, size in sites]
 
     def scaled(self, size: int, *, least: int = 1) -> int:
@@ -42,7 +42,7 @@ class Run:
 
     @contextmanager
     def new_site(self, **settings: str) -> Iterator[Driver]:
-        """Run an empty site until the block ends. Its draws do not depend on earlier sites."""
+        """Run an empty site until the block ends. Its random choices ignore earlier sites."""
         with (
             TemporaryDirectory(prefix="feedsite-bench-") as data,
             TemporaryDirectory(prefix="feedsite-bench-files-") as scratch,
@@ -56,6 +56,6 @@ class Run:
 
 def _hold(site: Site) -> None:
     logger.info("Holding %s, with FEEDSITE_DATA=%s.", site.url, site.env["FEEDSITE_DATA"])
-    logger.info("Press Ctrl-C, or send SIGTERM, to go on.")
+    logger.info("Press Ctrl-C, or send SIGTERM, to continue.")
     with suppress(KeyboardInterrupt):
         signal.pause()

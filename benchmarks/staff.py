@@ -1,4 +1,4 @@
-"""A way into the admin."""
+"""Logs a moderator in to the admin."""
 
 from benchmarks.site import Site
 

@@ -1,4 +1,4 @@
-"""Timing single calls, with a client so thin that nearly all of the time is the server's."""
+"""Timing single calls, with a client so simple that nearly all of the time is the server's."""
 
 import re
 import socket
@@ -82,7 +82,7 @@ class Connection:
         self._socket.sendall(request)
         response = bytearray()
         while not _is_whole(response):
-            expect(block := self._socket.recv(1 << 18), "The server hung up.")
+            expect(block := self._socket.recv(1 << 18), "The server closed the connection.")
             response += block
         return bytes(response)
 
@@ -117,7 +117,7 @@ def time_calls(site: Site, calls: Sequence[Call], timing: Timing | None = None) 
 
 
 def time_in_turn(cases: Sequence[tuple[Site, Sequence[Call]]], *, repeatable: bool) -> list[Timing]:
-    """Time a part of each case, round after round, so that a busy moment slows all alike."""
+    """Time the cases in alternating rounds, so that other load on the machine slows all equally."""
     timings = [Timing() for _ in cases]
     for site, calls in cases if repeatable else ():
         make(site, calls)

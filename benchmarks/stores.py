@@ -1,4 +1,4 @@
-"""A look behind the API, which hides a failed delivery by answering from PostgreSQL."""
+"""Direct access to a site's stores. The API would hide a failed delivery by using PostgreSQL."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,7 +16,7 @@ from feeds.store import lists, watermarks
 
 FEEDS_PER_READ = 200
 
-# Often, since the end of the wait stops a clock.
+# This polls often, because benchmarks time these waits.
 _wait = partial(wait_for, seconds=600, every=0.002)
 
 
@@ -57,7 +57,7 @@ class Stores:
         _wait(lambda: not self._postgres.execute(any_job).rowcount, "The outbox did not empty.")
 
     def wait_until_idle(self) -> None:
-        """Wait for the work that an import leaves behind: affinities, vacuums and a checkpoint."""
+        """Wait for the work that follows an import: affinities, vacuums and a checkpoint."""
         counting = "SELECT FROM ranking_refresh WHERE past_changed OR position IS NOT NULL"
         _wait(lambda: not self._postgres.execute(counting).rowcount, "Affinities were not counted.")
         self.wait_for_delivery()
@@ -71,7 +71,7 @@ class Stores:
         with self._site_settings:
             _wait(
                 lambda: watermarks.lowest_watermark() >= post,
-                f"Post {post} did not advance_watermarks.",
+                f"Post {post} stayed above the delivery watermark.",
             )
 
     def checkpoint(self) -> None:

@@ -15,7 +15,7 @@ def wait_for(
     every: float = 0.05,
     despite: tuple[type[Exception], ...] = (),
 ) -> None:
-    """Ask until the answer is true. The errors in `despite` mean not yet."""
+    """Call `is_done` until it returns true. An error in `despite` counts as false."""
     deadline = time.monotonic() + seconds
     while True:
         with suppress(*despite):

@@ -1,4 +1,4 @@
--- Sends requests drawn at random from a file, and prints the result as a last line of JSON.
+-- Sends requests chosen at random from a file, and prints the result as a last line of JSON.
 -- Arguments: a seed, and the file, which has a method, a path and an Authorization header on each line.
 local requests, threads = {}, {}
 not_ok = 0 -- Global, so that done() can read it from each thread.

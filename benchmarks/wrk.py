@@ -31,7 +31,7 @@ class Load(msgspec.Struct, frozen=True):
 
 
 class Wrk:
-    """Makes calls drawn at random from a list, each with its account's user token."""
+    """Makes calls chosen at random from a list, each with its account's user token."""
 
     def __init__(self, driver: Driver, method: str, calls: Iterable[tuple[str, str]]) -> None:
         self._driver = driver

@@ -118,7 +118,7 @@ def measure(run: Run) -> Iterator[Figure]:
 
         screens = _screens(posts=posts)
         pages = [("", "Report queue"), *((f"moderation/{p}", text) for p, text in screens.values())]
-        # In turn, so that a busy moment slows the index as much as the rest.
+        # In alternating rounds, so that other load slows the index as much as the other pages.
         rounds = [[milliseconds(*page) for page in pages] for _ in range(ROUNDS)]
 
     index, *times = map(median, zip(*rounds, strict=True))

@@ -39,7 +39,7 @@ def measure(run: Run) -> Iterator[Figure]:
 
 
 def _cases(dataset: Dataset) -> Iterator[Case]:
-    """Each case is made only once those before it have run."""
+    """Each case is built only after the previous cases have run."""
     for part in (_reading, _publishing, _engaging, _relating, _media, _moderating, _accounts):
         yield from part(dataset)
 
@@ -52,7 +52,7 @@ def _each(
     body: object = None,
     check: Callable[[Any], object] | None = None,
 ) -> Case:
-    """Make a call for each value, as the account beside it or else with the server key."""
+    """Make a call for each value, as the matching account or else with the server key."""
     pairs = zip(values, accounts or [None] * GROUP, strict=False)
     calls = [Call(method, path.format(value), account, body, check) for value, account in pairs]
     return f"{method} {path.format('…')}", calls
@@ -67,43 +67,47 @@ def _list(path: str, accounts: list[str] | None = None) -> Case:
 
 
 def _reading(dataset: Dataset) -> Iterator[Case]:
-    us, others, posts = dataset.users(), dataset.users(), dataset.recent_posts()
-    yield _each("GET", "/v1/accounts/{}", others, us, check=lambda one: one["counts"]["following"])
+    viewers, others, posts = dataset.users(), dataset.users(), dataset.recent_posts()
+    yield _each(
+        "GET", "/v1/accounts/{}", others, viewers, check=lambda one: one["counts"]["following"]
+    )
     for name in ("posts", "followers", "following"):
-        yield _each("GET", "/v1/accounts/{}/" + name, others, us, check=_has_items)
-    yield _each("GET", f"/v1/accounts/{STAR}/followers", others, us, check=_has_items)
-    yield _each("GET", "/v1/posts/{}", posts, us, check=lambda one: one["id"] in posts)
-    yield _each("GET", "/v1/posts/{}/replies", posts, us)
-    yield _each("GET", "/v1/posts/{}/likes", posts, us)
-    for kind, draw in (("accounts", dataset.users), ("posts", dataset.recent_posts)):
-        batches = [",".join(draw(20)) for _ in us]
+        yield _each("GET", "/v1/accounts/{}/" + name, others, viewers, check=_has_items)
+    yield _each("GET", f"/v1/accounts/{STAR}/followers", others, viewers, check=_has_items)
+    yield _each("GET", "/v1/posts/{}", posts, viewers, check=lambda one: one["id"] in posts)
+    yield _each("GET", "/v1/posts/{}/replies", posts, viewers)
+    yield _each("GET", "/v1/posts/{}/likes", posts, viewers)
+    for kind, choose in (("accounts", dataset.users), ("posts", dataset.recent_posts)):
+        batches = [",".join(choose(20)) for _ in viewers]
         yield _each(
-            "GET", f"/v1/{kind}?ids={{}}", batches, us, check=lambda p: len(p["items"]) == 20
+            "GET", f"/v1/{kind}?ids={{}}", batches, viewers, check=lambda p: len(p["items"]) == 20
         )
-    yield _each("GET", "/v1/me/export", [""] * FEW, us, check=lambda raw: b'"reports":[' in raw)
+    yield _each(
+        "GET", "/v1/me/export", [""] * FEW, viewers, check=lambda raw: b'"reports":[' in raw
+    )
     for path in ("/healthz", "/readyz", "/metrics", "/openapi.json", "/docs/"):
         yield _each("GET", path, [""] * FEW)
 
 
 def _publishing(dataset: Dataset) -> Iterator[Case]:
-    us, draft = dataset.users(), {"content": "Hello"}
-    yield _each("POST", FEED, us, us, draft)
+    viewers, draft = dataset.users(), {"content": "Hello"}
+    yield _each("POST", FEED, viewers, viewers, draft)
     yield f"POST {FEED}, by the star", [Call("POST", FEED, STAR, draft)] * GROUP
-    pairs = zip(us, dataset.recent_posts(), strict=True)
+    pairs = zip(viewers, dataset.recent_posts(), strict=True)
     yield (
         f"POST {FEED}, a reply",
         [Call("POST", FEED, me, draft | {"reply_to": p}) for me, p in pairs],
     )
-    made = make(dataset.driver.site, [Call("POST", FEED, me, draft) for me in us])
+    made = make(dataset.driver.site, [Call("POST", FEED, me, draft) for me in viewers])
     dataset.driver.stores.wait_for_delivery()
-    yield _each("DELETE", "/v1/posts/{}", (answer["post_id"] for answer in made), us)
+    yield _each("DELETE", "/v1/posts/{}", (answer["post_id"] for answer in made), viewers)
 
 
-def _add_list_and_undo(kind: str, targets: list[str], us: list[str]) -> Iterator[Case]:
-    yield _each("PUT", f"/v1/me/{kind}/{{}}", targets, us)
+def _add_list_and_undo(kind: str, targets: list[str], viewers: list[str]) -> Iterator[Case]:
+    yield _each("PUT", f"/v1/me/{kind}/{{}}", targets, viewers)
     if kind in ("likes", "saves", "blocks", "mutes"):
-        yield _list(f"/v1/me/{kind}", us)
-    yield _each("DELETE", f"/v1/me/{kind}/{{}}", targets, us)
+        yield _list(f"/v1/me/{kind}", viewers)
+    yield _each("DELETE", f"/v1/me/{kind}/{{}}", targets, viewers)
 
 
 def _engaging(dataset: Dataset) -> Iterator[Case]:
@@ -119,44 +123,50 @@ def _halves(dataset: Dataset) -> tuple[list[str], list[str]]:
 def _relating(dataset: Dataset) -> Iterator[Case]:
     for kind in ("following", "blocks", "mutes"):
         yield from _add_list_and_undo(kind, *_halves(dataset))
-    site, hosts, askers = dataset.driver.site, [f"host{n}" for n in range(GROUP)], dataset.users()
-    yield _each("PUT", "/v1/accounts/{}", hosts, body={"name": "A host", "private": True})
-    ask = _each("PUT", "/v1/me/following/{}", hosts, askers)[1]
-    make(site, ask)
-    yield _list("/v1/me/follow-requests", hosts)
-    yield _each("DELETE", "/v1/me/follow-requests/{}", askers, hosts)
-    make(site, ask)
-    yield _each("PUT", "/v1/me/follow-requests/{}", askers, hosts)
-    yield _each("DELETE", "/v1/me/followers/{}", askers, hosts)
+    site, targets, requesters = (
+        dataset.driver.site,
+        [f"host{n}" for n in range(GROUP)],
+        dataset.users(),
+    )
+    yield _each("PUT", "/v1/accounts/{}", targets, body={"name": "A host", "private": True})
+    requests = _each("PUT", "/v1/me/following/{}", targets, requesters)[1]
+    make(site, requests)
+    yield _list("/v1/me/follow-requests", targets)
+    yield _each("DELETE", "/v1/me/follow-requests/{}", requesters, targets)
+    make(site, requests)
+    yield _each("PUT", "/v1/me/follow-requests/{}", requesters, targets)
+    yield _each("DELETE", "/v1/me/followers/{}", requesters, targets)
 
 
 def _media(dataset: Dataset) -> Iterator[Case]:
-    site, us, file = dataset.driver.site, dataset.users(FEW), io.BytesIO()
+    site, viewers, file = dataset.driver.site, dataset.users(FEW), io.BytesIO()
     Image.effect_noise((1_200, 900), 20).save(file, "JPEG")
     picture, jpeg = file.getvalue(), {"Content-Type": "image/jpeg"}
-    asking = _each(
-        "POST", "/v1/media", us, us, {"content_type": "image/jpeg", "size": len(picture)}
+    upload_requests = _each(
+        "POST", "/v1/media", viewers, viewers, {"content_type": "image/jpeg", "size": len(picture)}
     )
-    yield asking
-    slots = make(site, asking[1])
-    paths = (urlsplit(slot["upload"]["url"]).path for slot in slots)
+    yield upload_requests
+    uploads = make(site, upload_requests[1])
+    paths = (urlsplit(upload["upload"]["url"]).path for upload in uploads)
     yield "PUT /uploads/…", [Call("PUT", path, body=picture, headers=jpeg) for path in paths]
-    drafts = zip(us, ({"media_ids": [slot["media_id"]]} for slot in slots), strict=True)
+    drafts = zip(viewers, ({"media_ids": [upload["media_id"]]} for upload in uploads), strict=True)
     yield f"POST {FEED}, with a picture", [Call("POST", FEED, me, draft) for me, draft in drafts]
-    pages = make(site, _each("GET", "/v1/accounts/{}/posts", us)[1])
+    pages = make(site, _each("GET", "/v1/accounts/{}/posts", viewers)[1])
     names = (page["items"][0]["media"][0]["url"].rpartition("/")[2] for page in pages)
     yield _each("GET", "/media/{}", names, check=lambda raw: len(raw) > len(picture) / 2)
 
 
 def _moderating(dataset: Dataset) -> Iterator[Case]:
-    (us, others), posts = _halves(dataset), dataset.recent_posts()
-    reports = zip(us, ({"account_id": other, "reason": "Spam"} for other in others), strict=True)
+    (viewers, others), posts = _halves(dataset), dataset.recent_posts()
+    reports = zip(
+        viewers, ({"account_id": other, "reason": "Spam"} for other in others), strict=True
+    )
     yield "POST /v1/reports", [Call("POST", "/v1/reports", me, body) for me, body in reports]
     yield _list("/v1/reports")
-    pairs = [f"{one}/blocks/{other}" for one, other in zip(us, others, strict=True)]
+    pairs = [f"{one}/blocks/{other}" for one, other in zip(viewers, others, strict=True)]
     for path, values in (
         ("/v1/posts/{}/takedown", posts),
-        ("/v1/accounts/{}/suspension", us),
+        ("/v1/accounts/{}/suspension", viewers),
         ("/v1/accounts/{}", pairs),
     ):
         for method in ("PUT", "DELETE"):
@@ -173,7 +183,7 @@ def _moderating(dataset: Dataset) -> Iterator[Case]:
 
 
 def _accounts(dataset: Dataset) -> Iterator[Case]:
-    hosts = [f"host{number}" for number in range(GROUP)]
-    yield _each("POST", "/v1/accounts/{}/tokens", hosts, check=lambda issued: issued["token"])
-    yield _each("DELETE", "/v1/accounts/{}/tokens", hosts)
-    yield _each("DELETE", "/v1/accounts/{}", hosts)
+    targets = [f"host{number}" for number in range(GROUP)]
+    yield _each("POST", "/v1/accounts/{}/tokens", targets, check=lambda issued: issued["token"])
+    yield _each("DELETE", "/v1/accounts/{}/tokens", targets)
+    yield _each("DELETE", "/v1/accounts/{}", targets)

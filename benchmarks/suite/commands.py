@@ -21,7 +21,7 @@ def measure(run: Run) -> Iterator[Figure]:
 
 
 def _commands(dataset: Dataset) -> dict[str, tuple[list[str | Path], bool]]:
-    """Return each command's arguments, and whether its job is to go through the whole site."""
+    """Return each command's arguments, and whether it has to read the whole site."""
     edges, people = dataset.driver.scratch / "edges.txt", dataset.users(ROWS)
     edges.write_text("".join(f"newcomer {other}\n" for other in people))
     return {

@@ -27,16 +27,16 @@ def measure(run: Run) -> Iterator[Figure]:
         accounts = run.scaled(ACCOUNTS, least=FOLLOWS_EACH + 1)
         load_crowd(driver, accounts=accounts, follows_each=FOLLOWS_EACH, posts=run.scaled(POSTS))
         viewers = driver.sample(3 * VIEWERS)
-        ordinary, guarded, audience = (viewers[n::3] for n in range(3))
+        ordinary, blockers, audience = (viewers[n::3] for n in range(3))
         fans = [f"fan{number}" for number in range(run.scaled(LIKES))]
         driver.import_follows((fan, "star") for fan in fans)
-        shields = run.scaled(BLOCKS_AND_MUTES)
-        driver.import_blocks([(viewer, fan) for viewer in guarded for fan in fans[:shields]])
-        driver.import_mutes([(viewer, fan) for viewer in guarded for fan in fans[-shields:]])
-        _go_viral(driver, fans=fans, reposters=fans[: run.scaled(REPOSTS)], audience=audience)
+        count = run.scaled(BLOCKS_AND_MUTES)
+        driver.import_blocks([(viewer, fan) for viewer in blockers for fan in fans[:count]])
+        driver.import_mutes([(viewer, fan) for viewer in blockers for fan in fans[-count:]])
+        _add_viral_post(driver, fans=fans, reposters=fans[: run.scaled(REPOSTS)], audience=audience)
         driver.stores.wait_until_idle()
 
-        usual, *others = _milliseconds(driver, [ordinary, guarded, audience])
+        usual, *others = _milliseconds(driver, [ordinary, blockers, audience])
 
     names = [
         "viewer with 5,000 blocks and 5,000 mutes",
@@ -54,10 +54,10 @@ def _milliseconds(driver: Driver, groups: list[list[str]]) -> list[float]:
     return [timing.milliseconds for timing in timings]
 
 
-def _go_viral(
+def _add_viral_post(
     driver: Driver, *, fans: list[str], reposters: list[str], audience: list[str]
 ) -> None:
-    """Put a much reposted post on the audience's first pages, through some whom they follow."""
+    """Put a viral post on the audience's first pages, through reposters whom they follow."""
     post = driver.model.publish("star")
     reposts = [driver.model.publish(fan, original=post) for fan in reposters]
     driver.import_history([post, *reposts])

@@ -13,8 +13,8 @@ from benchmarks.stopwatch import Call, time_calls
 
 POSTS_PER_ACCOUNT = 3
 READERS = 2_000
-KEENEST_READERS = 20
-"""Those who follow the most. Their feeds overflow the cache, and are read past its end."""
+HEAVIEST_READERS = 20
+"""The accounts that follow the most. Their feeds are read past the end of the cached list."""
 PUBLISHED = 1_000
 
 
@@ -31,12 +31,12 @@ def _measure_graph(run: Run, file: Path) -> Iterator[Figure]:
             driver.random.choices(accounts, k=POSTS_PER_ACCOUNT * len(accounts))
         )
         readers = driver.sample(run.scaled(READERS))
-        keenest = heapq.nlargest(KEENEST_READERS, accounts, key=lambda name: len(following[name]))
-        live = {*readers, *keenest}
+        heaviest = heapq.nlargest(HEAVIEST_READERS, accounts, key=lambda name: len(following[name]))
+        live = {*readers, *heaviest}
 
         def read() -> None:
             driver.read_feeds(readers)
-            driver.read_feeds(keenest, depth=2 * FULL_FEED)
+            driver.read_feeds(heaviest, depth=2 * FULL_FEED)
 
         pages = [Call("GET", f"{FEED}?order=latest", reader) for reader in readers]
         cold, warm = time_calls(driver.site, pages), time_calls(driver.site, pages)
@@ -56,6 +56,6 @@ def _measure_graph(run: Run, file: Path) -> Iterator[Figure]:
 
 
 def _followed_by(readers: set[str], driver: Driver, *, count: int) -> list[str]:
-    """Draw authors whose posts will land in live feeds, the popular ones more often."""
+    """Choose authors whose posts will reach cached feeds, the popular ones more often."""
     followed = sorted(author for reader in readers for author in driver.model.following[reader])
     return driver.random.choices(followed, k=count)

@@ -43,7 +43,7 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    """For the whole command, with its start-up and its closing vacuum."""
+    """For the whole command, with its start-up and its final vacuum."""
     megabytes: float
     summary: str
 
@@ -82,8 +82,8 @@ def _files(run: Run, driver: Driver, *, divisor: int) -> Iterator[tuple[str, Pat
     graph = max(run.graphs.iterdir(), key=os.path.getsize) if run.graphs else None
     edges = list(read_edges(graph) if graph else _edges(run.scaled(FOLLOWS), random))
     del edges[len(edges) // divisor :]
-    as_it_is = graph if divisor == 1 else None
-    yield "follows", as_it_is or _write(file, "follower,followee", edges)
+    original_file = graph if divisor == 1 else None
+    yield "follows", original_file or _write(file, "follower,followee", edges)
 
     names = sorted({name for edge in edges for name in edge})
     posts, likes = run.scaled(POSTS) // divisor, run.scaled(LIKES) // divisor
@@ -101,7 +101,7 @@ def _edges(count: int, random: Random) -> Iterator[Edge]:
 
 
 def _posts(names: Sequence[str], random: Random) -> Iterator[Sequence[object]]:
-    """Yield a post a second, without end. The nth commonest word has a weight of about 1/n."""
+    """Yield one post for each second, forever. The nth most common word has a weight near 1/n."""
     number = original = 0
     reposters: set[str] = set()  # A second repost by one of them would be skipped.
     while True:

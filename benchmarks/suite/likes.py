@@ -18,7 +18,7 @@ SECONDS = 10
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    # A thread for every client, so that they contend in PostgreSQL and not in a queue before it.
+    # One database connection for each client, so that they wait in PostgreSQL and not in the pool.
     with run.new_site(FEEDSITE_WEB_WORKERS="2", FEEDSITE_WEB_THREADS="16") as driver:
         fans = load_audience(driver, followers=run.scaled(FANS))
         warm_up, viral, *others = driver.model.posts

@@ -1,4 +1,4 @@
-"""Redis memory for a full feed: the growth of the whole server, at its worst, over the feeds."""
+"""Redis memory for a full feed: the server's largest growth, divided by the number of feeds."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -16,7 +16,7 @@ DELIVERIES = 50
 def measure(run: Run) -> Iterator[Figure]:
     with run.new_site() as driver:
         followers = load_audience(driver, followers=run.scaled(FEEDS))
-        # Everyone's first page is the author's own, so this keeps cached content out of the growth.
+        # Every first page shows the same posts. Caching them now keeps them out of the measurement.
         driver.read_feeds([AUTHOR])
         baseline = driver.stores.redis_bytes()
 

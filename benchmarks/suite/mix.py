@@ -29,9 +29,9 @@ def measure(run: Run) -> Iterator[Figure]:
     site, users = dataset.driver.site, dataset.users(run.scaled(ACTIVE))
     make(site, [Call("GET", FEED, user) for user in users])
 
-    # The peak counts the deliveries that its posts owe.
+    # The peak's time includes the delivery of its posts.
     started, count = time.perf_counter(), run.scaled(PEAK_CALLS)
-    _offer(site, _mix(dataset, users, count), per_second=float("inf"))
+    _send_at_rate(site, _mix(dataset, users, count), per_second=float("inf"))
     dataset.driver.stores.wait_for_delivery()
     peak = count / (time.perf_counter() - started)
 
@@ -39,21 +39,21 @@ def measure(run: Run) -> Iterator[Figure]:
     count = round(rate * run.scaled(SECONDS))
     calls = _mix(dataset, users, count)
     with cpu_seconds(site) as spent:
-        p50, p99 = np.percentile(_offer(site, calls, per_second=rate), [50, 99])
+        p50, p99 = np.percentile(_send_at_rate(site, calls, per_second=rate), [50, 99])
     cpu = format_cpu(per_request(spent, count))
     yield Figure("peak, calls/s", peak)
     yield Figure("p99 at 70% of that, ms", p99, Rival("p50", p50), Target("at most", 5), cpu)
     yield Figure("p99 at 70% of that, ms", p99, target=Target("at most", 200))
 
     calls = _mix(dataset, users, count)
-    _leave_erasures_due(dataset.driver, run.scaled(ERASURES))
-    p99 = np.percentile(_offer(site, calls, per_second=rate), 99)
+    _make_erasures_due(dataset.driver, run.scaled(ERASURES))
+    p99 = np.percentile(_send_at_rate(site, calls, per_second=rate), 99)
     dataset.driver.stores.wait_for_delivery()
     yield Figure("the same beside erasures, ms", p99, target=Target("at most", 200))
 
 
-def _leave_erasures_due(driver: Driver, count: int) -> None:
-    """Erase new accounts, and have all their second passes fall due at once."""
+def _make_erasures_due(driver: Driver, count: int) -> None:
+    """Erase new accounts, and make all their second passes due at once."""
     paths = [f"/v1/accounts/leaver{number}" for number in range(count)]
     for method in ("PUT", "DELETE"):
         make(driver.site, [Call(method, path) for path in paths])
@@ -64,7 +64,7 @@ def _leave_erasures_due(driver: Driver, count: int) -> None:
 def _mix(dataset: Dataset, users: list[str], count: int) -> list[Call]:
     random = dataset.driver.random
 
-    def draw(me: str, kind: float) -> Call:
+    def make_call(me: str, kind: float) -> Call:
         if kind < 0.6:
             return Call("GET", FEED, me, check=lambda page: len(page["items"]) == PAGE_SIZE)
         if kind < 0.9:
@@ -72,11 +72,11 @@ def _mix(dataset: Dataset, users: list[str], count: int) -> list[Call]:
             return Call("GET", path, me, check=lambda page: page["items"])
         return Call("POST", FEED, me, {"content": "Hello"})
 
-    return [draw(random.choice(users), random.random()) for _ in range(count)]
+    return [make_call(random.choice(users), random.random()) for _ in range(count)]
 
 
-def _offer(site: Site, calls: list[Call], *, per_second: float) -> list[float]:
-    """Return each call's milliseconds from when it was due, so that a stall delays no clock."""
+def _send_at_rate(site: Site, calls: list[Call], *, per_second: float) -> list[float]:
+    """Return each call's milliseconds since it was due, so that waiting behind a stall counts."""
     waiting = iter(list(enumerate(call.encode(site) for call in calls)))
     started = time.perf_counter() + 0.05
     done: dict[int, tuple[float, bytes]] = {}

@@ -47,7 +47,7 @@ def grown(name: str, small: Timing, large: Timing, *, bound: float = 1.5) -> Fig
 
 
 def _latest(dataset: Dataset, group: str, *, skip: int = 0) -> list[Call]:
-    """Return a call for each viewer's page that starts that far down."""
+    """Return a call for each viewer's page that starts after `skip` items."""
     viewers = dataset.group(group)
     paths = dict.fromkeys(viewers, LATEST)
     for start in range(0, skip, MAX_PAGE_SIZE):
@@ -55,24 +55,27 @@ def _latest(dataset: Dataset, group: str, *, skip: int = 0) -> list[Call]:
         calls = [Call("GET", f"{path}&limit={limit}", viewer) for viewer, path in paths.items()]
         pages = zip(viewers, make(dataset.driver.site, calls), strict=True)
         paths = {viewer: f"{FEED}?cursor={page['next']}" for viewer, page in pages}
-    due = {one: dataset.feed(one, depth=skip + PAGE_SIZE)[skip:] for one in viewers[:CHECKED]}
-    return [Call("GET", paths[one], one, check=partial(_holds, due.get(one))) for one in viewers]
+    expected = {one: dataset.feed(one, depth=skip + PAGE_SIZE)[skip:] for one in viewers[:CHECKED]}
+    return [
+        Call("GET", paths[one], one, check=partial(_has_items, expected.get(one)))
+        for one in viewers
+    ]
 
 
-def _holds(due: list[str] | None, page: dict[str, Any]) -> bool:
+def _has_items(expected: list[str] | None, page: dict[str, Any]) -> bool:
     served = [item["id"] for item in page["items"]]
-    return served == due if due else len(served) == PAGE_SIZE
+    return served == expected if expected else len(served) == PAGE_SIZE
 
 
 def _is_ranked(page: dict[str, Any]) -> bool:
-    return page["ranked"] and _holds(None, page)
+    return page["ranked"] and _has_items(None, page)
 
 
 def _ranked(dataset: Dataset, group: str) -> list[Call]:
     return [Call("GET", FEED, viewer, check=_is_ranked) for viewer in dataset.group(group)]
 
 
-def _following_on(
+def _next_calls(
     dataset: Dataset, calls: list[Call], path: str, check: Callable[[Any], object]
 ) -> list[Call]:
     """Return calls to a path that is filled in from the answers to these."""
@@ -81,7 +84,7 @@ def _following_on(
 
 
 def _polls(dataset: Dataset, path: str, check: Callable[[Any], object]) -> list[Call]:
-    return _following_on(dataset, _latest(dataset, "usual"), f"{path}?since={{since}}", check)
+    return _next_calls(dataset, _latest(dataset, "usual"), f"{path}?since={{since}}", check)
 
 
 def _after_a_follow(dataset: Dataset) -> list[Call]:
@@ -105,7 +108,7 @@ _WARM: dict[str, Callable[[Dataset], list[Call]]] = {
     "ranked": partial(_ranked, group="usual"),
     "ranked, 5,000 follows": partial(_ranked, group="many"),
     "ranked, 200 pulled authors": partial(_ranked, group="pulling"),
-    "ranked, page 2": lambda dataset: _following_on(
+    "ranked, page 2": lambda dataset: _next_calls(
         dataset, _ranked(dataset, "usual"), f"{FEED}?cursor={{next}}", _is_ranked
     ),
 }

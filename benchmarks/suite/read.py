@@ -25,7 +25,7 @@ POSTS = 300_000
 CONNECTIONS = 2
 WARM_UP_SECONDS = 3
 SECONDS = 10
-# The kernel deals connections out to processes at random, and each process warms its own caches.
+# The kernel assigns connections to processes at random, and each process warms its own caches.
 SPREAD_CONNECTIONS = 8
 SPREAD_WARM_UP_SECONDS = 20
 
