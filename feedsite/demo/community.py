@@ -1,4 +1,4 @@
-"""A small community, the same every time, as the rows of import files."""
+"""Generates a small community as rows for the importer. It is the same every time."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -39,11 +39,11 @@ def members() -> dict[str, str]:
 def accounts() -> Iterator[Row]:
     random = Random(_SEED)
     for handle, name in members().items():
-        yield {"id": handle, "name": name, "data": {"bio": _say(phrases.BIOS, random)}}
+        yield {"id": handle, "name": name, "data": {"bio": _sentence(phrases.BIOS, random)}}
 
 
 def follows(*, fans: int) -> Iterator[Row]:
-    """Fans follow the star and do nothing else."""
+    """Fans are accounts that follow STAR, the pulled author, and do nothing else."""
     random = Random(_SEED)
     handles = list(members())
     popularity = [1 / rank for rank in range(1, len(handles) + 1)]
@@ -60,7 +60,7 @@ def posts(*, until: datetime, site_url: str) -> Iterator[Row]:
     random = Random(_SEED)
     handles = list(members())
     activity = {handle: rank**-0.5 for rank, handle in enumerate(handles, 1)}
-    # Squaring crowds them into the last days, which is where a visitor looks.
+    # Squaring puts most posts in the last few days, which a visitor sees first.
     times = sorted(until - _HISTORY * random.random() ** 2 for _ in range(POST_COUNT))
     originals: list[Row] = []
     reposted = set()
@@ -72,7 +72,7 @@ def posts(*, until: datetime, site_url: str) -> Iterator[Row]:
         target = random.choices(others, appeal)[0]["id"] if others else None
         roll = random.random()
         if target and roll < _REPLY_SHARE:
-            row |= {"reply_to": target, "content": _say(phrases.REPLIES, random)}
+            row |= {"reply_to": target, "content": _sentence(phrases.REPLIES, random)}
         elif target and roll < _REPLY_SHARE + _REPOST_SHARE and (author, target) not in reposted:
             row["repost_of"] = target
             reposted.add((author, target))
@@ -80,13 +80,13 @@ def posts(*, until: datetime, site_url: str) -> Iterator[Row]:
             if random.random() < _PICTURE_SHARE:
                 row |= _picture(f"{site_url}/demo/pictures/{number}.svg", random)
             else:
-                row["content"] = _say(phrases.POSTS, random)
+                row["content"] = _sentence(phrases.POSTS, random)
             originals.append(row)
         yield row
 
 
 def likes(posts: Sequence[Row], *, until: datetime) -> Iterator[Row]:
-    """Some posts catch on and everyone has favourite authors, which is what ranking looks for."""
+    """Some posts are popular and each member has favourite authors, so ranking has an effect."""
     random = Random(_SEED)
     chances: defaultdict[str, dict[str, float]] = defaultdict(dict)
     for edge in follows(fans=0):
@@ -103,18 +103,18 @@ def likes(posts: Sequence[Row], *, until: datetime) -> Iterator[Row]:
                 yield {"account": follower, "post": post["id"], "created_at": time.isoformat()}
 
 
-def nuisances(*, until: datetime) -> Iterator[Row]:
-    """Posts for the moderator to judge, by members whom few follow."""
+def reported_posts(*, until: datetime) -> Iterator[Row]:
+    """Yield posts for the moderator to review, by members with few followers."""
     authors = list(members())[MEMBER_COUNT // 2 :]
-    for number, content in enumerate(phrases.NUISANCES):
+    for number, content in enumerate(phrases.REPORTED_POSTS):
         time = until - timedelta(hours=number + 1)
         row = {"id": f"nuisance-{number}", "author": authors[number], "content": content}
         yield row | {"created_at": time.isoformat()}
 
 
 def reports() -> Iterator[tuple[str, str, str]]:
-    """Yield a nuisance's id, who reports it, and why."""
-    for number, reasons in enumerate(phrases.NUISANCES.values()):
+    """Yield a reported post's id, the reporter and the reason."""
+    for number, reasons in enumerate(phrases.REPORTED_POSTS.values()):
         for reporter, reason in zip(members(), reasons, strict=False):
             yield f"nuisance-{number}", reporter, reason
 
@@ -122,12 +122,12 @@ def reports() -> Iterator[tuple[str, str, str]]:
 def _picture(url: str, random: Random) -> Row:
     size = {"width": pictures.WIDTH, "height": pictures.HEIGHT}
     return {
-        "content": _say(phrases.CAPTIONS, random),
+        "content": _sentence(phrases.CAPTIONS, random),
         "media": [{"url": url, "alt": "Lines of hills that fade into the distance", **size}],
         "data": {"place": random.choice(phrases.VIEWPOINTS)},
     }
 
 
-def _say(templates: tuple[str, ...], random: Random) -> str:
+def _sentence(templates: tuple[str, ...], random: Random) -> str:
     words = {slot: random.choice(choices) for slot, choices in phrases.WORDS.items()}
     return random.choice(templates).format_map(words)

@@ -1,30 +1,19 @@
 """The demo's moderator.
 
-Its password lives only in the environment of one run of `feedsite up --demo`, and only such a run
-installs the backend that knows it. So however that run ends, neither the password nor a session
-made with it opens a site that is started without `--demo`.
+Its password exists only in the environment of one run of `feedsite up --demo`, and only such a run
+installs this backend. So neither the password nor a session made with it works on a site that is
+started without `--demo`, even if the demo was killed.
 """
 
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.backends import ModelBackend
-from django.contrib.auth.models import Group, User
-from django.db import transaction
+from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare
 
 USERNAME = "demo-moderator"
-
-
-def exists() -> bool:
-    return User.objects.filter(username=USERNAME).exists()
-
-
-@transaction.atomic
-def create() -> None:
-    user = User.objects.create_user(USERNAME, password=None, is_staff=True)
-    user.groups.add(Group.objects.get(name="Moderators"))
 
 
 class Backend(ModelBackend):

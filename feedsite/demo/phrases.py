@@ -1,4 +1,4 @@
-"""What the demo's people are called and what they say. All of it is invented."""
+"""The names of the demo's members and the text of their posts. All of it is invented."""
 
 FIRST_NAMES = (
     "Asha", "Bram", "Chiara", "Dayo", "Elif", "Farid", "Greta", "Hiro", "Imani", "Jonas",
@@ -80,8 +80,8 @@ BIOS = (
     "I mend things. Currently losing to a {thing}.",
     "Always halfway through a {genre}. Once saw a {bird}.",
 )
-# Each with the reasons that it is reported for.
-NUISANCES = {
+# The text of each post, and the reasons for which it is reported.
+REPORTED_POSTS = {
     "Double your savings by Friday! Just send me your bank details.": (
         "This is a scam.",
         "Asks for bank details.",

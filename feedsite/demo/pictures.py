@@ -1,12 +1,11 @@
-"""Landscapes for the community's posts, drawn from a number."""
+"""Landscapes for the community's posts, each generated from a number."""
 
 import math
 from random import Random
 
 WIDTH, HEIGHT = 1200, 600
-CONTENT_TYPE = "image/svg+xml"
 
-# The top of the sky, the horizon, the sun and the land.
+# The colours of the top of the sky, the horizon, the sun and the land.
 _PALETTES = (
     ("#5b6bb5", "#ffc49b", "#fff3d6", "#2b2350"),
     ("#7cc4e8", "#eef8f0", "#fffbe0", "#0f5257"),
@@ -37,7 +36,7 @@ def landscape(number: int) -> str:
 
 
 def _ridge(level: int, random: Random) -> str:
-    """Return the outline of a line of hills: a sum of waves, the shorter the lower."""
+    """Return the outline of a line of hills: a sum of waves, with shorter waves lower."""
     waves = [(length, random.uniform(0, math.tau)) for length in (210, 95, 41, 17)]
 
     def height(x: int) -> float:

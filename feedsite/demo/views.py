@@ -1,4 +1,4 @@
-"""The client's files, and the account picker that stands in for an app's own sign-in."""
+"""The client's files, and the account picker that replaces an app's own sign-in."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -38,7 +38,7 @@ _POLICY = (
 
 
 def _on_loopback(view: View) -> View:
-    """Any web page can point its own name at 127.0.0.1, but its requests still carry that name."""
+    """Prevent DNS rebinding: a site can resolve to 127.0.0.1, but it still sends its own Host."""
 
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
@@ -61,7 +61,7 @@ def client_file(request: HttpRequest, name: str = "index.html") -> HttpResponse:
 @_on_loopback
 @require_safe
 def picture(request: HttpRequest, number: int) -> HttpResponse:
-    return _send(pictures.landscape(number), pictures.CONTENT_TYPE)
+    return _send(pictures.landscape(number), _CONTENT_TYPES[".svg"])
 
 
 @_on_loopback
@@ -71,7 +71,7 @@ def members(request: HttpRequest) -> HttpResponse:
     return _json(Page(profiles.get_many(handles, viewer=BACKEND)))
 
 
-# It reads no cookie and changes nothing, and another origin cannot read its answer.
+# This needs no CSRF token: it reads no cookie, changes nothing, and no other origin can read it.
 @csrf_exempt
 @_on_loopback
 @require_POST

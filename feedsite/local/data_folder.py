@@ -11,16 +11,16 @@ from django.core.management import CommandError
 
 
 @contextmanager
-def claim(folder: Path) -> Iterator[None]:
-    """Create the folder and be its only user. The claim ends with the process, however it dies."""
+def lock(folder: Path) -> Iterator[None]:
+    """Create the folder and lock it. The lock is released even if this process is killed."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = (folder / "lock").open("a")
+        file = (folder / "lock").open("a")
     except OSError as error:
         raise CommandError(f"Cannot use {folder} as FEEDSITE_DATA: {error.strerror}.") from None
-    with lock:
+    with file:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise CommandError(
                 f"`feedsite up` is already running on {folder}. "
@@ -30,7 +30,7 @@ def claim(folder: Path) -> Iterator[None]:
 
 
 def new_secret() -> str:
-    """256 random bits that need no quoting in a URL, a shell or a configuration file."""
+    """Return 256 random bits that need no quoting in a URL, a shell or a configuration file."""
     return secrets.token_hex(32)
 
 
@@ -47,7 +47,7 @@ def update_env(folder: Path, values: Mapping[str, str]) -> None:
 
 
 def write_private(path: Path, text: str) -> None:
-    """Replace a file in one step, durably, with one that only its owner can read."""
+    """Replace a file atomically and durably. Only its owner can read the new file."""
     draft = path.with_name(f"{path.name}.new")
     with open(draft, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(text)

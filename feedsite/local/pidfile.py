@@ -1,7 +1,8 @@
-"""The record of what a supervisor has started, by which a later run stops what outlived it."""
+"""The record of what a supervisor has started, so that a later run can stop what is left."""
 
 import os
 import signal
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -11,22 +12,23 @@ import psutil
 
 STOP_SECONDS = 30
 
+_lock = threading.Lock()
+
 
 class Entry(msgspec.Struct, frozen=True):
-    """The leader of a process group. Its start time tells it from a later holder of its pid."""
+    """The leader of a process group. The start time shows whether its pid has been reused."""
 
     pid: int
     started_at: float
     stop_signal: int
 
     def is_running(self) -> bool:
-        try:
+        with suppress(psutil.Error):
             process = psutil.Process(self.pid)
-            # Linux derives start times from its boot time, which wobbles by a second.
+            # Linux derives start times from its boot time, which can vary by a second.
             same = abs(process.create_time() - self.started_at) <= 1
             return same and process.status() != psutil.STATUS_ZOMBIE
-        except psutil.Error:
-            return False
+        return False
 
     def stop(self) -> None:
         if not self.is_running():
@@ -40,7 +42,7 @@ class Entry(msgspec.Struct, frozen=True):
 
 
 class PidFile(msgspec.Struct):
-    # A copy of a live data folder names processes that belong to the original.
+    # A copy of a running site's folder has another inode. Its pids belong to the original site.
     folder_inode: int
     entries: dict[str, Entry] = {}
     crashes: dict[str, int] = {}
@@ -60,10 +62,25 @@ class PidFile(msgspec.Struct):
         draft.replace(path)
 
 
+def record_start(path: Path, name: str, pid: int, stop_signal: int) -> None:
+    # A full disk or a deleted folder must not stop the supervisor.
+    with _lock, suppress(OSError, psutil.NoSuchProcess):
+        pidfile = PidFile.read(path)
+        pidfile.entries[name] = Entry(pid, psutil.Process(pid).create_time(), stop_signal)
+        pidfile.write(path)
+
+
+def record_crash(path: Path, name: str) -> None:
+    with _lock, suppress(OSError):
+        pidfile = PidFile.read(path)
+        pidfile.crashes[name] = pidfile.crashes.get(name, 0) + 1
+        pidfile.write(path)
+
+
 def stop_recorded(path: Path) -> None:
-    """Stop each process in a pidfile that still runs, in the order recorded, and drop the pidfile."""
+    """Stop the processes in a pid file, in the order in which they were added, and delete it."""
     stopped: set[Entry] = set()
-    # A supervisor may restart a program just before it stops, so look again.
+    # A supervisor may restart a program just before it stops, so the file is read again each time.
     while remaining := [e for e in PidFile.read(path).entries.values() if e not in stopped]:
         remaining[0].stop()
         stopped.add(remaining[0])

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import uuid
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -38,11 +39,10 @@ class PrivatePostgres(PrivateServer):
         return f"postgres://feedsite:{self.password}@{LOOPBACK}:{self.port}/feedsite"
 
     def prepare(self) -> Program:
-        self.home.mkdir(mode=0o700, exist_ok=True)
-        self._hand_over(self.home)
+        self._chown(self.home)
         if not (self.home / "data").exists():
             self._create_cluster()
-        # Our last server has been stopped, but another process may hold its pid by now.
+        # Our last server has stopped. If its pid was reused, this file would prevent the start.
         (self.home / "data/postmaster.pid").unlink(missing_ok=True)
         settings = [f"--{name}={value}" for name, value in self._settings().items()]
         return Program(
@@ -53,11 +53,9 @@ class PrivatePostgres(PrivateServer):
         )
 
     def is_ready(self) -> bool:
-        try:
-            psycopg.connect(self.url, connect_timeout=2).close()
-        except psycopg.OperationalError:
-            return False
-        return True
+        with suppress(psycopg.OperationalError), psycopg.connect(self.url, connect_timeout=2):
+            return True
+        return False
 
     def _settings(self) -> dict[str, str | int]:
         memory_mb = psutil.virtual_memory().total >> 20
@@ -65,7 +63,7 @@ class PrivatePostgres(PrivateServer):
         return {
             "listen_addresses": LOOPBACK,
             "port": self.port,
-            # A socket's path is limited to about 100 bytes, which a deep folder exceeds.
+            # A socket's path is limited to about 100 bytes, and the folder's may be longer.
             "unix_socket_directories": "",
             "max_connections": 200,
             # Its log would otherwise quote the statement and the row of a failed write.
@@ -83,13 +81,13 @@ class PrivatePostgres(PrivateServer):
         }
 
     def _create_cluster(self) -> None:
-        """Build the cluster aside and move it into place, so that no half-made one is ever run."""
+        """Create the cluster in a temporary folder and rename it, so a partial one never runs."""
         for abandoned in self.home.glob("draft-*"):
             shutil.rmtree(abandoned, ignore_errors=True)
         draft = f"draft-{uuid.uuid4().hex}"
         (self.home / draft).mkdir()
         write_private(self.home / draft / "password", self.password)
-        self._hand_over(self.home / draft)
+        self._chown(self.home / draft)
         data = self._path(f"{draft}/data")
         self._run(
             "initdb",
@@ -116,24 +114,24 @@ class PrivatePostgres(PrivateServer):
         command = [str(self._binaries / binary), *arguments]
         if not (user := self._other_user):
             return command
-        # Root opens the home and passes it down as a descriptor. Through that, the other user
-        # reaches it even when a folder above it, such as /root, is closed to them.
+        # Root opens the server's folder and passes it on as a file descriptor. With that, the
+        # other user can reach it even without access to a parent folder, such as /root.
         open_home = ["/bin/sh", "-c", 'exec 9<"$0" && cd / && exec "$@"', str(self.home)]
         become = ["setpriv", f"--reuid={user.pw_uid}", f"--regid={user.pw_gid}", "--clear-groups"]
         return [*open_home, *become, *command]
 
     def _path(self, name: str) -> str:
-        """A path in the home, as the server's user can reach it."""
+        """Return a path in the server's folder that the server's user can open."""
         return f"/proc/self/fd/9/{name}" if self._other_user else str(self.home / name)
 
-    def _hand_over(self, folder: Path) -> None:
+    def _chown(self, folder: Path) -> None:
         if (user := self._other_user) and folder.stat().st_uid != user.pw_uid:
             for path in [*folder.rglob("*"), folder]:
                 os.lchown(path, user.pw_uid, user.pw_gid)
 
     @cached_property
     def _other_user(self) -> pwd.struct_passwd | None:
-        """Whom to run as, if we are root, as whom PostgreSQL refuses to run."""
+        """The user to run PostgreSQL as if we are root, because it refuses to run as root."""
         if os.geteuid() != 0:
             return None
         if sys.platform != "linux" or not shutil.which("setpriv"):
@@ -148,7 +146,7 @@ class PrivatePostgres(PrivateServer):
 
     @cached_property
     def _binaries(self) -> Path:
-        """The version that made the cluster, or the newest if there is no cluster yet."""
+        """The folder of the version that created the cluster, or of the newest version."""
         installed = _installed_versions()
         if not installed:
             raise self.not_installed()

@@ -25,10 +25,8 @@ class PrivateRedis(PrivateServer):
         return f"redis://:{self.password}@{LOOPBACK}:{self.port}/0"
 
     def prepare(self) -> Program:
-        binary = redis_binary()
-        if not binary:
+        if not (binary := redis_binary()):
             raise self.not_installed()
-        self.home.mkdir(mode=0o700, exist_ok=True)
         lines = [f"{name} {value}\n" for name, value in self._settings().items()]
         write_private(self.home / "redis.conf", "".join(lines))
         return Program(
@@ -54,9 +52,9 @@ class PrivateRedis(PrivateServer):
         default_limit = f"{(psutil.virtual_memory().total >> 20) // 8}mb"
         return access | {
             "save": "300 1",
-            # Snapshots only spare rebuilds after a restart, so a failed one must not block writes.
+            # Snapshots only avoid rebuilds after a restart, so a failed one must not block writes.
             "stop-writes-on-bgsave-error": "no",
             "maxmemory": environment.memory_size("REDIS_MAXMEMORY", default_limit),
-            # Every cached key has a lifetime. The settled mark and Celery's queue have none.
+            # Every cached key expires. The delivery watermark and Celery's queues do not.
             "maxmemory-policy": "volatile-lru",
         }

@@ -12,7 +12,7 @@ from feedsite.local.data_folder import new_secret, write_private
 from feedsite.local.supervision import Program
 from feedsite.server.ports import free_port
 
-# The servers and their supervisor get what programs need to load, and none of our secrets.
+# The servers and their supervisor inherit only the variables that they need to start: no secrets.
 INHERITED = ("PATH", "HOME", "TZ", "LD_", "DYLD_", "PYTHON")
 SERVER_ENV = {
     **{name: value for name, value in os.environ.items() if name.startswith(INHERITED)},
@@ -21,13 +21,14 @@ SERVER_ENV = {
 
 
 class PrivateServer(ABC):
-    """A server that lives in the data folder and listens on loopback, behind a password."""
+    """A server that keeps its files in the data folder, listens on loopback and has a password."""
 
     name: ClassVar[str]
     setting: ClassVar[str]
 
     def __init__(self, folder: Path, *, last_url: str = "", durable: bool = True) -> None:
         self.home = folder / self.name
+        self.home.mkdir(mode=0o700, exist_ok=True)
         self.durable = durable
         self.port = free_port(preferred=urlsplit(last_url).port)
         password_file = self._password_file(folder)
@@ -36,8 +37,8 @@ class PrivateServer(ABC):
         self.password = password_file.read_text()
 
     @classmethod
-    def is_meant_by(cls, url: str, folder: Path) -> bool:
-        """Whether a setting asks for this server: it is empty, or holds this server's password."""
+    def is_selected_by(cls, url: str, folder: Path) -> bool:
+        """A URL selects this server if it is empty or holds this server's password."""
         password_file = cls._password_file(folder)
         return not url or (password_file.exists() and f":{password_file.read_text()}@" in url)
 
@@ -51,7 +52,7 @@ class PrivateServer(ABC):
 
     @abstractmethod
     def prepare(self) -> Program:
-        """Lay out the server's files, and say how to run it."""
+        """Create the server's files, and return the program that runs it."""
 
     @abstractmethod
     def is_ready(self) -> bool: ...

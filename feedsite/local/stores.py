@@ -1,4 +1,4 @@
-"""Giving a site its stores and secrets: the operator's where set, private ones otherwise."""
+"""Provides a site's PostgreSQL, Redis and secrets, where the operator has not set them."""
 
 import shutil
 from collections.abc import Iterator, Mapping
@@ -26,9 +26,14 @@ class Stores:
 def open_stores(
     folder: Path, given: Mapping[str, str], *, durable: bool = True
 ) -> Iterator[Stores]:
-    """Run, in the data folder, the servers that the given settings do not name."""
+    """Run a private server in the data folder for each URL that the given settings lack."""
     saved = data_folder.read_env(folder)
-    servers = _private_servers(folder, given, saved, durable=durable)
+    urls = {kind: given.get(kind.setting) or saved.get(kind.setting, "") for kind in KINDS}
+    private = [kind for kind in KINDS if kind.is_selected_by(urls[kind], folder)]
+    if PrivatePostgres in private and not (folder / PrivatePostgres.name).exists():
+        # The database is new, so whatever Redis holds was cached from a different database.
+        shutil.rmtree(folder / PrivateRedis.name, ignore_errors=True)
+    servers = [kind(folder, last_url=urls[kind], durable=durable) for kind in private]
     programs = [server.prepare() for server in servers]
     env = {server.setting: server.url for server in servers}
     for name in SECRETS:
@@ -42,14 +47,3 @@ def open_stores(
         for server in servers:
             supervisor.wait_until(server.is_ready, what=server.name)
         yield Stores(env, supervisor)
-
-
-def _private_servers(
-    folder: Path, given: Mapping[str, str], saved: Mapping[str, str], *, durable: bool
-) -> list[PrivateServer]:
-    urls = {kind: given.get(kind.setting) or saved.get(kind.setting, "") for kind in KINDS}
-    private = [kind for kind in KINDS if kind.is_meant_by(urls[kind], folder)]
-    if PrivatePostgres in private and not (folder / PrivatePostgres.name).exists():
-        # What was cached from an earlier database would be taken for this one's.
-        shutil.rmtree(folder / PrivateRedis.name, ignore_errors=True)
-    return [kind(folder, last_url=urls[kind], durable=durable) for kind in private]

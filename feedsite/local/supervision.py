@@ -30,12 +30,11 @@ class Program(msgspec.Struct, frozen=True):
 
 
 class Plan(msgspec.Struct, frozen=True):
-    """All that the supervisor's process is told."""
+    """The input of the supervisor's process."""
 
     programs: Sequence[Program]
-    owner_pid: int
+    parent_pid: int
     pidfile: str
-    logs: str
 
 
 @dataclass(frozen=True)
@@ -45,14 +44,15 @@ class Supervisor:
     logs: Path
 
     def wait_until(self, ready: Callable[[], bool], *, what: str) -> None:
-        """Wait for the programs to start, and explain if they cannot."""
+        """Wait for the programs to start, or raise an error that says why they cannot."""
         deadline = time.monotonic() + START_SECONDS
         while not ready():
             self.require_alive()
             for name, crashes in PidFile.read(self.pidfile).crashes.items():
                 if crashes >= CRASHES_BEFORE_GIVING_UP:
-                    log = log_file(self.logs, name)
-                    ending = "\n".join(log.read_text(errors="replace").splitlines()[-5:])
+                    log = log_file(self.pidfile, name)
+                    lines = log.read_text(errors="replace").splitlines() if log.exists() else []
+                    ending = "\n".join(lines[-5:])
                     raise CommandError(f"{name} cannot start. {log} ends:\n{ending}")
             if time.monotonic() > deadline:
                 raise CommandError(f"{what} did not become ready. See the logs in {self.logs}.")
@@ -70,10 +70,10 @@ def supervise(
     """Keep the programs running until the block ends or this process dies."""
     pidfile, logs = folder / f"{name}.pids", folder / "logs"
     logs.mkdir(mode=0o700, exist_ok=True)
-    plan = Plan(programs, owner_pid=os.getpid(), pidfile=str(pidfile), logs=str(logs))
-    # In its own session it outlives a kill of our whole group, and then cleans up after us.
+    plan = Plan(programs, parent_pid=os.getpid(), pidfile=str(pidfile))
+    # In its own session, it survives a kill of our process group and can stop the programs.
     process = subprocess.Popen(
-        python_module("feedsite.local.supervisord"),
+        python_module("feedsite.local.supervisor_process"),
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         env=with_project_path(env),
@@ -90,22 +90,16 @@ def supervise(
         stop_recorded(pidfile)
 
 
-def stop_leftovers(folder: Path) -> None:
-    """Stop whatever a killed run on this folder has left running."""
-    for pidfile in sorted(folder.glob("*.pids")):
-        stop_recorded(pidfile)
-
-
-def log_file(logs: Path, name: str) -> Path:
-    return logs / f"{name}.log"
+def log_file(pidfile: Path, name: str) -> Path:
+    return pidfile.with_name("logs") / f"{name}.log"
 
 
 def python_module(module: str, *arguments: str) -> list[str]:
-    """A command that runs one of our modules, whatever packages the current folder holds."""
+    """Return a command that runs one of our modules and ignores the current folder's packages."""
     return [sys.executable, "-P", "-m", module, *arguments]
 
 
 def with_project_path(env: Mapping[str, str]) -> dict[str, str]:
-    """An environment in which a child imports this same copy of the project, installed or not."""
+    """Return an environment in which a child process imports this same copy of the project."""
     paths = [str(Path(__file__).parents[2]), env.get("PYTHONPATH", "")]
     return {**env, "PYTHONPATH": os.pathsep.join(filter(None, paths))}

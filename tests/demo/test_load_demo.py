@@ -12,6 +12,7 @@ from feedsite.demo import community, phrases
 from moderation.models import Case
 from posts.models import Like, Post
 from social.models import Follow
+from tests.factories import AccountFactory
 
 pytestmark = pytest.mark.django_db
 
@@ -38,7 +39,7 @@ def test_it_fills_two_weeks_with_posts_replies_and_reposts(settings):
 
     load_demo()
 
-    assert Post.objects.count() == community.POST_COUNT + len(phrases.NUISANCES)
+    assert Post.objects.count() == community.POST_COUNT + len(phrases.REPORTED_POSTS)
     assert Post.objects.exclude(reply_to=None).count() > 100
     assert Post.objects.exclude(repost_of=None).count() > 50
     assert ids.time_of(Post.objects.earliest("id").pk) > timezone.now() - timedelta(days=15)
@@ -59,7 +60,7 @@ def test_loading_again_changes_nothing(settings):
     settings.FEEDSITE_PULL_ABOVE = 300
     reader = load_demo()
     Follow.objects.filter(follower__handle=community.READER).delete()
-    Account.objects.create(handle="made-then-erased", version=1, erased_at=timezone.now())
+    AccountFactory(handle="made-then-erased", erased_at=timezone.now())
     before = [model.objects.count() for model in (Account, Follow, Like, Post)]
 
     assert load_demo() == reader
@@ -68,7 +69,7 @@ def test_loading_again_changes_nothing(settings):
 
 @pytest.mark.parametrize("handle", ["customer", community.READER])
 def test_it_refuses_a_database_with_other_accounts(handle):
-    Account.objects.create(handle=handle, version=1)
+    AccountFactory(handle=handle)
 
     with pytest.raises(CommandError, match="not the demo's"):
         load_demo()
@@ -79,7 +80,7 @@ def test_it_refuses_a_database_with_other_accounts(handle):
 def test_it_refuses_a_demo_that_has_gained_other_accounts(settings):
     settings.FEEDSITE_PULL_ABOVE = 300
     load_demo()
-    Account.objects.create(handle="customer", version=1)
+    AccountFactory(handle="customer")
 
     with pytest.raises(CommandError, match="not the demo's"):
         load_demo()

@@ -22,7 +22,7 @@ def test_posts_are_delivered_while_redis_evicts(tmp_path):
 
         def evict_the_feed():
             for _ in range(100):
-                cache.set(f"ballast:{cache.incr('count')}", bytes(10_000), ex=3_600)
+                cache.set(f"filler:{cache.incr('count')}", bytes(10_000), ex=3_600)
             return not cache.keys("feed:*")
 
         for _ in range(2):

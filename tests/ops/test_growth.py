@@ -1,10 +1,13 @@
 from datetime import timedelta
+from functools import partial
 
+import factory
 import psycopg
 from axes.models import AccessAttempt, AccessLog
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.utils import timezone
+from factory.django import DjangoModelFactory
 
 from core import rate_limits
 from core.db.sql import short_lock_timeout
@@ -13,16 +16,18 @@ from core.models import Job, RateWindow
 from feeds import actions
 from feedsite.monitoring import set_aside
 from feedsite.tasks import prune_logins
-from posts.actions import DELIVER_POST
 from social.actions import prune_mutes
 from social.models import Mute
+from tests.factories import JobFactory
+
+create = partial(factory.create, FACTORY_CLASS=DjangoModelFactory)
 
 
 def ago(**span):
     return timezone.now() - timedelta(**span)
 
 
-def test_every_redis_key_has_a_lifetime_but_the_marks_and_the_queue(app, low_threshold):
+def test_every_redis_key_has_a_lifetime_but_the_watermarks_and_the_queue(app, low_threshold):
     star, friend, *readers = app.accounts("star friend a b c")
     for reader in readers:
         reader.follow(star)
@@ -40,8 +45,10 @@ def test_every_redis_key_has_a_lifetime_but_the_marks_and_the_queue(app, low_thr
     kinds = {key.split(":")[0] for key, seconds in lifetimes.items() if seconds > 0}
     endless = {key.split(":")[0] for key, seconds in lifetimes.items() if seconds == -1}
     queue = settings.CELERY_TASK_DEFAULT_QUEUE
+    # Celery writes these only the first time that a process sends a task.
+    bindings = {f"_kombu.binding.{queue}", f"_kombu.binding_permanent.{queue}"}
     assert kinds >= {"post", "author", "served", "orders", "sessions"}
-    assert endless <= {"watermark", queue}
+    assert endless <= {"watermark", queue, *bindings}
 
 
 def test_only_mutes_that_have_ended_are_pruned(app):
@@ -58,7 +65,7 @@ def test_only_mutes_that_have_ended_are_pruned(app):
 
 def test_rate_windows_are_pruned_without_waiting_for_a_write(app):
     for account, ends_at in enumerate([ago(seconds=1), ago(seconds=1), ago(minutes=-1)]):
-        RateWindow.objects.create(account=account, kind="POSTS", ends_at=ends_at, used=1)
+        create(RateWindow, account=account, kind="POSTS", ends_at=ends_at, used=1)
 
     with psycopg.connect(settings.DATABASE_URL) as writer:
         writer.execute("SELECT FROM core_ratewindow WHERE account = 1 FOR UPDATE")
@@ -70,9 +77,9 @@ def test_rate_windows_are_pruned_without_waiting_for_a_write(app):
 
 def test_old_sessions_and_login_records_are_pruned(app):
     for name, when in {"old": ago(days=91), "new": ago(minutes=-1)}.items():
-        Session.objects.create(session_key=name, expire_date=when)
-        AccessAttempt.objects.create(username=name, failures_since_start=1)
-        AccessLog.objects.create(username=name)
+        create(Session, session_key=name, expire_date=when)
+        create(AccessAttempt, username=name, failures_since_start=1)
+        create(AccessLog, username=name)
         for model in (AccessAttempt, AccessLog):
             model.objects.filter(username=name).update(attempt_time=when)
 
@@ -83,14 +90,11 @@ def test_old_sessions_and_login_records_are_pruned(app):
         assert [row.username for row in model.objects.all()] == ["new"]
 
 
-def test_jobs_set_aside_go_after_a_month_unless_they_remove_data(app):
+def test_jobs_set_aside_are_deleted_after_a_month_unless_they_remove_data(app):
     for kind in outbox.kinds:
-        Job.objects.create(
-            kind=kind, subject=1, priority=1, set_aside=True, not_before=ago(days=31)
-        )
-    delivery = {"kind": DELIVER_POST, "priority": 1}
-    Job.objects.create(**delivery, subject=2, set_aside=True, not_before=ago(days=29))
-    Job.objects.create(**delivery, subject=3, not_before=ago(days=31))
+        JobFactory(kind=kind, set_aside=True, not_before=ago(days=31))
+    JobFactory(subject=2, set_aside=True, not_before=ago(days=29))
+    JobFactory(subject=3, not_before=ago(days=31))
 
     set_aside.prune()
 

@@ -61,7 +61,7 @@ def test_otherwise_the_command_for_each_system_is_printed(install_tool, tmp_path
 
 
 @pytest.mark.parametrize(("tool", "is_missing"), [("initdb", True), ("postgres", False)])
-def test_postgresqls_client_tools_are_not_taken_for_a_server(tmp_path, tool, is_missing):
+def test_postgresqls_client_tools_are_not_mistaken_for_a_server(tmp_path, tool, is_missing):
     script = (PROJECT / "scripts/install-system").read_text()
     copy = tmp_path / "scripts/install-system"
     copy.parent.mkdir()
@@ -76,8 +76,10 @@ def test_postgresqls_client_tools_are_not_taken_for_a_server(tmp_path, tool, is_
     assert ("postgresql@" in done.stderr) == is_missing
 
 
-@pytest.mark.parametrize(("minor", "is_taken"), [(10, False), (11, True), (14, True), (15, False)])
-def test_the_supported_pythons_are_taken(tmp_path, minor, is_taken):
+@pytest.mark.parametrize(
+    ("minor", "is_accepted"), [(10, False), (11, True), (14, True), (15, False)]
+)
+def test_the_supported_pythons_are_accepted(tmp_path, minor, is_accepted):
     python = tmp_path / "python"
     pretend = f"import ensurepip, sys; sys.version_info = (3, {minor}, 1)"
     python.write_text(f'#!/bin/sh\nexec "{sys.executable}" -c "{pretend}; $2"\n')
@@ -85,7 +87,7 @@ def test_the_supported_pythons_are_taken(tmp_path, minor, is_taken):
 
     done = subprocess.run([PROJECT / "scripts/find-python"], env={"PYTHON": python})
 
-    assert (done.returncode == 0) == is_taken
+    assert (done.returncode == 0) == is_accepted
 
 
 @pytest.mark.parametrize(

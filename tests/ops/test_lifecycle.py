@@ -81,6 +81,7 @@ def test_nothing_outlives_a_killed_up(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.serial
 def test_ctrl_c_stops_it_promptly_and_quietly(tmp_path):
     with running_site(tmp_path, "--no-worker", env=SMALL) as site:
         assert programs(site).keys() == {"postgres", "redis", "web", "scheduler"}
@@ -113,12 +114,12 @@ def test_programs_that_die_are_replaced(tmp_path):
     with running_site(tmp_path, env=SMALL) as site:
         for name in ["web", "scheduler", "worker", "redis", "postgres"]:
             victim = psutil.Process(programs(site)[name])
-            family = [victim, *victim.children(recursive=True)]
+            processes = [victim, *victim.children(recursive=True)]
 
             victim.kill()
 
             wait_for(lambda name=name, victim=victim: programs(site)[name] != victim.pid)
-            wait_for(lambda family=family: not survivors(family))
+            wait_for(lambda processes=processes: not survivors(processes))
             wait_for(lambda: is_ready(site))
             assert f"{name} stopped unexpectedly" in site.output()
 
@@ -164,7 +165,8 @@ def test_a_store_that_is_named_is_used_and_the_other_is_private(tmp_path, settin
 
 
 @pytest.mark.slow
-def test_the_worker_carries_on_after_a_broker_outage(tmp_path):
+@pytest.mark.serial
+def test_the_worker_continues_after_a_broker_outage(tmp_path):
     broker_folder = tmp_path / "broker"
     broker_folder.mkdir()
     given = {"DATABASE_URL": os.environ["DATABASE_URL"]}
@@ -175,8 +177,8 @@ def test_the_worker_carries_on_after_a_broker_outage(tmp_path):
         worker = programs(site)["worker"]
         call(site, "PUT", "/v1/accounts/asha", {"name": "Asha"})
         for _ in range(2):
-            complaints = site.output().count("The broker is unavailable")
-            wait_for(lambda n=complaints: site.output().count("The broker is unavailable") > n + 6)
+            warnings = site.output().count("The broker is unavailable")
+            wait_for(lambda n=warnings: site.output().count("The broker is unavailable") > n + 6)
             assert call(site, "POST", "/v1/me/feed", {"content": "Hi"}, account="asha") == 202
 
             with open_stores(broker_folder, given, durable=False):

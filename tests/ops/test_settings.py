@@ -70,7 +70,7 @@ def test_an_unreachable_database_is_reported(refusal):
 
 @slow
 @pytest.mark.parametrize("option", ["ssl_cert_reqs=CERT_NONE", "db=2"])
-def test_a_broker_option_must_suit_both_celery_and_the_senders_of_prompts(refusal, option):
+def test_a_broker_option_must_suit_both_celery_and_the_senders_of_wakeups(refusal, option):
     line = refusal("worker", FEEDSITE_BROKER_URL=f"rediss://127.0.0.1:{free_port()}?{option}")
 
     assert "FEEDSITE_BROKER_URL has a bad option" in line

@@ -1,4 +1,4 @@
-"""One running site, looked at from outside."""
+"""Tests of one running site, made from outside its processes."""
 
 import os
 import socket
@@ -25,7 +25,7 @@ from tests.remote import connect
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """Closed to other users, too deep for a unix socket, and awkward to quote."""
+    """A path that other users cannot enter, is too long for a Unix socket, and needs quoting."""
     home = tmp_path_factory.mktemp("home")
     home.chmod(0o700)
     return home / "it's 100% ;é #1" / ("deep" * 30)
@@ -94,7 +94,7 @@ def test_root_runs_postgres_as_another_user_without_opening_any_folder(site, fol
     assert stat.S_IMODE(folder.stat().st_mode) == 0o700
 
 
-def test_idle_keep_alive_clients_do_not_shut_out_others(site):
+def test_idle_keep_alive_clients_do_not_block_others(site):
     with ExitStack() as stack:
         clients = [stack.enter_context(closing(connect(site))) for _ in range(200)]
         for client in clients * 2:
@@ -136,15 +136,16 @@ def test_a_taken_port_is_reported_before_anything_starts(tmp_path):
 def test_an_idle_connection_is_kept_for_longer_than_load_balancers_keep_it(site):
     assert web.IDLE_SECONDS > 600
     port = free_port()
-    code = "from feedsite import cli; from feedsite.server import web; web.IDLE_SECONDS = 1; cli.main()"
-    hasty = replace(site, url=f"http://127.0.0.1:{port}")
+    code = "from feedsite import cli; from feedsite.server import web; "
+    code += "web.IDLE_SECONDS = 1; cli.main()"
+    short_idle_site = replace(site, url=f"http://127.0.0.1:{port}")
 
     with subprocess.Popen(
         [sys.executable, "-c", code, "web", f"--port={port}"], env=site.env
     ) as role:
         try:
-            wait_for(lambda: is_ready(hasty))
-            with closing(connect(hasty)) as client:
+            wait_for(lambda: is_ready(short_idle_site))
+            with closing(connect(short_idle_site)) as client:
                 client.request("GET", "/healthz")
                 client.getresponse().read()
                 # With granian's own limit, this would time out.

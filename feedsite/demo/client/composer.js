@@ -1,4 +1,4 @@
-// Writing a post or a reply, with a picture if wanted.
+// The form for a post or a reply, with an optional picture.
 
 import { form, h, iconButton } from "./dom.js";
 import { api } from "./session.js";

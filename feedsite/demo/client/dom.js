@@ -1,4 +1,4 @@
-// Building elements. A string only ever becomes a text node, so nobody's markup can run.
+// Building elements. A string only ever becomes a text node, so markup from users cannot run.
 
 import { reportingErrors } from "./toast.js";
 

@@ -9,7 +9,7 @@ export function endlessList({ fetchPage, render, ending = "" }) {
   const shown = new Set();
   let cursor = null;
 
-  // A post can be both put on top as news and met again on a later page.
+  // A new post that was added at the top can appear again on a later page.
   function renderUnshown(items) {
     const unshown = items.filter(({ id }) => !shown.has(id));
     for (const { id } of unshown) shown.add(id);
@@ -21,7 +21,7 @@ export function endlessList({ fetchPage, render, ending = "" }) {
     rows.append(...renderUnshown(page.items));
     cursor = page.next;
     observer.unobserve(more);
-    // Observing afresh reports again if the end is still in view.
+    // Observing again triggers the callback if the end is still in view.
     if (cursor) observer.observe(more);
     else more.replaceWith(h("p.note", {}, ending));
   }

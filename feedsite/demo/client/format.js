@@ -1,4 +1,4 @@
-// Numbers and times, for people.
+// Formats numbers and times for display.
 
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 const day = new Intl.DateTimeFormat("en", { day: "numeric", month: "short" });

@@ -1,4 +1,4 @@
-// Requests, and their refusals as errors that can be shown.
+// Sends requests, and turns error responses into errors that can be shown.
 
 const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 

@@ -1,4 +1,4 @@
-// The demo's stand-in for an app's own backend, which would know its users and sign their tokens.
+// Replaces an app's own backend in the demo. A real backend knows its users and signs their tokens.
 
 import { Api } from "./api.js";
 import { send } from "./http.js";

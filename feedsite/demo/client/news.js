@@ -1,4 +1,4 @@
-// The pill that counts what has reached the feed since it was read.
+// The button that counts the posts that arrived since the feed was read.
 
 import { button, h, icon } from "./dom.js";
 import { counted } from "./format.js";
@@ -20,7 +20,7 @@ export function newsPill(onNews) {
   async function poll() {
     if (!since || document.hidden) return;
     const asked = since;
-    // The next poll is the retry, and a toast every few seconds would help nobody.
+    // The next poll is the retry, so no error is shown.
     const answer = await api.countNew(asked).catch(() => null);
     if (!answer || asked !== since) return;
     label.textContent = counted(answer.count, "new post");

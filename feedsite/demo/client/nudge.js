@@ -1,4 +1,4 @@
-// Makes someone else post, so that a lone visitor can watch a post arrive.
+// Makes someone else post, so that a single visitor can watch a post arrive.
 
 import { button, h } from "./dom.js";
 import { nameOf } from "./identity.js";

@@ -1,4 +1,4 @@
-// Choosing whom to be.
+// The list from which a visitor picks an account.
 
 import { button, h } from "./dom.js";
 import { counted } from "./format.js";

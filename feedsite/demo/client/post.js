@@ -1,4 +1,4 @@
-// A post, with its thread folded under it.
+// A post, with its replies collapsed under it.
 
 import { composer } from "./composer.js";
 import { button, h, icon } from "./dom.js";

@@ -1,4 +1,4 @@
-// An account's page: who it is, what can be done about it, and its posts.
+// An account's page: its profile, the buttons to follow, block or report it, and its posts.
 
 import { openDialog } from "./dialog.js";
 import { button, h } from "./dom.js";

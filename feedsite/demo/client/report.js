@@ -1,4 +1,4 @@
-// Telling the moderators about a post or an account.
+// The dialog that reports a post or an account to the moderators.
 
 import { openDialog } from "./dialog.js";
 import { form, h } from "./dom.js";

@@ -1,4 +1,4 @@
-// Short messages at the foot of the window.
+// Short messages at the bottom of the window.
 
 const SHOWN_MS = 4000;
 
@@ -6,7 +6,7 @@ const element = document.getElementById("toast");
 let timer;
 
 export function toast(message) {
-  // Showing it afresh lifts it above any dialog that has opened since.
+  // Showing it again moves it above any dialog that has opened since.
   element.togglePopover(false);
   element.togglePopover(true);
   element.textContent = message;

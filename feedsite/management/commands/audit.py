@@ -19,7 +19,7 @@ class Command(BaseCommand):
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--repair", action="store_true", help="put right what differs")
+        parser.add_argument("--repair", action="store_true", help="repair the differences")
 
     def handle(self, *, repair: bool, **options: Any) -> None:
         self.accounts = self.lists = differences = 0
@@ -37,7 +37,7 @@ class Command(BaseCommand):
             f"and all posts: {differences:,} differences"
         )
         if differences and not repair:
-            raise CommandError(f"{summary}. Run again with --repair to put them right.")
+            raise CommandError(f"{summary}. Run again with --repair to repair them.")
         self.stdout.write(f"{summary}, repaired." if differences else f"{summary}.")
         if unchecked:
             raise CommandError(

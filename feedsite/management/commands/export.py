@@ -10,7 +10,7 @@ from feedsite.transfer.snapshot.manifest import Entry
 
 
 class Command(BaseCommand):
-    help = "Writes the whole site, as it is at one moment, into a folder that `import` reads back."
+    help = "Write a snapshot of the whole site into a folder that `import` can read."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:

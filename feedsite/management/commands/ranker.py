@@ -25,7 +25,7 @@ RANKERS = {
 
 
 class Command(BaseCommand):
-    help = "Trains the ranking model, evaluates it on a log, or refreshes the affinities."
+    help = "Train the ranking model, evaluate it on a log, or refresh the affinities."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:

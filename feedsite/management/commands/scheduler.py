@@ -8,7 +8,7 @@ from core.jobs import periodic
 
 
 class Command(BaseCommand):
-    help = "Run the periodic work: the watermarks, the outbox's sweeper and pruning."
+    help = "Run the periodic work: advance the watermarks, wake the workers and prune old rows."
 
     def handle(self, **options: Any) -> None:
         stop = threading.Event()

@@ -7,7 +7,7 @@ from accounts import queries, tokens
 
 
 class Command(BaseCommand):
-    help = "Print a user token, good for a day."
+    help = "Print a user token, valid for a day."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("account", help="the account's id")
