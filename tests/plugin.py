@@ -1,4 +1,4 @@
-"""Gives each pytest run its own throw-away PostgreSQL and Redis, before Django's settings load."""
+"""Starts a temporary PostgreSQL and Redis for each process that runs tests, before Django loads."""
 
 import os
 import tempfile
@@ -22,18 +22,20 @@ def pytest_load_initial_conftests(early_config):
     stack = ExitStack()
     early_config.add_cleanup(stack.close)
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="feedsite-tests-")))
-    try:
-        stores = stack.enter_context(open_stores(folder, given={}, durable=False))
-    except CommandError as error:
-        raise pytest.UsageError(str(error)) from None
 
-    # Whatever the developer's shell or ./.feedsite names is real data, which no test may reach.
+    # The developer's shell and ./.feedsite may name real data, which no test may reach.
     for name in list(filter(is_site_setting, os.environ)):
         del os.environ[name]
-    os.environ.update(
-        stores.env, FEEDSITE_DATA=str(folder), DJANGO_SETTINGS_MODULE="feedsite.settings"
-    )
+    os.environ.update(FEEDSITE_DATA=str(folder), DJANGO_SETTINGS_MODULE="feedsite.settings")
     early_config.cluster = None
-    if early_config.known_args_namespace.cluster:
+    options = early_config.known_args_namespace
+    if options.numprocesses and not options.usepdb and "PYTEST_XDIST_WORKER" not in os.environ:
+        return  # This is pytest-xdist's controller, which runs no tests.
+
+    try:
+        os.environ.update(stack.enter_context(open_stores(folder, given={}, durable=False)).env)
+    except CommandError as error:
+        raise pytest.UsageError(str(error)) from None
+    if options.cluster:
         early_config.cluster = stack.enter_context(Cluster(folder))
         os.environ["FEEDSITE_CLUSTER_URLS"] = early_config.cluster.urls

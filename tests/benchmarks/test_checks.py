@@ -1,7 +1,5 @@
 """Each check on a site's answers can fail."""
 
-import shutil
-
 import psycopg
 import pytest
 import redis
@@ -56,7 +54,6 @@ def test_an_audit_of_no_lists_is_wrong(driver):
         driver.audit(live_feeds=1)
 
 
-@pytest.mark.skipif(not shutil.which("wrk"), reason="needs wrk, which `make bench` installs")
 def test_one_refused_viewer_fails_the_load(driver, followers):
     wrk = Wrk.getting(driver, FEED, viewers=[*followers, "nobody"])
 

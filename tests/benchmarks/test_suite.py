@@ -3,7 +3,6 @@
 import gzip
 import json
 import random
-import shutil
 import subprocess
 import sys
 
@@ -11,10 +10,7 @@ import pytest
 
 from benchmarks.suite import BENCHMARKS
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(not shutil.which("wrk"), reason="needs wrk, which `make bench` installs"),
-]
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture

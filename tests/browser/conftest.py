@@ -16,12 +16,12 @@ LOOPBACK_ONLY = [
 expect.set_options(timeout=15_000)
 
 
-# Not for the whole session: Django refuses to query while Playwright's event loop runs.
+# The scope is not the session, because Django refuses to query while Playwright's event loop runs.
 @pytest.fixture(scope="package")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
-        pytest.skip("the browser tests need `chromium` on PATH")
+        pytest.fail("The browser tests need `chromium` on PATH.")
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=chromium, args=LOOPBACK_ONLY) as browser,
@@ -37,23 +37,23 @@ def site(browser, tmp_path_factory):
 
 @pytest.fixture
 def new_page(browser):
-    """Opens a page with no cookies. An uncaught error or a breach of the CSP fails the test."""
-    faults = []
+    """Opens a page with no cookies. An uncaught error or a CSP violation fails the test."""
+    errors = []
 
-    def note_breach(message):
+    def note_violation(message):
         if "Content Security Policy" in message.text:
-            faults.append(message.text)
+            errors.append(message.text)
 
     with ExitStack() as stack:
 
         def open_page(**options):
             page = stack.enter_context(browser.new_context(**options)).new_page()
-            page.on("pageerror", lambda error: faults.append(error))
-            page.on("console", note_breach)
+            page.on("pageerror", lambda error: errors.append(error))
+            page.on("console", note_violation)
             return page
 
         yield open_page
-    assert faults == []
+    assert errors == []
 
 
 @pytest.fixture

@@ -8,12 +8,12 @@ from feedsite.demo import community, moderator
 from tests.ops.helpers import SMALL, call
 
 DEMO_SETTINGS = SMALL | {"FEEDSITE_PULL_ABOVE": "300"}
-"""A low threshold needs few fans, which are most of the demo's load."""
+"""A low threshold needs few fans, so the demo loads much faster."""
 
 _unused = iter([handle for handle in community.members() if handle != community.READER][::-1])
 
 
-def circle(site, size):
+def new_members(site, size):
     """Return members whom no other test uses. All but the first follow the first."""
     first, *others = (next(_unused) for _ in range(size))
     for other in others:
@@ -49,7 +49,7 @@ class Member:
         return self.posts.filter(has_text=text).first
 
     def read(self, order="Latest"):
-        """Load the feed afresh, and return the ids on its first page."""
+        """Load the feed again, and return the ids on its first page."""
         with self.page.expect_response(f"**/v1/me/feed?order={order.lower()}") as answer:
             button(self.page, order).click()
         expect(self.posts.first).to_be_visible()
@@ -96,7 +96,7 @@ class Moderator:
     def review(self, text, *, tab=""):
         self.case(text, tab=tab).get_by_role("link", name="Review").click()
 
-    def order(self, action, reason):
+    def decide(self, action, reason):
         self.page.get_by_label("Reason").fill(reason)
         with self.page.expect_navigation():
             button(self.page, action).click()

@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from feedsite.demo.community import READER, STAR, members
-from tests.browser.people import button, circle, publish
+from tests.browser.people import button, new_members, publish
 
 pytestmark = pytest.mark.slow
 
@@ -30,8 +30,8 @@ def test_either_order_is_shown_as_the_api_gives_it_and_scrolls_on(sign_in):
     expect(reader.posts.locator("img").first).not_to_have_js_property("naturalWidth", 0)
 
 
-def test_the_pill_counts_new_posts_and_puts_them_on_top(site, sign_in):
-    author, follower = circle(site, 2)
+def test_a_button_counts_new_posts_and_puts_them_on_top(site, sign_in):
+    author, follower = new_members(site, 2)
     reader = sign_in(follower)
 
     publish(site, author, "First news")
@@ -48,7 +48,7 @@ def test_the_pill_counts_new_posts_and_puts_them_on_top(site, sign_in):
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
 def test_a_picture_is_published_and_shown(site, sign_in, host):
-    author = sign_in(*circle(site, 1), host=host)
+    author = sign_in(*new_members(site, 1), host=host)
     Image.new("RGB", (64, 48), "teal").save(png := io.BytesIO(), "PNG")
 
     author.page.get_by_label("What is new?").fill("Look at this")
@@ -63,7 +63,7 @@ def test_a_picture_is_published_and_shown(site, sign_in, host):
 
 
 def test_a_refusal_is_shown_and_the_draft_is_kept(site, sign_in):
-    author = sign_in(*circle(site, 1))
+    author = sign_in(*new_members(site, 1))
     draft = author.page.get_by_label("What is new?")
 
     draft.fill("Not a picture")
@@ -76,7 +76,7 @@ def test_a_refusal_is_shown_and_the_draft_is_kept(site, sign_in):
 
 
 def test_likes_reposts_and_replies_are_kept_and_can_be_undone(site, sign_in):
-    author, follower = circle(site, 2)
+    author, follower = new_members(site, 2)
     publish(site, author, "React to me")
     reader = sign_in(follower)
     post = reader.post("React to me")
@@ -100,7 +100,7 @@ def test_likes_reposts_and_replies_are_kept_and_can_be_undone(site, sign_in):
 
 
 def test_following_and_blocking_change_the_feed(site, sign_in):
-    reader = sign_in(*circle(site, 1))
+    reader = sign_in(*new_members(site, 1))
     star = members()[STAR]
     publish(site, STAR, "Shipping forecast")
     reader.read()
@@ -149,7 +149,7 @@ def test_the_keyboard_is_enough(site, new_page):
 
 
 def test_long_words_do_not_make_a_phone_scroll_sideways(site, sign_in):
-    [author] = circle(site, 1)
+    [author] = new_members(site, 1)
     publish(site, author, "w" * 300, data={"place": "w" * 300})
 
     reader = sign_in(author, viewport={"width": 320, "height": 640})

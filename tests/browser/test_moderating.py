@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.site import running_site
-from tests.browser.people import DEMO_SETTINGS, Moderator, button, circle, password_of, publish
+from tests.browser.people import DEMO_SETTINGS, Moderator, button, new_members, password_of, publish
 from tests.ops.helpers import call
 
 pytestmark = pytest.mark.slow
@@ -21,7 +21,7 @@ def expect_as_text(within, *labels):
 
 
 def test_a_reported_post_is_taken_down_and_restored(site, sign_in, moderator):
-    author, *followers = circle(site, 3)
+    author, *followers = new_members(site, 3)
     publish(site, author, "Buy my miracle cure")
     reporter, bystander = map(sign_in, followers)
     reporter.read()
@@ -31,21 +31,21 @@ def test_a_reported_post_is_taken_down_and_restored(site, sign_in, moderator):
     reporter.report("miracle cure", "This is spam")
     expect(moderator.case("miracle cure")).to_contain_text("This is spam")
     moderator.review("miracle cure")
-    moderator.order("Take down", "Spam")
+    moderator.decide("Take down", "Spam")
 
     assert bystander.read()[:19] == others
     assert post not in bystander.read("Ranked")
     expect(bystander.post("miracle cure")).to_be_hidden()
 
     moderator.review("miracle cure", tab="closed")
-    moderator.order("Restore", "Appeal upheld")
+    moderator.decide("Restore", "Appeal upheld")
 
     bystander.read()
     expect(bystander.posts.first).to_contain_text("miracle cure")
 
 
 def test_a_takedown_holds_for_a_reader_who_is_already_scrolling(site, sign_in, moderator):
-    author, *followers = circle(site, 3)
+    author, *followers = new_members(site, 3)
     publish(site, author, "An older, harmless post")
     publish(site, author, "A pyramid scheme")
     reporter = sign_in(followers[0])
@@ -57,7 +57,7 @@ def test_a_takedown_holds_for_a_reader_who_is_already_scrolling(site, sign_in, m
     reader.read()
 
     moderator.review("pyramid scheme")
-    moderator.order("Take down", "Fraud")
+    moderator.decide("Take down", "Fraud")
     expect(reader.posts).to_have_count(20)
     reader.posts.last.scroll_into_view_if_needed()
 
@@ -66,7 +66,7 @@ def test_a_takedown_holds_for_a_reader_who_is_already_scrolling(site, sign_in, m
 
 
 def test_markup_stays_text_in_the_client_and_the_admin(site, sign_in, moderator):
-    author, follower = circle(site, 2)
+    author, follower = new_members(site, 2)
     profile = {"name": markup("N"), "data": {"bio": markup("Bio")}}
     assert call(site, "PUT", f"/v1/accounts/{author}", profile) == 200
     publish(site, author, markup("Post"), data={"place": markup("Place")})
@@ -87,13 +87,13 @@ def test_markup_stays_text_in_the_client_and_the_admin(site, sign_in, moderator)
     moderator.review(markup("Why"))
     expect_as_text(screen, "N", "Post", "Why")
     expect(screen).to_contain_text(markup("Place").replace('"', r"\""))
-    moderator.order("Take down", markup("Because"))
+    moderator.decide("Take down", markup("Because"))
     moderator.page.goto(f"{site.url}/admin/moderation/auditentry/")
     expect_as_text(screen, "N", "Because")
 
 
 def test_a_script_is_refused_as_an_avatar(site):
-    [account] = circle(site, 1)
+    [account] = new_members(site, 1)
 
     def set_avatar(url):
         return call(site, "PUT", f"/v1/accounts/{account}", {"avatar_url": url})

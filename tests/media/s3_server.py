@@ -1,4 +1,4 @@
-"""A real S3 server on loopback: Ceph's gateway, on a one-node cluster that lives in memory."""
+"""A real S3 server on loopback: Ceph's gateway, on a one-node, in-memory cluster."""
 
 import json
 import shutil
@@ -49,9 +49,9 @@ public addr = v2:{host}:{monitor_port}
 
 @contextmanager
 def running_s3(folder):
-    """Give the server's URL."""
+    """Yield the server's URL."""
     if missing := [name for name in PROGRAMS if not shutil.which(name)]:
-        pytest.skip(f"No S3 server to test against: install {', '.join(missing)}.")
+        pytest.fail(f"No S3 server to test against: install {', '.join(missing)}.")
     port, config = free_port(), folder / "ceph.conf"
     config.write_text(
         _CONFIG.format(
