@@ -54,7 +54,7 @@ class Node(Server):
         return self.client.info("replication")["role"] == "master"
 
     def stop_replicating(self):
-        """Cut off this node's replica, until this node is started again."""
+        """Disconnect this node's replica, until this node is started again."""
         self.client.execute_command("ACL", "SETUSER", "default", "-psync", "-sync")
         assert self.client.client_kill_filter(_type="replica")
 
@@ -85,7 +85,7 @@ class Cluster:
             node.cluster("SET-CONFIG-EPOCH", number + 1)
             node.cluster("MEET", *self.nodes[0].address)
         for shard, (primary, replica) in enumerate(zip(*[iter(self.nodes)] * 2, strict=True)):
-            first, last = (edge * SLOTS // SHARDS for edge in (shard, shard + 1))
+            first, last = (bound * SLOTS // SHARDS for bound in (shard, shard + 1))
             primary.cluster("ADDSLOTSRANGE", first, last - 1)
             wait_for(lambda p=primary, r=replica: r.cluster("REPLICATE", p.id), despite=NOT_YET)
         self.wait_until_whole()

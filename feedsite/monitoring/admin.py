@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin, messages
@@ -21,25 +20,15 @@ JOB_PERMISSION = "core.change_job"
 
 @admin.register(Sample)
 class DashboardAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    """One page, in place of the list of samples."""
+    """Shows the dashboard instead of a list of samples."""
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.dashboard)
         act = self.admin_site.admin_view(require_POST(self.act_on_job))
         return [
             path("", view, name="monitoring_sample_changelist"),
-            path(
-                "jobs/<int:job>/retry/",
-                act,
-                {"do": set_aside.retry, "done": "queued again"},
-                name="retry_job",
-            ),
-            path(
-                "jobs/<int:job>/drop/",
-                act,
-                {"do": set_aside.drop, "done": "dropped"},
-                name="drop_job",
-            ),
+            path("jobs/<int:job>/retry/", act, {"retry": True}, name="retry_job"),
+            path("jobs/<int:job>/drop/", act, {"retry": False}, name="drop_job"),
         ]
 
     def dashboard(self, request: HttpRequest) -> HttpResponse:
@@ -54,16 +43,15 @@ class DashboardAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             "jobs": jobs.order_by("-id")[:MAX_JOBS_LISTED],
             "job_count": jobs.count(),
             "may_act": request.user.has_perm(JOB_PERMISSION),
-            "dispensable": set_aside.optional_kinds(),
+            "optional_kinds": set_aside.optional_kinds(),
         }
         return TemplateResponse(request, "monitoring/dashboard.html", context)
 
-    def act_on_job(
-        self, request: HttpRequest, job: int, do: Callable[[int], bool], done: str
-    ) -> HttpResponse:
+    def act_on_job(self, request: HttpRequest, job: int, retry: bool) -> HttpResponse:
         if not request.user.has_perm(JOB_PERMISSION):
             raise PermissionDenied
-        if do(job):
+        act, done = (set_aside.retry, "queued again") if retry else (set_aside.drop, "dropped")
+        if act(job):
             messages.success(request, f"Job {job} was {done}.")
         else:
             messages.error(request, f"Job {job} is not set aside, or cannot be {done}.")

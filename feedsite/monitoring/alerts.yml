@@ -2,7 +2,7 @@
 groups:
   - name: feedsite
     rules:
-      # Stopped workers deliver nothing, and so report no lag. This is the alert that sees them.
+      # Stopped workers deliver nothing, so they report no lag. Only this alert detects them.
       - alert: FeedsiteDeliveryStalled
         expr: feedsite_backlog_age_seconds{kind="deliver_post"} > 30
         for: 2m
@@ -20,7 +20,7 @@ groups:
         annotations:
           summary: The p99 of fan-out lag is {{ $value | humanizeDuration }}.
           description: >-
-            If the backlog grows, add workers, unless Redis's core is already full. If only posts
+            If the backlog grows, add workers, unless Redis already uses a whole core. If only posts
             by large accounts are slow, lower FEEDSITE_PULL_ABOVE.
 
       - alert: FeedsiteReadsSlow

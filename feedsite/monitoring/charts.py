@@ -1,4 +1,4 @@
-"""What the dashboard plots, most telling first."""
+"""The dashboard's charts, with the most important first."""
 
 from collections.abc import Callable, Iterable
 
@@ -31,8 +31,8 @@ def _per_minute(counter: Counter) -> Measure:
     return lambda period: counter.value(period.change) / period.minutes
 
 
-def _level(combine: Callable[[Iterable[float]], float], gauge: str) -> Measure:
-    """Combine a gauge of the backlog over all kinds of job."""
+def _gauge(combine: Callable[[Iterable[float]], float], gauge: str) -> Measure:
+    """Combine one backlog gauge across all job kinds."""
     return lambda period: combine(
         kind.gauges[gauge].value(period.end) for kind in outbox.kinds.values()
     )
@@ -53,7 +53,7 @@ CHARTS = [
     ),
     Chart(
         "Served unranked",
-        "Of the pages that were asked for ranked",
+        "Share of the requests for a ranked page",
         SHARE,
         {"Unranked": _share(feeds.UNRANKED_PAGES, feeds.PAGES["ranked"])},
     ),
@@ -61,29 +61,29 @@ CHARTS = [
         "Backlog age",
         "How long the oldest job has been due",
         SECONDS,
-        {"Now": _level(max, "backlog_age_seconds")},
+        {"Now": _gauge(max, "backlog_age_seconds")},
     ),
     Chart(
         "Backlog size",
         "Jobs that are not done",
         COUNT,
-        {"Waiting now": _level(sum, "backlog_jobs"), "Set aside": _level(sum, "set_aside_jobs")},
+        {"Waiting now": _gauge(sum, "backlog_jobs"), "Set aside": _gauge(sum, "set_aside_jobs")},
     ),
     Chart(
         "Served from SQL",
-        "Of all pages, those that Redis could not fill",
+        "Share of pages that Redis could not fill",
         SHARE,
         {"From SQL": _share(feeds.SQL_PAGES, *feeds.PAGES.values())},
     ),
     Chart(
         "Pages",
-        "A minute, by the order asked for",
+        "Per minute, by requested order",
         COUNT,
         {order.title(): _per_minute(pages) for order, pages in feeds.PAGES.items()},
     ),
     Chart(
         "Rebuilds",
-        "Lists a minute",
+        "Lists per minute",
         COUNT,
         {"Feeds": _per_minute(feeds.FEED_REBUILDS), "Authors": _per_minute(feeds.AUTHOR_REBUILDS)},
     ),
@@ -95,19 +95,19 @@ CHARTS = [
     ),
     Chart(
         "Content hits",
-        "Redis is asked for what the process lacks",
+        "A miss in the process goes to Redis",
         SHARE,
         {"Process": _hits(posts.CONTENT_IN_PROCESS), "Redis": _hits(posts.CONTENT_IN_REDIS)},
     ),
     Chart(
         "Author hits",
-        "Redis is asked for what the process lacks",
+        "A miss in the process goes to Redis",
         SHARE,
         {"Process": _hits(posts.AUTHORS_IN_PROCESS), "Redis": _hits(posts.AUTHORS_IN_REDIS)},
     ),
     Chart(
         "Ranking hits",
-        "The ranker's stores, and saved orders",
+        "The ranker's caches, and ranked sessions",
         SHARE,
         {
             "Posts": _hits(ranking.POST_STORE),

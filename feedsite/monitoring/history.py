@@ -12,7 +12,7 @@ from feedsite.monitoring.models import Sample
 MINUTE = timedelta(minutes=1)
 MINUTES_KEPT = 60
 
-# By the database's clock, on which schedulers on different machines agree.
+# This uses the database's clock, so that schedulers on different machines agree.
 _THIS_MINUTE = Statement("SELECT date_trunc('minute', now())")
 
 
@@ -21,16 +21,16 @@ class Period:
     start: datetime
     minutes: int
     change: Readings
-    """What was added to counters and histograms during it."""
+    """The increase of each counter and histogram during the period."""
     end: Readings
-    """Where gauges stood when it ended."""
+    """The value of each gauge at the end of the period."""
 
 
 @dataclass(frozen=True)
 class Hour:
     start: datetime
     by_minute: list[Period | None]
-    """None where a sample is missing. The last is still under way."""
+    """An item is None where a sample is missing. The last minute has not ended yet."""
     whole: Period
     is_being_sampled: bool
 
@@ -40,7 +40,7 @@ def current_readings() -> Readings:
 
 
 def take_sample() -> None:
-    """Keep this minute's sample, unless it has one, and drop those that are too old to show."""
+    """Save a sample for this minute if there is none, and delete samples too old to show."""
     minute = _THIS_MINUTE.value()
     _, created = Sample.objects.get_or_create(
         minute=minute, defaults={"readings": current_readings}
@@ -54,7 +54,7 @@ def last_hour() -> Hour:
     minutes = [now - ago * MINUTE for ago in reversed(range(MINUTES_KEPT))]
     samples = dict(Sample.objects.filter(minute__in=minutes).values_list("minute", "readings"))
     is_being_sampled = now in samples or now - MINUTE in samples
-    # The present stands in for the next sample, so that the plots reach up to it.
+    # The current readings are used as the next sample, so that the plots reach the present.
     end = now + MINUTE if now in samples else now
     samples[end] = current_readings()
 

@@ -2,7 +2,7 @@ from django.db import models
 
 
 class Sample(models.Model):
-    """Every measurement as it stood at the start of a minute. The dashboard is drawn from these."""
+    """The value of every measurement at the start of a minute. The dashboard plots these."""
 
     minute = models.DateTimeField(primary_key=True)
     readings = models.JSONField()

@@ -1,4 +1,4 @@
-"""What becomes of jobs that kept failing."""
+"""Retrying, dropping and pruning the jobs that were set aside because they kept failing."""
 
 from datetime import timedelta
 
@@ -13,7 +13,7 @@ LIFETIME = timedelta(days=30)
 
 
 def optional_kinds() -> list[str]:
-    """Feeds are right without these. Any other kind owes someone the removal of their data."""
+    """Feeds are correct without these jobs. Every other kind removes someone's data."""
     return [name for name, kind in outbox.kinds.items() if kind.optional]
 
 
@@ -22,14 +22,14 @@ def jobs() -> QuerySet[Job]:
 
 
 def retry(job: int) -> bool:
-    """Put it back in the queue, to resume where it failed. Returns whether it was set aside."""
+    """Queue a job again, to resume where it failed. Return False if it was not set aside."""
     found = jobs().filter(id=job).update(set_aside=False, failures=0, not_before=Now())
     transaction.on_commit(wakeup.send)
     return bool(found)
 
 
 def drop(job: int) -> bool:
-    """Returns whether it was set aside, and of a kind that may be dropped."""
+    """Delete a job. Return False if it was not set aside, or its kind may not be dropped."""
     return bool(jobs().filter(id=job, kind__in=optional_kinds()).delete()[0])
 
 

@@ -20,7 +20,7 @@ def scrape(app):
 
 
 def added_by(app, action):
-    """Return the series that rose while the action ran, and by how much."""
+    """Return the series that increased while the action ran, and by how much."""
     before = Counter(scrape(app))
     action()
     return Counter(scrape(app)) - before

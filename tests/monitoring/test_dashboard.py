@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 from unittest import mock
 
 import pytest
-from django.contrib.auth.models import Group, Permission, User
+from django.contrib.auth.models import Group, Permission
 from django.test import Client
 
 from core import totals
@@ -12,14 +12,15 @@ from feedsite.monitoring import history
 from feedsite.monitoring.history import MINUTE, take_sample
 from feedsite.monitoring.models import Sample
 from tests.app import at_once
+from tests.factories import JobFactory, StaffFactory
 
 DASHBOARD = "/admin/monitoring/sample/"
 NOON = datetime(2027, 1, 1, 12, tzinfo=UTC)
 
 
 @pytest.fixture
-def go_to(monkeypatch):
-    """Sets the clock to so many minutes past noon."""
+def set_clock(monkeypatch):
+    """Return a function that sets the clock to a number of minutes after noon."""
     clock = mock.Mock(**{"value.return_value": NOON})
     monkeypatch.setattr(history, "_THIS_MINUTE", clock)
     return lambda minutes: clock.value.configure_mock(return_value=NOON + minutes * MINUTE)
@@ -27,7 +28,7 @@ def go_to(monkeypatch):
 
 @pytest.fixture
 def operator(app):
-    user = User.objects.create_user("operator", is_staff=True)
+    user = StaffFactory()
     user.user_permissions.add(Permission.objects.get(codename="view_sample"))
     yield logged_in(user)
     user.delete()
@@ -46,7 +47,7 @@ def serve(*, ranked, unranked):
 
 
 def test_it_is_linked_from_the_index_for_those_with_its_permission(operator):
-    moderator = User.objects.create_user("moderator", is_staff=True)
+    moderator = StaffFactory()
     moderator.groups.set(Group.objects.all())
     other = logged_in(moderator)
 
@@ -66,10 +67,10 @@ def test_with_no_data_it_says_so(operator):
     assert "no recent sample" in page.text
 
 
-def test_it_plots_each_minute_up_to_now_and_leaves_gaps_open(operator, go_to):
+def test_it_plots_each_minute_up_to_now_and_leaves_gaps_open(operator, set_clock):
     serve(ranked=0, unranked=1_000)
     for minute, unranked in {0: 1, 1: 2, 2: 0, 5: 1}.items():
-        go_to(minute)
+        set_clock(minute)
         take_sample()
         serve(ranked=4 - unranked, unranked=unranked)
 
@@ -82,18 +83,17 @@ def test_it_plots_each_minute_up_to_now_and_leaves_gaps_open(operator, go_to):
     assert "no recent sample" not in page.text
 
 
-def test_schedulers_share_one_sample_a_minute_and_keep_an_hour(app, go_to):
+def test_schedulers_share_one_sample_a_minute_and_keep_an_hour(app, set_clock):
     for minute in (0, 30, 30, 61):
-        go_to(minute)
+        set_clock(minute)
         at_once([take_sample] * 3)
 
     assert sorted((sample.minute - NOON) // MINUTE for sample in Sample.objects.all()) == [30, 61]
 
 
 def test_it_lists_jobs_that_were_set_aside_with_their_errors_as_text(operator):
-    job = {"kind": "deliver_post", "priority": 1}
-    Job.objects.create(**job, subject=111222333, set_aside=True, last_error="<b>Boom</b>")
-    Job.objects.create(**job, subject=444555666)
+    JobFactory(subject=111222333, set_aside=True, last_error="<b>Boom</b>")
+    JobFactory(subject=444555666)
 
     page = operator.get(DASHBOARD).text
 
@@ -104,10 +104,10 @@ def test_it_lists_jobs_that_were_set_aside_with_their_errors_as_text(operator):
 
 @pytest.fixture
 def superuser(app):
-    return logged_in(User.objects.create_superuser("root"))
+    return logged_in(StaffFactory(is_superuser=True))
 
 
-def put_aside():
+def set_all_aside():
     Job.objects.update(set_aside=True, failures=4)
     return Job.objects.earliest("id").id
 
@@ -115,7 +115,7 @@ def put_aside():
 def test_a_job_that_is_retried_gets_done(app, superuser):
     app.account("asha").publish()
     app.server.delete("/v1/accounts/asha")
-    put_aside()
+    set_all_aside()
     job = Job.objects.get(kind="erase_account").id
 
     assert f"jobs/{job}/retry/" in superuser.get(DASHBOARD).text
@@ -128,8 +128,8 @@ def test_a_job_that_is_retried_gets_done(app, superuser):
 
 @pytest.mark.parametrize(("kind", "may"), [("deliver_post", True), ("erase_account", False)])
 def test_a_delivery_can_be_dropped_and_an_erasure_cannot(superuser, kind, may):
-    Job.objects.create(kind=kind, subject=1, priority=1)
-    drop = f"{DASHBOARD}jobs/{put_aside()}/drop/"
+    JobFactory(kind=kind)
+    drop = f"{DASHBOARD}jobs/{set_all_aside()}/drop/"
 
     assert (drop in superuser.get(DASHBOARD).text) == may
     assert superuser.get(drop).status_code == 405
@@ -137,9 +137,9 @@ def test_a_delivery_can_be_dropped_and_an_erasure_cannot(superuser, kind, may):
     assert Job.objects.exists() != may
 
 
-def test_viewing_the_dashboard_gives_no_power_over_jobs(operator):
-    Job.objects.create(kind="deliver_post", subject=1, priority=1)
-    job = put_aside()
+def test_viewing_the_dashboard_does_not_allow_changing_jobs(operator):
+    JobFactory()
+    job = set_all_aside()
 
     for verb in ("retry", "drop"):
         assert operator.post(f"{DASHBOARD}jobs/{job}/{verb}/").status_code == 403

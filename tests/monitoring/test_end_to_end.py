@@ -1,4 +1,4 @@
-"""Two web processes, two of Celery's and the scheduler."""
+"""Totals on a site with two web processes, two Celery processes and the scheduler."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -23,7 +23,7 @@ def count(site, rows):
 
 
 def read_pages(site):
-    """Read 40 pages on as many connections, which the web processes share out."""
+    """Read 40 pages on as many connections, which are spread over the web processes."""
     with ThreadPoolExecutor(8) as pool:
         reads = [pool.submit(call, site, "GET", "/v1/me/feed", account="a") for _ in range(40)]
     assert {read.result() for read in reads} == {200}
@@ -40,7 +40,7 @@ def test_totals_add_up_across_processes_and_a_restart(tmp_path):
     with running_site(tmp_path, env=TWO_OF_EACH) as site:
         call(site, "PUT", "/v1/accounts/a")
         pages = 0
-        # A process opens the connection that it saves on once it has served a page.
+        # A process opens its connection for saving totals only after it has served a page.
         while count(site, "pg_stat_activity WHERE query ~ '^\\s*INSERT INTO core_total'") < 2:
             pages += read_pages(site)
             wait_for(lambda: scrape(site)["pages_total ranked"] == pages)  # noqa: B023
@@ -49,7 +49,7 @@ def test_totals_add_up_across_processes_and_a_restart(tmp_path):
         wait_for(lambda: scrape(site)["fanout_lag_seconds_count"] == 5)
         assert count(site, "monitoring_sample")
 
-        # These are still in the processes when they are told to stop.
+        # These counts are not saved yet when the processes are told to stop.
         publish(site)
         pages += read_pages(site)
 

@@ -27,9 +27,9 @@ def test_an_idle_process_saves_nothing(app):
 
 
 def test_what_cannot_be_saved_is_kept_for_the_next_time(app):
-    doomed = Statement("SELECT pg_backend_pid()").value()
-    end_it = Statement("SELECT pg_terminate_backend($pid, 5000)", pid="int")
-    at_once([lambda: end_it.run(pid=doomed)])
+    backend = Statement("SELECT pg_backend_pid()").value()
+    terminate = Statement("SELECT pg_terminate_backend($pid, 5000)", pid="int")
+    at_once([lambda: terminate.run(pid=backend)])
     SQL_PAGES.add(2)
 
     totals.save()
