@@ -2,37 +2,34 @@
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Func, Q
 
 from accounts.actions import bump_graph_versions
 from accounts.models import Account
-from core.db.sql import Statement
 from core.jobs import outbox
-from feeds.models import PulledAuthor
+from feeds.models import PulledAuthor, Site
 from social.queries import follower_batch
 
 START_PULLING = outbox.JobKind("start_pulling", heavy=True, optional=True)
 
 BATCH_SIZE = 1_000
 
-_BUMP_GENERATION = Statement("UPDATE feeds_site SET generation = draw_ids(1)")
-
 
 def bump_generation() -> None:
     """Make every cached list stale."""
-    _BUMP_GENERATION.run()
+    Site.objects.update(generation=Func(1, function="draw_ids"))
 
 
 def rebalance(author: int, *, followers: int, still_pushed: bool | None) -> None:
-    """Move an author across the threshold if that is due. `still_pushed` is None if not pulled."""
+    """Switch an author between push and pull if needed. `still_pushed` is None if not pulled."""
     if still_pushed is None and followers > settings.FEEDSITE_PULL_ABOVE:
-        # Pushing goes on until every follower's feed has been told to pull.
+        # Pushing continues until every follower's cached feed has been made stale.
         defaults = {"still_pushed": True}
         _, created = PulledAuthor.objects.get_or_create(account_id=author, defaults=defaults)
         if created:
             outbox.record(START_PULLING, author)
     elif still_pushed is False and followers < settings.FEEDSITE_PUSH_BELOW:
-        # Feeds go on pulling until their next rebuild, and the merge drops the duplicates.
+        # Feeds keep pulling until their next rebuild, and the merge drops the duplicates.
         PulledAuthor.objects.filter(account_id=author, still_pushed=False).delete()
 
 
@@ -47,7 +44,7 @@ def start_pulling(author: int, position: int) -> int | None:
 
 @transaction.atomic
 def rebalance_authors() -> None:
-    """Pull every author above the threshold at once, at the cost of a new generation."""
+    """Switch every author above the threshold to pull at once. This makes all lists stale."""
     already_pulled = Q(id__in=PulledAuthor.objects.values("account"))
     authors = Account.objects.filter(
         ~already_pulled, follower_count__gt=settings.FEEDSITE_PULL_ABOVE

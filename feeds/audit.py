@@ -13,7 +13,7 @@ from posts.queries import ON_TIMELINE
 
 MAX_UNSETTLED = timedelta(seconds=30)
 
-_LONG_UNSETTLED = Statement(
+_OLDEST_UNDELIVERED = Statement(
     f"""
     SELECT min(id) FROM posts_post
     WHERE id > $watermark AND id < $before AND {ON_TIMELINE} AND NOT imported
@@ -25,7 +25,8 @@ _EXPECTED = Statement(
     f"""
     SELECT handle, generation, graph_version, ARRAY(
         SELECT id FROM posts_post
-        WHERE {ON_TIMELINE} AND id > $floor AND id <= $watermark AND author_id = ANY($account || ARRAY(
+        WHERE {ON_TIMELINE} AND id > $floor AND id <= $watermark
+        AND author_id = ANY($account || ARRAY(
             SELECT followee_id FROM social_follow
             WHERE $is_feed AND follower_id = $account AND followee_id <> ALL($pulled)
         ))
@@ -45,7 +46,7 @@ class Comparison:
     handle: str
     is_feed: bool
     missing: list[int]
-    """Posts that the list claims to hold and does not. Any in excess the gate drops."""
+    """Posts that the list should hold and lacks. Extra posts do no harm: the gate drops them."""
 
     def __str__(self) -> str:
         which = "feed" if self.is_feed else "own list"
@@ -59,19 +60,18 @@ class Comparison:
 
 
 def why_unchecked() -> str | None:
-    """Say why the lists cannot be checked, if so. They are compared only up to the delivery watermark."""
+    """Return why the lists cannot be checked, or None. A check needs a recent watermark."""
     watermark = watermarks.lowest_watermark()
     if not watermark:
         return "Redis holds no delivery watermark"
-    if post := _LONG_UNSETTLED.value(
-        watermark=watermark, before=ids.draw() - ids.span(MAX_UNSETTLED)
-    ):
+    before = ids.draw() - ids.span(MAX_UNSETTLED)
+    if post := _OLDEST_UNDELIVERED.value(watermark=watermark, before=before):
         return f"no post since {ids.time_of(post):%Y-%m-%d %H:%M:%S} UTC is known to be delivered"
     return None
 
 
 def compare_lists(accounts: Sequence[int]) -> Iterator[Comparison]:
-    """Compare each of these accounts' lists that a read would trust."""
+    """Compare these accounts' lists, up to the delivery watermark. Stale lists are skipped."""
     for is_feed, keys in ((True, lists.feed_keys(accounts)), (False, lists.author_keys(accounts))):
         for account, cached in zip(accounts, lists.read(keys, renew=False), strict=True):
             if cached and (comparison := _compare(account, cached, is_feed=is_feed)):

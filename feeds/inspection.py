@@ -1,4 +1,4 @@
-"""Why a post is or is not in someone's feed, from the rules that reads use. It changes nothing."""
+"""Explaining why a post is or is not in a feed, with the rules that reads use. Read-only."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -8,7 +8,6 @@ from core.models import Job
 from core.outages import Outage
 from feeds.read.definition import left_out_reason
 from feeds.store import lists
-from feeds.store.lists import CachedList
 from posts.actions import DELIVER_POST
 from posts.visibility import hidden_reason
 from posts.visible_posts import post_joins_sql
@@ -39,11 +38,11 @@ class Finding:
 
 _RULES = Statement(
     f"""
-    SELECT verdict.* FROM accounts_account viewer, feeds_site, LATERAL (
+    SELECT reasons.* FROM accounts_account viewer, feeds_site, LATERAL (
         SELECT {hidden_reason()}, {left_out_reason()},
             p.author_id, generation, viewer.graph_version
         FROM {post_joins_sql("$post")}
-    ) verdict WHERE viewer.id = $viewer
+    ) reasons WHERE viewer.id = $viewer
     """,
     viewer="int",
     post="bigint",
@@ -52,7 +51,7 @@ _RULES = Statement(
 
 
 def inspect(*, viewer: int, post: int) -> Finding:
-    """Explain a post and a viewer that both exist."""
+    """Explain whether the post is in the viewer's feed. Both must exist."""
     [(hidden, left_out, author, *versions)] = _RULES.rows(viewer=viewer, post=post, ids="{}")
     if hidden:
         return Finding(hidden=hidden)
@@ -65,25 +64,21 @@ def inspect(*, viewer: int, post: int) -> Finding:
 
 
 def _delivery(viewer: int, post: int, author: int, versions: list[int]) -> Delivery:
-    # Asked before Redis, so that a job that ends in between does not look like a lost one.
+    # Check the outbox before Redis, so that a job that finishes in between does not look lost.
     is_queued = Job.objects.filter(kind=DELIVER_POST, subject=post).exists()
     [feed] = lists.read(lists.feed_keys([viewer]), renew=False)
     if feed is None:
         return Delivery.NOT_CACHED
     if [feed.generation, feed.graph_version] != versions:
         return Delivery.STALE
-    if _holds(feed, post):
+    if post in feed.entries["id"]:
         return Delivery.DELIVERED
     source = feed
     if author in feed.pulled:
         [own] = lists.read(lists.author_keys([author]), renew=False)
-        if own is None or own.generation < feed.generation or _holds(own, post):
+        if own is None or own.generation < feed.generation or post in own.entries["id"]:
             return Delivery.PULLED
         source = own
     if post <= source.floor:
         return Delivery.BELOW_FLOOR
     return Delivery.WAITING if is_queued or post > source.watermark else Delivery.MISSING
-
-
-def _holds(cached: CachedList, post: int) -> bool:
-    return post in cached.entries["id"]

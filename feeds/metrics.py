@@ -1,4 +1,4 @@
-"""What is measured of delivering and reading feeds."""
+"""The metrics of delivering and reading feeds."""
 
 import threading
 import time
@@ -21,7 +21,7 @@ PAGES = {
     for order in ORDERS
 }
 UNRANKED_PAGES = Counter("unranked_pages", "Pages asked for ranked and served newest first.")
-SQL_PAGES = Counter("sql_pages", "Pages for which PostgreSQL stood in for the lists in Redis.")
+SQL_PAGES = Counter("sql_pages", "Pages whose candidates came from PostgreSQL, not from Redis.")
 FEED_REBUILDS, AUTHOR_REBUILDS = (
     Counter("rebuilds", "Lists rebuilt from PostgreSQL.", list=kind) for kind in ("feed", "author")
 )
@@ -31,7 +31,7 @@ SESSIONS = HitRate("sessions")
 
 
 class _Page(threading.local):
-    """The page that this thread is making."""
+    """Measures the page that the current thread or greenlet is making."""
 
     started = 0.0
     used_sql = False

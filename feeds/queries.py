@@ -1,6 +1,6 @@
-"""Feeds and authors' lists straight from PostgreSQL: the fallback, and the source of rebuilds.
+"""Reading feeds and authors' lists from PostgreSQL, for rebuilds and when Redis cannot be used.
 
-Each is one statement, so its posts, its versions and its watermark are of the same moment.
+Each read is one statement, so its posts, versions and watermark come from the same snapshot.
 """
 
 from collections.abc import Sequence
@@ -25,21 +25,21 @@ def _newest_by(author: str, *, above: str, limit: str) -> str:
 
 MANY_FOLLOWS = 500
 
-# For a viewer who follows many, the site's newest posts may soon hold enough. Looking through four
-# for each follow costs less than the probe of each followee that it would save.
-_SKIMMED = f"""
+# If the viewer follows many accounts, first scan the site's newest posts, which may hold enough.
+# Scanning four posts for each follow costs less than one index lookup for each followee.
+_FROM_SITE_SCAN = f"""
     SELECT id, author FROM (
         SELECT id, author_id AS author FROM posts_post
         WHERE {ON_TIMELINE} AND id > $after AND id < $before ORDER BY id DESC
         LIMIT (SELECT CASE WHEN follows >= $many THEN 4 * follows ELSE 0 END FROM me)
     ) newest WHERE (author IN (SELECT author FROM source)) IS TRUE ORDER BY id DESC LIMIT $count
 """
-# Reading `$count` posts from every followee would read far too many. A few from each show how old
-# the last one needed can be, and which authors have anything newer.
-_SHARE = "(SELECT 1 + 2 * $count / (follows + 1) FROM me)"
-_PROBED = f"""
+# Otherwise look up each followee. Reading `$count` posts from each would be far too many, so a
+# small sample from each first gives the oldest id needed, and the authors who have newer posts.
+_SAMPLE = "(SELECT 1 + 2 * $count / (follows + 1) FROM me)"
+_FROM_EACH_FOLLOWEE = f"""
     WITH sample AS (
-        SELECT id, author FROM source, {_newest_by("author", above="$after", limit=_SHARE)} newest
+        SELECT id, author FROM source, {_newest_by("author", above="$after", limit=_SAMPLE)} newest
         ORDER BY id DESC LIMIT $count
     ), bound AS (
         SELECT CASE WHEN count(*) = $count THEN min(id) - 1 ELSE $after END AS id FROM sample
@@ -56,15 +56,15 @@ _FEED = PreparedStatement(
         SELECT followee_id AS author FROM social_follow WHERE follower_id = $viewer
     ), pulled AS (
         SELECT account_id AS author FROM feeds_pulledauthor
-        WHERE $leave_pulled AND account_id IN (SELECT author FROM followed)
+        WHERE $skip_pulled AND account_id IN (SELECT author FROM followed)
     ), source AS (
         SELECT author FROM followed WHERE author NOT IN (SELECT author FROM pulled)
         UNION ALL SELECT $viewer
     )
     SELECT
         coalesce(
-            (SELECT {_PACKED} FROM ({_SKIMMED}) chosen HAVING count(*) = $count),
-            (SELECT {_PACKED} FROM ({_PROBED}) chosen)
+            (SELECT {_PACKED} FROM ({_FROM_SITE_SCAN}) chosen HAVING count(*) = $count),
+            (SELECT {_PACKED} FROM ({_FROM_EACH_FOLLOWEE}) chosen)
         ),
         commit_watermark, generation,
         (SELECT graph_version FROM me),
@@ -75,7 +75,7 @@ _FEED = PreparedStatement(
     after="bigint",
     before="bigint",
     count="int",
-    leave_pulled="bool",
+    skip_pulled="bool",
     many="int",
 )
 _AUTHORS = PreparedStatement(
@@ -92,29 +92,29 @@ _AUTHORS = PreparedStatement(
 
 
 def feed(
-    viewer: int, *, count: int, after: int = 0, before: int = MAX_ID, leave_pulled: bool = False
+    viewer: int, *, count: int, after: int = 0, before: int = MAX_ID, skip_pulled: bool = False
 ) -> CachedList:
-    """Return the newest posts in a range by the viewer and the followed, whether visible or not."""
-    [(packed, *stamps)] = _FEED.rows(
+    """Return the newest posts in an id range by the viewer and their followees, visible or not."""
+    [(packed, *metadata)] = _FEED.rows(
         viewer=viewer,
         after=after,
         before=before,
         count=count + 1,
-        leave_pulled=leave_pulled,
+        skip_pulled=skip_pulled,
         many=MANY_FOLLOWS,
     )
-    return CachedList(*_entries_and_floor(packed, count=count, after=after), *stamps)
+    return CachedList(*_entries_and_floor(packed, count=count, after=after), *metadata)
 
 
 def author_lists(authors: Sequence[int], *, count: int) -> list[CachedList]:
     rows = _AUTHORS.rows(authors=int_array(authors), before=MAX_ID, count=count + 1)
     return [
-        CachedList(*_entries_and_floor(packed, count=count, after=0), *stamps)
-        for packed, *stamps in rows
+        CachedList(*_entries_and_floor(packed, count=count, after=0), *metadata)
+        for packed, *metadata in rows
     ]
 
 
 def _entries_and_floor(packed: bytes, *, count: int, after: int) -> tuple[Entries, int]:
-    """Of `count + 1` entries, oldest first, the extra one is the floor."""
+    """Split up to `count + 1` entries, oldest first. If there is an extra one, it is the floor."""
     entries = np.frombuffer(packed, ENTRY)
     return (entries[1:], int(entries["id"][0])) if len(entries) > count else (entries, after)

@@ -5,7 +5,7 @@ from django.db import transaction
 from core.db.sql import Statement
 from ranking.models import Ranker
 
-# Readers pass, but two choices take turns.
+# This lock allows reads, but makes two calls of `make_live` run one after the other.
 _LOCK = Statement("LOCK TABLE ranking_ranker IN EXCLUSIVE MODE")
 
 

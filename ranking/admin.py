@@ -10,7 +10,7 @@ from ranking.models import Ranker
 
 @admin.register(Ranker)
 class RankerAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    """Models come only from `feedsite ranker train`. Here one chooses which is live."""
+    """Models come only from `feedsite ranker train`. This page chooses which one is live."""
 
     list_display = ["__str__", "is_live", "ndcg", "incumbent_ndcg", "events", "created_at"]
     fields = ["created_at", "is_live", "score", "incumbent_score", "events", "held_out_events"]
@@ -21,7 +21,7 @@ class RankerAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def ndcg(self, ranker: Ranker) -> str:
         return f"{ranker.score:.3f}"
 
-    @admin.display(description="NDCG@20 of what was live")
+    @admin.display(description="NDCG@20 of the previous live model")
     def incumbent_ndcg(self, ranker: Ranker) -> str:
         return f"{ranker.incumbent_score:.3f}"
 

@@ -1,7 +1,7 @@
 """Keeping the affinity and activity tables up to date.
 
-A pass walks the accounts a slice at a time, and adds what each has done since the pass before.
-A like that is undone after it was counted is left to fade.
+A pass reads the accounts one slice at a time, and adds what each has done since the last pass.
+A like that is undone after it was counted stays in the totals, and decays like any other.
 """
 
 from datetime import timedelta
@@ -16,7 +16,7 @@ from core.db.sql import Statement, int_array
 from core.jobs import outbox
 from core.models import Job
 from ranking import viewer_store
-from ranking.models import Refresh
+from ranking.models import Activity, Refresh
 from ranking.signals import sql_delay_of, sql_growth_at, sql_seconds_of
 
 REFRESH_AFFINITY = outbox.JobKind("refresh_affinity", heavy=True, optional=True)
@@ -34,7 +34,7 @@ _POSTS = f"posts_post WHERE author_id = viewer AND deleted_at IS NULL AND {_in_p
 _COUNT = Statement(
     f"""
     WITH acts AS (
-        SELECT viewer, act.*, {sql_growth_at("at")} AS worth
+        SELECT viewer, act.*, {sql_growth_at("at")} AS weight
         FROM unnest($viewers) viewer, LATERAL (
             SELECT post_id AS post, since AS at, false AS hid, false AS posted
             FROM posts_like WHERE account_id = viewer AND {_in_pass("since")}
@@ -46,10 +46,10 @@ _COUNT = Statement(
         ) act
     ), pairs AS (
         SELECT viewer, author_id,
-            coalesce(sum(worth) FILTER (WHERE NOT hid), 0) AS given,
+            coalesce(sum(weight) FILTER (WHERE NOT hid), 0) AS given,
             coalesce(max({sql_seconds_of("at")}) FILTER (WHERE NOT hid), 0) AS given_at,
-            coalesce(sum(worth * {_DELAY}) FILTER (WHERE NOT hid), 0) AS delays,
-            coalesce(sum(worth) FILTER (WHERE hid), 0) AS hides
+            coalesce(sum(weight * {_DELAY}) FILTER (WHERE NOT hid), 0) AS delays,
+            coalesce(sum(weight) FILTER (WHERE hid), 0) AS hides
         FROM acts, LATERAL (
             SELECT author_id FROM posts_post WHERE id = post AND deleted_at IS NULL OFFSET 0
         ) target
@@ -66,7 +66,7 @@ _COUNT = Statement(
     SELECT account, sum(given), max(given_at), sum(delays), sum(received), sum(posts) FROM (
         SELECT viewer, given, given_at, delays, 0, 0 FROM pairs
         UNION ALL SELECT author_id, 0, 0, 0, given, 0 FROM pairs
-        UNION ALL SELECT viewer, 0, 0, 0, 0, worth FROM acts WHERE posted
+        UNION ALL SELECT viewer, 0, 0, 0, 0, weight FROM acts WHERE posted
     ) parts(account, given, given_at, delays, received, posts) GROUP BY account
     ON CONFLICT (account_id) DO UPDATE SET
         given = old.given + excluded.given,
@@ -91,40 +91,33 @@ _UNCOUNT_RECEIVED = Statement(
     """,
     viewers="int[]",
 )
-_UNCOUNT_GIVEN = Statement(
-    """
-    UPDATE ranking_activity SET given = 0, given_at = 0, delays = 0, posts = 0
-    WHERE account_id = ANY($viewers) RETURNING account_id
-    """,
-    viewers="int[]",
-)
 
 
 def schedule() -> None:
-    """Hand a worker the pass, if one is due. The scheduler must not wait for it."""
+    """Record a job for the next pass if one is due, so that the scheduler does not run it."""
     progress, _ = Refresh.objects.get_or_create(id=1)
     if not progress.has_counted(_an_interval_ago()):
-        # One that was set aside is tried again after an interval, not at once.
+        # A job that was set aside is tried again after an interval, not at once.
         is_current = Q(set_aside=False) | Q(not_before__gt=timezone.now() - INTERVAL)
         if not Job.objects.filter(is_current, kind=REFRESH_AFFINITY).exists():
             outbox.record(REFRESH_AFFINITY, 0)
 
 
 def note_changed_past() -> None:
-    """Have everything counted again soon, because rows were added with times that are past."""
+    """Make the next pass count everything again, because rows were added with past times."""
     Refresh.objects.update(past_changed=True)
 
 
 def refresh() -> None:
     """Count all that has happened until now, without a worker."""
     now = ids.draw()
-    # A pass that is under way stops at an earlier moment, so another may have to follow it.
+    # A pass that is already running counts only up to its start, so a second may be needed.
     for _ in range(2):
         while count_next_slice(up_to=now) is not None:
             pass
 
 
-def count_what_is_due(_subject: int, _position: int) -> int | None:
+def run_due_slice(_subject: int, _position: int) -> int | None:
     return count_next_slice(up_to=_an_interval_ago())
 
 
@@ -134,7 +127,7 @@ def _an_interval_ago() -> int:
 
 @transaction.atomic
 def count_next_slice(*, up_to: int) -> int | None:
-    """Carry on the pass, or begin one if that id is not counted. Returns None at its end.
+    """Continue the pass, or start one if `up_to` is not counted yet. Return None at its end.
 
     The position is kept under a row lock and not in the job, so that any number of workers and
     commands share one pass and count nothing twice.
@@ -154,8 +147,9 @@ def count_next_slice(*, up_to: int) -> int | None:
 
 
 def _count(viewers: list[int], *, after: int, until: int) -> None:
-    array, changed = int_array(viewers), []
-    if after == 0:
-        changed += _UNCOUNT_RECEIVED.rows(viewers=array) + _UNCOUNT_GIVEN.rows(viewers=array)
-    changed += _COUNT.rows(viewers=array, after=after, until=until)
-    transaction.on_commit(lambda: viewer_store.drop({account for (account,) in changed}))
+    array, changed = int_array(viewers), set[int]()
+    if after == 0:  # This pass counts everything again, so first remove what was counted.
+        Activity.objects.filter(account__in=viewers).update(given=0, given_at=0, delays=0, posts=0)
+        changed.update(viewers, *_UNCOUNT_RECEIVED.rows(viewers=array))
+    changed.update(*_COUNT.rows(viewers=array, after=after, until=until))
+    transaction.on_commit(lambda: viewer_store.drop(changed))

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import cache
 
 import numpy as np
@@ -13,19 +13,19 @@ from numpy.typing import NDArray
 
 from core.outages import is_database_outage
 from ranking.features import Features
-from ranking.sandbox import Sandbox
+from ranking.scorer_pool import ScorerPool
 from ranking.scorers import DefaultScorer, ModelScorer, Scorer
 
 LIMIT_SECONDS = 0.08
 LOG_EVERY_SECONDS = 10
 
 logger = logging.getLogger(__name__)
-_quiet_until = 0.0
+_next_log_at = 0.0
 _running = ExitStack()
 
 
-class ScoringFailed(Exception):
-    """The page must come newest first."""
+class RankingFailed(Exception):
+    """The page cannot be ranked, so it must be served newest first."""
 
 
 def start() -> None:
@@ -39,13 +39,13 @@ def stop() -> None:
 
 
 def has_model() -> bool:
-    """Say whether the scorer can give anything but the light scores."""
+    """Return whether the scorer may give other scores than the default weights do."""
     scorer = _scorer(settings.FEEDSITE_SCORER)
     return type(scorer.live() if isinstance(scorer, ModelScorer) else scorer) is not DefaultScorer
 
 
 def score(features: Features) -> NDArray[np.float64]:
-    with failing_softly():
+    with as_ranking_failure():
         scorer = _scorer(settings.FEEDSITE_SCORER)
         started = time.perf_counter()
         scores = np.asarray(scorer.score(features), np.float64)
@@ -57,18 +57,18 @@ def score(features: Features) -> NDArray[np.float64]:
 
 
 @contextmanager
-def failing_softly() -> Iterator[None]:
-    """Turn whatever goes wrong in ranking into `ScoringFailed`, and log it now and then."""
-    global _quiet_until
+def as_ranking_failure() -> Iterator[None]:
+    """Turn any error but a database outage into `RankingFailed`. Log it at a limited rate."""
+    global _next_log_at
     try:
         yield
     except Exception as error:
         if is_database_outage(error):
             raise
-        if time.monotonic() > _quiet_until:
-            _quiet_until = time.monotonic() + LOG_EVERY_SECONDS
+        if time.monotonic() > _next_log_at:
+            _next_log_at = time.monotonic() + LOG_EVERY_SECONDS
             logger.warning("Serving pages newest first: %r", error, exc_info=True)
-        raise ScoringFailed from error
+        raise RankingFailed from error
 
 
 @cache
@@ -77,6 +77,5 @@ def _scorer(name: str) -> Scorer:
     if name.startswith("ranking.scorers."):
         built_in: Scorer = import_string(name)()
         return built_in
-    sandbox = Sandbox(name, processes=settings.FEEDSITE_WEB_THREADS, timeout=LIMIT_SECONDS)
-    _running.callback(sandbox.close)
-    return sandbox
+    pool = ScorerPool(name, processes=settings.FEEDSITE_WEB_THREADS, timeout=LIMIT_SECONDS)
+    return _running.enter_context(closing(pool))

@@ -1,4 +1,4 @@
-"""Keeping one author from taking over a page."""
+"""Limiting how much of a page one author fills."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 MAX_RUN = 2
-"""`arrange` is written for just this many."""
+"""The most consecutive posts by one author. `arrange` works only for this value."""
 
 
 def arrange(
     authors: NDArray[np.int32], *, count: int, shown: Sequence[int], on_page: int, page_size: int
 ) -> list[int]:
-    """Return the indices of the next `count` posts to show, out of those waiting, best first.
+    """Return the indices of the next `count` posts to show. `authors` is in ranked order.
 
-    `shown` holds the authors shown so far, the last `on_page` of them on this page. While another
-    author waits, none gets three posts in a row, nor more than half of the page.
+    `shown` holds the authors shown so far, the last `on_page` of them on this page. While other
+    authors have posts left, no author gets three posts in a row or more than half of the page.
     """
     best: list[int] = authors[:count].tolist()
     share = max(1, page_size // 2)
@@ -29,8 +29,8 @@ def arrange(
             first_free += 1
         index, author = first_free, best[first_free]
         if used.get(author, 0) >= share or author == last == before_last:
-            sated = [one for one, posts in used.items() if posts >= share]
-            index = _stand_in(authors, list(chosen), last if last == before_last else 0, sated)
+            at_limit = [one for one, posts in used.items() if posts >= share]
+            index = _substitute(authors, list(chosen), last if last == before_last else 0, at_limit)
             author = int(authors[index])
         chosen[index] = None
         used[author] = used.get(author, 0) + 1
@@ -38,12 +38,14 @@ def arrange(
     return list(chosen)
 
 
-def _stand_in(authors: NDArray[np.int32], taken: list[int], in_run: int, sated: list[int]) -> int:
-    """Return the best post that keeps both rules, or else the rule on runs, or else neither."""
+def _substitute(
+    authors: NDArray[np.int32], taken: list[int], in_run: int, at_limit: list[int]
+) -> int:
+    """Return the best post that obeys both limits, or else the limit on runs, or else any post."""
     free = np.ones(len(authors), np.bool_)
     free[taken] = False
     no_run = free & (authors != in_run)
     within_share = no_run.copy()
-    for author in sated:
+    for author in at_limit:
         within_share &= authors != author
     return next(int(mask.argmax()) for mask in (within_share, no_run, free) if mask.any())

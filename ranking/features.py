@@ -1,4 +1,4 @@
-"""The one implementation of features, for serving, training and evaluation alike."""
+"""The one implementation of features, which serving, training and evaluation all use."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,10 +12,10 @@ from ranking.signals import Signals
 MINUTE, HOUR, DAY = 60, 3_600, 86_400
 JUST_POSTED_SECONDS = 10 * MINUTE
 LONG_AGO_SECONDS = 365 * DAY
-"""Anything earlier is the same as never."""
+"""An event older than this counts the same as no event."""
 PACE_POSTS = 10
-PRESUMED_DELAY = 7
-"""About two hours. It counts as one engagement, so that a viewer's first does not say it all."""
+PRIOR_DELAY = 7
+"""A prior of about two hours (see `delay_of`). It keeps one engagement from setting the mean."""
 
 
 def _gaps(ages: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -24,13 +24,13 @@ def _gaps(ages: NDArray[np.float64]) -> NDArray[np.float64]:
     return gaps
 
 
-def _places(values: NDArray[np.float64]) -> NDArray[np.intp]:
-    places = np.empty(len(values), np.intp)
-    places[values.argsort(kind="stable")] = np.arange(len(values))
-    return places
+def _ranks(values: NDArray[np.float64]) -> NDArray[np.intp]:
+    ranks = np.empty(len(values), np.intp)
+    ranks[values.argsort(kind="stable")] = np.arange(len(values))
+    return ranks
 
 
-def _quiet(s: Signals) -> Any:
+def _quiet_seconds(s: Signals) -> Any:
     return np.minimum(s.ages, s.now - s.posts["engaged_at"])
 
 
@@ -39,7 +39,7 @@ def _hours_since(s: Signals, moment: Any) -> Any:
 
 
 def _typical_delay(s: Signals) -> float:
-    return 2 ** ((s.habits.delays + PRESUMED_DELAY) / (s.habits.given + 1)) - 1
+    return 2 ** ((s.activity.delays + PRIOR_DELAY) / (s.activity.given + 1)) - 1
 
 
 _FORMULAS: dict[str, Callable[[Signals], Any]] = {
@@ -51,8 +51,8 @@ _FORMULAS: dict[str, Callable[[Signals], Any]] = {
     "likes": lambda s: s.posts["likes"],
     "replies": lambda s: s.posts["replies"],
     "reposts": lambda s: s.posts["reposts"],
-    "quiet_minutes": lambda s: _quiet(s) / MINUTE,
-    "livelier_posts": lambda s: _places(_quiet(s)),
+    "quiet_minutes": lambda s: _quiet_seconds(s) / MINUTE,
+    "livelier_posts": lambda s: _ranks(_quiet_seconds(s)),
     "has_image": lambda s: s.posts["has_image"],
     "has_video": lambda s: s.posts["has_video"],
     "is_repost": lambda s: s.posts["is_repost"],
@@ -61,14 +61,14 @@ _FORMULAS: dict[str, Callable[[Signals], Any]] = {
     "author_received": lambda s: s.posts["author_received"],
     "author_given": lambda s: s.posts["author_given"],
     "author_idle_hours": lambda s: _hours_since(s, s.posts["author_given_at"]),
-    "affinity": lambda s: s.ties["given"],
-    "affinity_idle_hours": lambda s: _hours_since(s, s.ties["given_at"]),
-    "reverse_affinity": lambda s: s.ties["received"],
-    "reverse_affinity_idle_hours": lambda s: _hours_since(s, s.ties["received_at"]),
-    "author_hides": lambda s: s.ties["hides"],
-    "just_followed": lambda s: s.ties["just_followed"],
-    "viewer_given": lambda s: s.habits.given,
-    "viewer_idle_hours": lambda s: _hours_since(s, s.habits.given_at),
+    "affinity": lambda s: s.affinities["given"],
+    "affinity_idle_hours": lambda s: _hours_since(s, s.affinities["given_at"]),
+    "reverse_affinity": lambda s: s.affinities["received"],
+    "reverse_affinity_idle_hours": lambda s: _hours_since(s, s.affinities["received_at"]),
+    "author_hides": lambda s: s.affinities["hides"],
+    "just_followed": lambda s: s.affinities["just_followed"],
+    "viewer_given": lambda s: s.activity.given,
+    "viewer_idle_hours": lambda s: _hours_since(s, s.activity.given_at),
     "viewer_delay_minutes": _typical_delay,
     "feed_pace_hours": lambda s: s.ages[:PACE_POSTS][-1:] / HOUR,
 }
@@ -93,7 +93,7 @@ class Features:
         return Features(self.values.T.take(indices, axis=1).T, self.names)
 
     def doublings(self) -> NDArray[np.float32]:
-        """Return log2(1 + value), which tames counts and times and leaves a flag 0 or 1."""
+        """Return log2(1 + value), which compresses counts and times and leaves flags 0 or 1."""
         return np.log2(self.values + 1)
 
 

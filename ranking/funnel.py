@@ -1,4 +1,4 @@
-"""Putting a window of candidates in order: a light pass, then the model on the best of them."""
+"""Ranking a window: the default weights score all candidates, then the model scores the best."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -8,14 +8,14 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from ranking import deadline, stores
+from ranking import deadline, post_store, viewer_store
 from ranking.features import NAMES, compute_features
-from ranking.scorers import LIGHT_NAMES, light_scores
-from ranking.signals import Signals
+from ranking.scorers import LIGHT_NAMES, DefaultScorer
+from ranking.signals import Signals, seconds_of
 
 MAX_CANDIDATES = 2_000
 SHORTLIST = 300
-OWN_POST_LEADS_SECONDS = 600
+OWN_POST_FIRST_SECONDS = 600
 
 # Tiers, in the order that they are shown. A score orders posts only within a tier.
 TIERS = ("own new post", "shortlisted", "not shortlisted", "seen, shortlisted", "seen")
@@ -23,12 +23,12 @@ _OWN, _SHORTLISTED, _SEEN_SHORTLISTED = 0, 1, 3
 
 
 class Explanation(Struct):
-    """Why a post has its place: first its tier, then its score, then the rules of diversity."""
+    """Why a post has its position: first its tier, then its score, then the diversity limits."""
 
     id: str
     tier: str
     score: float
-    """The model's if the post was shortlisted, and otherwise the light scorer's."""
+    """The model's score if the post was shortlisted, and otherwise the light scorer's."""
     features: dict[str, float]
 
 
@@ -61,13 +61,13 @@ def rank(
     graph_version: int,
     seen: NDArray[np.int64],
 ) -> Ranking:
-    """Score candidates that are given newest first. Raises `ScoringFailed` if that fails."""
-    with deadline.failing_softly():
-        signals = stores.gather(viewer, ids, authors, graph_version=graph_version)
-        scores = light_scores(compute_features(signals, LIGHT_NAMES)).astype(np.float64)
+    """Score candidates that are given newest first. Raises `RankingFailed` if that fails."""
+    with deadline.as_ranking_failure():
+        signals = load_signals(viewer, ids, authors, graph_version=graph_version)
+        scores = DefaultScorer().score(compute_features(signals, LIGHT_NAMES)).astype(np.float64)
         has_model = deadline.has_model()
     tiers = np.full(len(ids), _SHORTLISTED, np.int8)
-    tiers[_places_of(seen, among=ids)] = _SEEN_SHORTLISTED
+    tiers[_indices_of(seen, among=ids)] = _SEEN_SHORTLISTED
 
     started = time.perf_counter()
     if has_model:
@@ -77,19 +77,30 @@ def rank(
         tiers += 1
         tiers[shortlist] -= 1
 
-    tiers[(authors == viewer) & (signals.ages < OWN_POST_LEADS_SECONDS)] = _OWN
+    tiers[(authors == viewer) & (signals.ages < OWN_POST_FIRST_SECONDS)] = _OWN
     return Ranking(ids, signals, tiers, scores, time.perf_counter() - started)
 
 
+def load_signals(
+    viewer: int, ids: NDArray[np.int64], authors: NDArray[np.int32], *, graph_version: int
+) -> Signals:
+    """Look up candidates that are given newest first. With warm caches, it is one Redis call."""
+    now = time.time()
+    ages = now - seconds_of(ids)
+    posts = post_store.read(ids, ages=ages, now=now)
+    affinities, activity = viewer_store.read(viewer, authors, graph_version=graph_version, now=now)
+    return Signals(now, ages, posts, affinities, activity)
+
+
 def _best(scores: NDArray[np.float64], *, count: int) -> NDArray[np.intp]:
-    """Return the indices of the highest scores, in their own order and without a sort."""
+    """Return the indices of the highest scores, in index order. It avoids a full sort."""
     least = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
     chosen = scores > least
     chosen[np.flatnonzero(scores == least)[: count - np.count_nonzero(chosen)]] = True
     return np.flatnonzero(chosen)
 
 
-def _places_of(wanted: NDArray[np.int64], *, among: NDArray[np.int64]) -> NDArray[np.intp]:
-    """Do what `np.isin` does, several times faster for knowing that the ids are in order."""
-    places = len(among) - 1 - among[::-1].searchsorted(wanted)
-    return places.compress(among.take(places) == wanted)
+def _indices_of(wanted: NDArray[np.int64], *, among: NDArray[np.int64]) -> NDArray[np.intp]:
+    """Find `wanted` in the descending `among`. This is several times faster than `np.isin`."""
+    indices = len(among) - 1 - among[::-1].searchsorted(wanted)
+    return indices.compress(among.take(indices) == wanted)

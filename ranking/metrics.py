@@ -1,4 +1,4 @@
-"""The caches that the ranker's features come from."""
+"""The hit rates of the caches that the ranker's features come from."""
 
 from core.metrics import HitRate
 

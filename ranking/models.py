@@ -18,7 +18,7 @@ class Affinity(models.Model):
 
 
 class Activity(models.Model):
-    """An account's affinities summed in each direction, and its posts on the same scale."""
+    """An account's affinities summed in each direction, and its post count, decayed alike."""
 
     account = models.OneToOneField(
         Account, models.DO_NOTHING, primary_key=True, db_constraint=False, related_name="+"
@@ -31,7 +31,7 @@ class Activity(models.Model):
 
 
 class Refresh(models.Model):
-    """The one row that says how far the latest pass over the accounts has got."""
+    """The one row that records the progress of the latest pass over the accounts."""
 
     after = models.BigIntegerField(default=0, help_text="It counts ids above this one.")
     until = models.BigIntegerField(default=0, help_text="It counts ids up to this one.")
@@ -43,7 +43,7 @@ class Refresh(models.Model):
 
 
 class Ranker(models.Model):
-    """A trained model. With none live, the default weights rank."""
+    """A trained model. If no model is live, the default weights rank."""
 
     created_at = models.DateTimeField(db_default=Now())
     weights = models.JSONField()

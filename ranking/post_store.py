@@ -1,5 +1,6 @@
 """The ranker's copy of each post's counts and its author's totals, kept in the process."""
 
+import threading
 from functools import cache
 
 import numpy as np
@@ -7,14 +8,18 @@ from numpy.typing import NDArray
 
 from core.db.sql import PreparedStatement, int_array, short_lock_timeout
 from ranking import metrics
-from ranking.record_cache import RecordCache
 from ranking.signals import POST, Records, growth, sql_has_media, sql_seconds_of
 
-LEAST_FRESH_SECONDS = 2
-MOST_FRESH_SECONDS = 600
-FRESH_SHARE_OF_AGE = 1 / 20
+MIN_TTL_SECONDS = 2
+MAX_TTL_SECONDS = 600
+TTL_SHARE_OF_AGE = 1 / 20
 BUCKET_BITS = 16
-"""Room for half a million posts in 32 MB."""
+"""This gives room for half a million posts in 32 MB."""
+WAYS = 8
+_BLANK = -1
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing: 2**64 / the golden ratio.
+
+Ids = NDArray[np.int64]
 
 _LAST_ENGAGEMENT = """greatest(
     0,
@@ -53,16 +58,61 @@ _LOAD = PreparedStatement(
 )
 
 
-def read(ids: NDArray[np.int64], *, ages: NDArray[np.float64], now: float) -> Records:
+class RecordCache:
+    """A set-associative cache: an id hashes to a bucket of `WAYS` slots, which evicts its oldest.
+
+    With one slot for each hash, two of a page's hundreds of ids would collide and always miss.
+    """
+
+    def __init__(self, shape: np.dtype[np.void], *, bucket_bits: int) -> None:
+        self._shift = np.uint64(64 - bucket_bits)
+        self._ids = np.zeros((2**bucket_bits, WAYS), dtype=np.int64)
+        # A record is stored with its time, so one memory read gets both. The last slot stays blank.
+        self._slots = np.zeros(self._ids.size + 1, [("stored_at", "f8"), ("record", shape)])
+        self._lock = threading.Lock()
+
+    def get(self, ids: Ids) -> tuple[Records, NDArray[np.float64]]:
+        """Return the records and when each was stored. The time is 0 for a cache miss."""
+        with self._lock:
+            found = self._slots.take(self._find(ids, self._buckets(ids)))
+        return found["record"], found["stored_at"]
+
+    def put(self, ids: Ids, records: Records, *, now: float) -> None:
+        stored_at = self._slots["stored_at"]
+        with self._lock:
+            # Two new ids may choose one slot. The overwritten one tries again in the next round.
+            while len(ids):
+                buckets = self._buckets(ids)
+                slots = self._find(ids, buckets)
+                stored_at[slots[slots != _BLANK]] = now
+                oldest = buckets * WAYS + stored_at[:_BLANK].reshape(-1, WAYS)[buckets].argmin(1)
+                slots = np.where(slots == _BLANK, oldest, slots)
+                self._ids.put(slots, ids)
+                won = self._ids.take(slots) == ids
+                self._slots["record"][slots[won]] = records[won]
+                stored_at[slots] = now
+                ids, records = ids[~won], records[~won]
+
+    def _buckets(self, ids: Ids) -> Ids:
+        return (ids.view(np.uint64) * _HASH_MULTIPLIER >> self._shift).view(np.int64)
+
+    def _find(self, ids: Ids, buckets: Ids) -> Ids:
+        [matches] = (self._ids.take(buckets, axis=0).ravel() == ids.repeat(WAYS)).nonzero()
+        found = matches // WAYS
+        slots = np.full(len(ids), _BLANK)
+        slots[found] = (buckets.take(found) - found) * WAYS + matches
+        return slots
+
+
+def read(ids: Ids, *, ages: NDArray[np.float64], now: float) -> Records:
     """Return a `POST` record for each id, with one statement at most."""
     records, stored_at = _cache().get(ids)
-    fresh_for = np.maximum(ages * FRESH_SHARE_OF_AGE, LEAST_FRESH_SECONDS)
-    fresh_for = np.minimum(fresh_for, MOST_FRESH_SECONDS)
-    staleness = (now - stored_at) / fresh_for
+    ttl = np.minimum(np.maximum(ages * TTL_SHARE_OF_AGE, MIN_TTL_SECONDS), MAX_TTL_SECONDS)
+    staleness = (now - stored_at) / ttl
     stale = int(np.count_nonzero(staleness > 1))
     metrics.POST_STORE.note(len(ids) - stale, of=len(ids))
     if stale:
-        # Those that would soon need a statement of their own share this one.
+        # Also reload records that expire soon, so that they do not need another statement.
         due = staleness > 0.5
         with short_lock_timeout():
             rows = _LOAD.rows(ids=int_array(ids[due].tolist()), growth=growth(now))

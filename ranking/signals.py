@@ -1,7 +1,7 @@
 """What is known at one moment about a viewer and some posts.
 
-The live stores and the replay of a history both fill these shapes, and features come from nothing
-else. Times are Unix seconds, and 0 means never.
+The live stores and the replay of a history both produce these types, and features are computed
+only from them. Times are Unix seconds, and 0 means never.
 """
 
 from dataclasses import dataclass
@@ -16,9 +16,9 @@ from core.db.sql import exists
 from core.ids import SEQUENCE_BITS
 
 HALF_LIFE = timedelta(days=90)
-"""Of every total between accounts. A post's own counts do not fade."""
+"""The half-life of every total between accounts. A post's own counts do not decay."""
 JUST_FOLLOWED = timedelta(hours=24)
-LONGEST_DELAY_MINUTES = 7 * 24 * 60
+MAX_DELAY_MINUTES = 7 * 24 * 60
 
 Records = NDArray[np.void]
 
@@ -47,7 +47,7 @@ POST = np.dtype(
     ],
     align=True,
 )
-TIE = np.dtype(
+AFFINITY = np.dtype(
     [
         ("given", "f4"),  # Engagements by the viewer with the author.
         ("given_at", "f8"),
@@ -59,7 +59,7 @@ TIE = np.dtype(
 )
 
 
-class Habits(NamedTuple):
+class ViewerActivity(NamedTuple):
     """A viewer's engagements with anyone."""
 
     given: float = 0
@@ -75,22 +75,22 @@ class Signals:
     now: float
     ages: NDArray[np.float64]
     posts: Records
-    ties: Records
-    habits: Habits
+    affinities: Records
+    activity: ViewerActivity
 
 
 def growth(seconds: Any) -> Any:
     """Return what one engagement at that time adds to a total.
 
-    Later ones add more, in place of earlier ones fading, so a total is never rewritten as it ages.
-    Dividing it by the growth at some moment gives its worth then.
+    This is forward decay: later engagements add more, so a total is never rewritten as it ages.
+    Dividing a total by the growth at some time gives its decayed value at that time.
     """
     return 2 ** (seconds / HALF_LIFE.total_seconds())
 
 
 def delay_of(seconds: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Return a post's age when it was engaged with, on a scale where a mean is typical."""
-    return np.log2(1 + np.clip(seconds / 60, 0, LONGEST_DELAY_MINUTES))
+    """Return a post's age when it was engaged with, on a log scale, to limit outliers."""
+    return np.log2(1 + np.clip(seconds / 60, 0, MAX_DELAY_MINUTES))
 
 
 def seconds_of(ids: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -106,7 +106,7 @@ def sql_growth_at(id_: str) -> str:
 
 
 def sql_delay_of(seconds: str) -> str:
-    return f"(ln(1 + least(greatest(({seconds}) / 60, 0), {LONGEST_DELAY_MINUTES})) / ln(2))"
+    return f"(ln(1 + least(greatest(({seconds}) / 60, 0), {MAX_DELAY_MINUTES})) / ln(2))"
 
 
 def sql_has_media(post: str, kind: str) -> str:

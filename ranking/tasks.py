@@ -4,5 +4,5 @@ from core.jobs.outbox import Handler, handlers
 from core.jobs.periodic import every
 from ranking import affinity
 
-handlers[affinity.REFRESH_AFFINITY] = Handler(affinity.count_what_is_due)
+handlers[affinity.REFRESH_AFFINITY] = Handler(affinity.run_due_slice)
 every(5, affinity.schedule)

@@ -1,9 +1,8 @@
-"""A viewer's ties to the accounts that it follows, as one packed value in Redis."""
+"""A viewer's affinities with the accounts that it follows, as one packed value in Redis."""
 
 import struct
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,15 +11,15 @@ from core.db.sql import PreparedStatement, short_lock_timeout
 from core.outages import Outage
 from core.redis.store import Command, cache_store
 from ranking import metrics
-from ranking.signals import JUST_FOLLOWED, TIE, Habits, Records, growth, sql_seconds_of
+from ranking.signals import AFFINITY, JUST_FOLLOWED, Records, ViewerActivity, growth, sql_seconds_of
 
 LIFETIME_SECONDS = 3_600
 
-# The graph version, the viewer's habits and the number of ties. Their authors and records follow.
+# The graph version, the viewer's activity and the number of authors. Authors and records follow.
 _HEADER = struct.Struct("<qdddq")
 _AUTHOR = np.dtype("<i4")
-_STRANGER = np.iinfo(_AUTHOR).max
-"""Ends the authors, with a blank record, so that every search lands on one."""
+_SENTINEL = np.iinfo(_AUTHOR).max
+"""The last author, which has a blank record, so that every binary search returns a valid index."""
 
 _LOAD = PreparedStatement(
     f"""
@@ -45,7 +44,7 @@ _LOAD = PreparedStatement(
     growth="float8",
     recently="float8",
 )
-_HABITS = PreparedStatement(
+_ACTIVITY = PreparedStatement(
     """
     SELECT given / $growth, given_at, delays / $growth
     FROM ranking_activity WHERE account_id = $viewer
@@ -55,40 +54,40 @@ _HABITS = PreparedStatement(
 )
 
 
-@dataclass(slots=True)
-class Ties:
-    graph_version: int
-    habits: Habits
-    authors: NDArray[np.int32]
-    records: Records
-
-    def to(self, authors: NDArray[np.int32]) -> Records:
-        """Return a `TIE` record for each author."""
-        places = self.authors.searchsorted(authors)
-        return self.records.take(np.where(self.authors.take(places) == authors, places, -1))
-
-
 def command(viewer: int) -> Command:
     return b"GET", _key(viewer)
 
 
-def read(viewer: int, *, graph_version: int, now: float) -> Ties:
+def read(
+    viewer: int, authors: NDArray[np.int32], *, graph_version: int, now: float
+) -> tuple[Records, ViewerActivity]:
+    """Return an `AFFINITY` record for each author, and the viewer's own activity."""
+    packed = _cached_or_loaded(viewer, graph_version=graph_version, now=now)
+    _, *activity, count = _HEADER.unpack_from(packed)
+    known = np.frombuffer(packed, _AUTHOR, count, _HEADER.size)
+    records = np.frombuffer(packed, AFFINITY, count, _HEADER.size + known.nbytes)
+    indices = known.searchsorted(authors)
+    affinities = records.take(np.where(known.take(indices) == authors, indices, -1))
+    return affinities, ViewerActivity(*activity)
+
+
+def _cached_or_loaded(viewer: int, *, graph_version: int, now: float) -> bytes:
     store = cache_store()
     with suppress(Outage):
-        packed = store.call(*command(viewer))
-        if packed and (ties := _unpack(packed)).graph_version == graph_version:
+        packed: bytes = store.call(*command(viewer))
+        if packed and _HEADER.unpack_from(packed)[0] == graph_version:
             metrics.VIEWER_STORE.hits.add()
-            return ties
+            return packed
     metrics.VIEWER_STORE.misses.add()
     with short_lock_timeout():
-        ties = _load(viewer, graph_version=graph_version, now=now)
+        packed = _load(viewer, graph_version=graph_version, now=now)
     with suppress(Outage):
-        store.call(b"SETEX", _key(viewer), LIFETIME_SECONDS, _pack(ties))
-    return ties
+        store.call(b"SETEX", _key(viewer), LIFETIME_SECONDS, packed)
+    return packed
 
 
 def drop(viewers: Iterable[int]) -> None:
-    """Have these viewers' ties read afresh. If Redis is down, their lifetime sees to that."""
+    """Delete these viewers' cached values. If Redis is down, the values expire by themselves."""
     with suppress(Outage):
         cache_store().pipeline([(b"DEL", _key(v)) for v in viewers])
 
@@ -97,23 +96,12 @@ def _key(viewer: int) -> bytes:
     return b"affinity:%d" % viewer
 
 
-def _load(viewer: int, *, graph_version: int, now: float) -> Ties:
+def _load(viewer: int, *, graph_version: int, now: float) -> bytes:
     recently = now - JUST_FOLLOWED.total_seconds()
     rows = _LOAD.rows(viewer=viewer, growth=growth(now), recently=recently)
-    [habits] = _HABITS.rows(viewer=viewer, growth=growth(now)) or [()]
-    authors = np.array([*(row[0] for row in rows), _STRANGER], dtype=_AUTHOR)
-    records = np.zeros(len(authors), dtype=TIE)
+    [activity] = _ACTIVITY.rows(viewer=viewer, growth=growth(now)) or [()]
+    authors = np.array([*(row[0] for row in rows), _SENTINEL], dtype=_AUTHOR)
+    records = np.zeros(len(authors), dtype=AFFINITY)
     records[:-1] = [row[1:] for row in rows]
-    return Ties(graph_version, Habits(*habits), authors, records)
-
-
-def _pack(ties: Ties) -> bytes:
-    header = _HEADER.pack(ties.graph_version, *ties.habits, len(ties.authors))
-    return header + ties.authors.tobytes() + ties.records.tobytes()
-
-
-def _unpack(packed: bytes) -> Ties:
-    graph_version, *habits, count = _HEADER.unpack_from(packed)
-    authors = np.frombuffer(packed, _AUTHOR, count, _HEADER.size)
-    records = np.frombuffer(packed, TIE, count, _HEADER.size + authors.nbytes)
-    return Ties(graph_version, Habits(*habits), authors, records)
+    header = _HEADER.pack(graph_version, *ViewerActivity(*activity), len(authors))
+    return header + authors.tobytes() + records.tobytes()

@@ -1,1 +1,1 @@
-"""Delivering posts to lists, and recording how far delivery has got."""
+"""Delivering posts to lists, and recording which posts are delivered."""

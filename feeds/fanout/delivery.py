@@ -9,7 +9,7 @@ from feeds.store import lists
 from social.queries import follower_batch
 
 BATCHES_PER_SLICE = 10
-"""After this many, a big fan-out lets smaller ones have the worker."""
+"""After this many batches, a large fan-out pauses so that the worker can run smaller ones."""
 
 _AUTHOR = PreparedStatement(
     """
@@ -23,12 +23,12 @@ _AUTHOR = PreparedStatement(
 
 
 def deliver(post: int, position: int) -> int | None:
-    """Deliver to the next followers, and return where to resume unless they were the last."""
+    """Deliver to the next followers. Return the position to resume at, or None at the end."""
     rows = _AUTHOR.rows(post=post)
     if not rows:
         return None
     [(author, follower_count, still_pushed, now)] = rows
-    # The post's age is by the database's clock, which dated it. This machine's may differ.
+    # Measure the post's age by the database's clock, which dated it. The local clock may differ.
     posted = time.monotonic() - (now - ids.time_of(post)).total_seconds()
     if position == 0:
         own_lists = lists.author_keys([author]) + lists.feed_keys([author])
@@ -38,7 +38,7 @@ def deliver(post: int, position: int) -> int | None:
     resume_at = None if still_pushed is False else _push_slice(post, author, position)
     if resume_at is None:
         metrics.FANOUT_LAG.observe(max(time.monotonic() - posted, 0))
-    # Only an author who posts costs anything to push, so this is the time to look.
+    # Pushing costs nothing until an author posts, so the threshold is checked only here.
     actions.rebalance(author, followers=follower_count, still_pushed=still_pushed)
     return resume_at
 
@@ -54,5 +54,5 @@ def _push_slice(post: int, author: int, position: int) -> int | None:
 
 
 def give_up(post: int) -> None:
-    """Have readers find the post in PostgreSQL, without touching what may have failed."""
+    """Make readers get the post from PostgreSQL. This avoids Redis, which may be what failed."""
     actions.bump_generation()

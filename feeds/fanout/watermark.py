@@ -3,25 +3,23 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models.functions import Greatest
 
 from core import ids
 from core.db.sql import Statement
 from core.jobs import outbox, wakeup
 from core.outages import WritesRefused
 from feeds import actions
+from feeds.models import Site
 from feeds.store import watermarks
 from posts.actions import DELIVER_POST
 from posts.queries import ON_TIMELINE
 
 MAX_REDELIVERED = 10_000
-"""Past this many lost posts, it is cheaper to rebuild feeds as they are opened."""
+"""If more posts than this are lost, it is cheaper to rebuild feeds as they are opened."""
 MAX_STALL = timedelta(seconds=10)
 
-_RAISE_COMMIT_WATERMARK = Statement(
-    "UPDATE feeds_site SET commit_watermark = greatest(commit_watermark, $commit_watermark)",
-    commit_watermark="bigint",
-)
-_SETTLED = Statement(
+_DELIVERED_UP_TO = Statement(
     f"""
     SELECT least(commit_watermark, (
         SELECT min(subject) - 1 FROM core_job WHERE kind = '{DELIVER_POST}' AND NOT set_aside
@@ -46,27 +44,27 @@ _REDELIVER = Statement(
 
 
 def advance_watermarks() -> None:
-    """Advance the watermark. Safe to run at any time, and twice at once."""
+    """Advance the commit and delivery watermarks. Safe to run at any time, and concurrently."""
     if commit_watermark := ids.draw_commit_watermark():
-        _RAISE_COMMIT_WATERMARK.run(commit_watermark=commit_watermark)
-    # Read before the check, which then covers every delivery that this counts on.
-    settled = _SETTLED.value()
+        Site.objects.update(commit_watermark=Greatest("commit_watermark", commit_watermark))
+    # Read this before checking Redis for lost writes, so that the check covers these deliveries.
+    delivered = _DELIVERED_UP_TO.value()
     try:
         state = watermarks.watermark_state()
     except WritesRefused:
-        # The lists can still be read, and would go on looking current without the new posts.
-        if commit_watermark and commit_watermark - settled > ids.span(MAX_STALL):
+        # The lists can still be read, so they would look current although they lack new posts.
+        if commit_watermark and commit_watermark - delivered > ids.span(MAX_STALL):
             actions.bump_generation()
         raise
     if state.lost_above is not None:
         _recover(state.lost_above)
-        settled = min(settled, _SETTLED.value())
-    watermarks.set_watermark(settled, unless_changed=state)
+        delivered = min(delivered, _DELIVERED_UP_TO.value())
+    watermarks.set_watermark(delivered, unless_changed=state)
 
 
 @transaction.atomic
 def _recover(watermark: int) -> None:
-    """Make up for the writes that Redis may have lost, which are all above the watermark it kept."""
+    """Deliver again the posts that Redis may have lost: those above the watermark that it has."""
     if watermark and _REDELIVER.value(watermark=watermark, limit=MAX_REDELIVERED):
         transaction.on_commit(wakeup.send)
     else:

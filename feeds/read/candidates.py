@@ -1,4 +1,4 @@
-"""The posts that a feed might show, and how several lists of them make one."""
+"""The posts that a feed might show, and the merge of several lists into one."""
 
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -9,19 +9,19 @@ from numpy.typing import NDArray
 from feeds.store.lists import ENTRY, CachedList
 
 MAX_MERGED = 4_000
-"""Twice what a ranking takes. Sorting all of two hundred full lists would cost ten pages."""
+"""Twice the size of a window. Sorting all of 200 full lists would take as long as ten pages."""
 
 
 @dataclass(slots=True)
 class Candidates:
-    """Posts by the viewer and the followed, newest first and each once, not yet gated."""
+    """Posts by the viewer and their followees, newest first, without duplicates, not yet gated."""
 
     ids: NDArray[np.int64]
     authors: NDArray[np.int32]
     floor: int
-    """There may be more at or below this id."""
+    """The feed may have more posts at or below this id."""
     watermark: int
-    """None is missing between the floor and this id. Later ones may still be on their way."""
+    """No post is missing between the floor and this id. Later posts may not be delivered yet."""
     graph_version: int
     versions: tuple[int, int] | None = None
     """The generation and graph version of a list read from Redis, for the gate to check."""
@@ -42,8 +42,8 @@ class Candidates:
 def merge(
     parts: list[CachedList], *, after: int, before: int, versions: tuple[int, int] | None
 ) -> Candidates:
-    """Keep the posts between the two ids, and all above the watermark, which the gate must know of."""
-    # Below the highest floor one list may have holes, which the others must not paper over.
+    """Keep the posts between the two ids, and all above the watermark, which the gate needs."""
+    # Below the highest floor one list may lack posts, so the merge would have unnoticed gaps.
     floor = max([part.floor for part in parts])
     watermark = min([part.watermark for part in parts])
     entries = np.frombuffer(b"".join([part.entries.tobytes() for part in parts]), ENTRY)
@@ -51,13 +51,13 @@ def merge(
     keep = ids > max(floor, min(after, watermark))
     if before <= watermark:
         keep &= (ids < before) | (ids > watermark)
-    [places] = keep.nonzero()
-    if len(places) > MAX_MERGED:
-        floor = int(np.partition(ids[places], -MAX_MERGED)[-MAX_MERGED])
-        [places] = (keep & (ids > floor)).nonzero()
-    ids = ids.take(places)
+    [indices] = keep.nonzero()
+    if len(indices) > MAX_MERGED:
+        floor = int(np.partition(ids[indices], -MAX_MERGED)[-MAX_MERGED])
+        [indices] = (keep & (ids > floor)).nonzero()
+    ids = ids.take(indices)
     order = ids.argsort(kind="stable")[::-1]
-    ids, authors = ids.take(order), entries["author"][places.take(order)].astype(np.int32)
+    ids, authors = ids.take(order), entries["author"][indices.take(order)].astype(np.int32)
     merged = Candidates(ids, authors, floor, watermark, parts[0].graph_version, versions)
     repeats = ids[1:] == ids[:-1]
     return merged.where(np.append(True, ~repeats)) if np.count_nonzero(repeats) else merged

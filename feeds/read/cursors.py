@@ -1,4 +1,4 @@
-"""Positions in a feed, as the `since` token and the cursor hold them."""
+"""Positions in a feed: the contents of since tokens and cursors."""
 
 from dataclasses import dataclass, field
 
@@ -11,11 +11,11 @@ from posts.visible_posts import VisiblePost
 from ranking.funnel import Explanation
 
 MAX_KNOWN = 200
-"""Keeps tokens short. Past it, a poll may repeat a post, but still misses none."""
+"""Keeps tokens short. With more known posts than this, a poll may repeat one, but misses none."""
 
 
 class SinceToken(Struct, array_like=True, frozen=True):
-    """What a client has had the chance to see: all posts up to the watermark, and a few above it."""
+    """The posts that a client was offered: all up to the watermark, and `known` ones above it."""
 
     watermark: int = 0
     known: tuple[int, ...] = ()
@@ -27,43 +27,43 @@ class SinceToken(Struct, array_like=True, frozen=True):
 
 
 class LatestCursor(Struct, array_like=True, frozen=True, tag=0):
-    """Where a newest-first walk has got to, and what it is looking for."""
+    """A position in a newest-first feed. For a poll, `poll_since` is the token that was sent."""
 
     before: int = MAX_ID
-    news_since: SinceToken | None = None
+    poll_since: SinceToken | None = None
     since_token: SinceToken | None = None
-    """The first page's, which later pages repeat, so that a client may keep any page's token."""
+    """The first page's token. Later pages repeat it, so a client may keep any page's token."""
 
     @property
     def after(self) -> int:
-        return self.news_since.watermark if self.news_since else 0
+        return self.poll_since.watermark if self.poll_since else 0
 
     def since_token_at(self, source: Candidates) -> SinceToken:
-        """Return the since_token of a page that starts here and draws on that source."""
-        return self.since_token or (self.news_since or SinceToken()).advanced(source)
+        """Return the since token of a page that starts here and is made from these candidates."""
+        return self.since_token or (self.poll_since or SinceToken()).advanced(source)
 
-    def ahead(self, candidates: Candidates) -> Candidates:
-        """Return the candidates that the walk has still to look at."""
-        if self.before == MAX_ID and not self.news_since:
+    def remaining(self, candidates: Candidates) -> Candidates:
+        """Return the candidates that come after this position."""
+        if self.before == MAX_ID and not self.poll_since:
             return candidates
         keep = (candidates.ids < self.before) & (candidates.ids > self.after)
-        if self.news_since and self.news_since.known:
-            keep &= ~np.isin(candidates.ids, self.news_since.known)
+        if self.poll_since and self.poll_since.known:
+            keep &= ~np.isin(candidates.ids, self.poll_since.known)
         return candidates.where(keep)
 
 
 class RankedCursor(Struct, array_like=True, frozen=True, tag=1):
-    """Where a ranked walk has got to. The window's bounds are enough to go on without a session."""
+    """A position in a ranked feed. If the session is lost, `before` is enough to continue."""
 
     before: int
     since_token: SinceToken
     floor: int = 0
     session: int = 0
-    """0 if the window below `before` has yet to be ranked."""
+    """0 if the window below `before` is not ranked yet."""
     done: bytes = b""
-    """A bit for each post of the session's order."""
+    """One bit for each post in the session's order, set if it was shown or the gate rejected it."""
     authors: tuple[int, ...] = ()
-    """Those shown last, so that a run does not carry on across pages."""
+    """The authors shown last, so that the limit on consecutive posts also holds across pages."""
     restarts: int = 0
 
 

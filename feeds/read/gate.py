@@ -1,4 +1,4 @@
-"""The gate: the one statement through which PostgreSQL has the last word on a page."""
+"""The gate: one SQL statement that makes the final decision on which posts a page shows."""
 
 from collections.abc import Sequence
 
@@ -20,28 +20,28 @@ class Outdated(Exception):
 
 
 class OwnPostMissing(Exception):
-    """The cached feed has yet to receive one of the viewer's own posts."""
+    """One of the viewer's own posts has not been delivered to the cached feed yet."""
 
 
-_STANDING = f"""(
+_VIEWER_ROW = f"""(
     SELECT id, following_count, tokens_revoked_at, graph_version,
         (SELECT generation FROM feeds_site),
         EXISTS (
             SELECT FROM posts_post WHERE author_id = $viewer AND {ON_TIMELINE}
-            AND id > $settled AND id <> ALL($unsettled)
+            AND id > $delivered AND id <> ALL($listed_above)
         ) AS own_post_missing
     FROM accounts_account WHERE id = $viewer AND handle = $handle AND erased_at IS NULL OFFSET 0
 ) viewer"""
-_VERDICT = "tokens_revoked_at, generation, graph_version, own_post_missing"
-_TYPES = {"viewer": "int", "handle": "text", "settled": "bigint", "unsettled": "bigint[]"}
+_CHECKS = "tokens_revoked_at, generation, graph_version, own_post_missing"
+_TYPES = {"viewer": "int", "handle": "text", "delivered": "bigint", "listed_above": "bigint[]"}
 
 
 def _gate(*, only_news: bool) -> Statement:
     return PreparedStatement(
         f"""
-        SELECT {_VERDICT}, kept.* FROM {_STANDING} LEFT JOIN LATERAL (
-            SELECT seen.* FROM unnest($ids) WITH ORDINALITY AS candidate(id, place),
-                {feed_post_sql("candidate.id", only_news=only_news)} seen
+        SELECT {_CHECKS}, kept.* FROM {_VIEWER_ROW} LEFT JOIN LATERAL (
+            SELECT visible.* FROM unnest($ids) WITH ORDINALITY AS candidate(id, place),
+                {feed_post_sql("candidate.id", only_news=only_news)} visible
             ORDER BY place LIMIT $limit
         ) kept ON true
         """,
@@ -52,12 +52,12 @@ def _gate(*, only_news: bool) -> Statement:
 
 
 _GATES = {only_news: _gate(only_news=only_news) for only_news in (False, True)}
-# Most polls find nothing, and starting the whole gate costs more than running it.
-_EMPTY_GATE = PreparedStatement(f"SELECT {_VERDICT}, NULL FROM {_STANDING}", **_TYPES)
+# Most polls have no candidates, and PostgreSQL takes longer to start the full gate than to run it.
+_EMPTY_GATE = PreparedStatement(f"SELECT {_CHECKS}, NULL FROM {_VIEWER_ROW}", **_TYPES)
 
 
 def batch_size(limit: int) -> int:
-    """Return how many candidates to offer for a page. Those that are not needed cost nothing."""
+    """Return how many candidates to gate for a page. The gate stops early, so extras are free."""
     return limit + limit // 2 + 2
 
 
@@ -75,17 +75,17 @@ def admit(
 ) -> list[VisiblePost]:
     """Return the first `limit` of the posts that belong in the viewer's feed, in the order given.
 
-    Raises if the credential is no longer good, or if `gathered` turns out not to be current.
+    Raises if the credential is no longer valid, or if `gathered` is out of date.
     """
-    versions, settled, unsettled = None, MAX_ID, []
+    versions, delivered, listed_above = None, MAX_ID, []
     if gathered and gathered.versions:
-        versions, settled = gathered.versions, max(gathered.watermark, gathered.floor)
-        unsettled = gathered.above(settled)
+        versions, delivered = gathered.versions, max(gathered.watermark, gathered.floor)
+        listed_above = gathered.above(delivered)
     rows = (_GATES[only_news] if ids else _EMPTY_GATE).rows(
         viewer=viewer.id,
         handle=viewer.credential.handle,
-        settled=settled,
-        unsettled=int_array(unsettled),
+        delivered=delivered,
+        listed_above=int_array(listed_above),
         ids=int_array(ids),
         limit=limit,
     )

@@ -2,7 +2,7 @@
 
     gather -> score -> select -> gate -> hydrate
 
-A walk runs the first four, and repeats select and gate until its page is full.
+`select_page` runs the first four stages, and repeats select and gate until the page is full.
 """
 
 from typing import Annotated, cast
@@ -13,7 +13,7 @@ from core.sealing import seal, unseal
 from core.validation import described
 from feeds import metrics
 from feeds.read import latest, ranked
-from feeds.read.cursors import LatestCursor, RankedCursor, Selection, SinceToken
+from feeds.read.cursors import LatestCursor, RankedCursor, SinceToken
 from feeds.read.viewer import Viewer
 from posts.hydration import hydrate
 from posts.items import Item
@@ -46,41 +46,36 @@ def page(
     metrics.page.begin()
     start = _start(viewer, rank=rank, cursor=cursor, since=since)
     if isinstance(start, LatestCursor):
-        selection = latest.walk(viewer, start, limit=limit)
+        selection = latest.select_page(viewer, start, limit=limit)
     else:
-        selection = ranked.walk(viewer, start, limit=limit, explain=explain)
-    items = hydrate(selection.visible_posts)
-    made = _present(viewer, selection, items, explain=explain)
+        selection = ranked.RankedPage(viewer, limit, explain).select_page(start)
+    made = FeedPage(
+        items=hydrate(selection.visible_posts),
+        next=seal(selection.next, purpose=f"feed {viewer.id}") if selection.next else None,
+        since=seal(selection.since_token, purpose=f"since {viewer.id}"),
+        ranked=selection.ranked,
+        explanations=selection.explanations if explain else UNSET,
+    )
     metrics.page.end(asked_ranked=not isinstance(start, LatestCursor), ranked=made.ranked)
     return made
 
 
 def count_new(viewer: Viewer, *, since: str) -> int:
     """Count the posts by others that a poll would return."""
-    position = LatestCursor(news_since=_read_since(since, viewer))
-    return len(latest.walk(viewer, position, limit=MAX_NEW_COUNT, own=False).visible_posts)
+    position = LatestCursor(poll_since=_read_since(since, viewer))
+    return len(latest.select_page(viewer, position, limit=MAX_NEW_COUNT, own=False).visible_posts)
 
 
 def _start(
     viewer: Viewer, *, rank: bool, cursor: str | None, since: str | None
 ) -> LatestCursor | RankedCursor | None:
-    """Return where the page starts. None is the top of a fresh ranking."""
+    """Return where the page starts. None means the first page of a new ranking."""
     if cursor:
         return unseal(cursor, _CURSOR, purpose=f"feed {viewer.id}", field="cursor")
     if since:
-        return LatestCursor(news_since=_read_since(since, viewer))
+        return LatestCursor(poll_since=_read_since(since, viewer))
     return None if rank else LatestCursor()
 
 
 def _read_since(since: str, viewer: Viewer) -> SinceToken:
     return unseal(since, SinceToken, purpose=f"since {viewer.id}", field="since")
-
-
-def _present(viewer: Viewer, selection: Selection, items: list[Item], *, explain: bool) -> FeedPage:
-    return FeedPage(
-        items=items,
-        next=seal(selection.next, purpose=f"feed {viewer.id}") if selection.next else None,
-        since=seal(selection.since_token, purpose=f"since {viewer.id}"),
-        ranked=selection.ranked,
-        explanations=selection.explanations if explain else UNSET,
-    )

@@ -1,4 +1,4 @@
-"""Walking a feed newest first: gather, then select and gate until the page is full."""
+"""A newest-first page: gather, then select and gate until the page is full."""
 
 from functools import partial
 
@@ -9,7 +9,9 @@ from feeds.read.viewer import Viewer
 from posts.visible_posts import VisiblePost
 
 
-def walk(viewer: Viewer, position: LatestCursor, *, limit: int, own: bool = True) -> Selection:
+def select_page(
+    viewer: Viewer, position: LatestCursor, *, limit: int, own: bool = True
+) -> Selection:
     fill = partial(_fill, viewer, position, limit=limit, own=own)
     return gather.with_candidates(viewer.id, position, fill, count=gate.batch_size(limit))
 
@@ -17,18 +19,20 @@ def walk(viewer: Viewer, position: LatestCursor, *, limit: int, own: bool = True
 def _fill(
     viewer: Viewer, position: LatestCursor, gathered: Candidates, *, limit: int, own: bool
 ) -> Selection:
-    """Gate ever larger batches until one post more than the page has passed."""
-    since_token, news_since = position.since_token_at(gathered), position.news_since
+    """Gate batches of growing size until `limit + 1` posts pass, which proves a next page."""
+    since_token, poll_since = position.since_token_at(gathered), position.poll_since
     kept: list[VisiblePost] = []
     size, scanned = gate.batch_size(limit), 0
 
     def stop_at(before: int) -> Selection:
-        return Selection(kept[:limit], LatestCursor(before, news_since, since_token), since_token)
+        return Selection(kept[:limit], LatestCursor(before, poll_since, since_token), since_token)
 
     while True:
-        batch, is_last = _select(position.ahead(gathered), size, but_by=0 if own else viewer.id)
+        remaining = position.remaining(gathered)
+        ids = remaining.ids if own else remaining.ids[remaining.authors != viewer.id]
+        batch, is_last = ids[:size].tolist(), len(ids) <= size
         wanted = limit + 1 - len(kept)
-        kept += gate.admit(batch, viewer, gathered, limit=wanted, only_news=bool(news_since))
+        kept += gate.admit(batch, viewer, gathered, limit=wanted, only_news=bool(poll_since))
         if len(kept) > limit:
             return stop_at(kept[limit - 1].id)
         if is_last and gathered.floor <= position.after:
@@ -37,12 +41,6 @@ def _fill(
         scanned += size
         if scanned >= gate.MAX_SCANNED:
             return stop_at(before)
-        position, size = LatestCursor(before, news_since), gate.next_batch_size(size)
+        position, size = LatestCursor(before, poll_since), gate.next_batch_size(size)
         if is_last:
             gathered = gather.from_database(viewer.id, position, count=size)
-
-
-def _select(candidates: Candidates, size: int, *, but_by: int) -> tuple[list[int], bool]:
-    """Return the newest ids, bar one author's, and whether they are the last."""
-    ids = candidates.ids[candidates.authors != but_by] if but_by else candidates.ids
-    return ids[:size].tolist(), len(ids) <= size

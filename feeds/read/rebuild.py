@@ -1,4 +1,4 @@
-"""Building lists on demand. No reader waits for another's rebuild: it reads PostgreSQL instead."""
+"""Rebuilding lists on demand. A reader never waits for another's rebuild: it reads PostgreSQL."""
 
 import logging
 import threading
@@ -16,7 +16,7 @@ from feeds.store import lists
 from feeds.store.lists import CachedList
 
 MAX_AT_ONCE = 2
-"""Per process, so that a flush under load does not turn every request into a rebuild."""
+"""The limit per process, so that emptying Redis under load does not make every request rebuild."""
 
 logger = logging.getLogger(__name__)
 _slots = threading.BoundedSemaphore(MAX_AT_ONCE)
@@ -25,7 +25,7 @@ _slots = threading.BoundedSemaphore(MAX_AT_ONCE)
 def feed(viewer: int) -> CachedList | None:
     built = _rebuild(
         lists.feed_keys([viewer]),
-        lambda: [queries.feed(viewer, count=settings.FEEDSITE_FEED_CAP, leave_pulled=True)],
+        lambda: [queries.feed(viewer, count=settings.FEEDSITE_FEED_CAP, skip_pulled=True)],
         metrics.FEED_REBUILDS,
     )
     return built[0] if built else None
@@ -59,7 +59,7 @@ def _rebuild(
 def _claim_and_fill(
     keys: list[bytes], load: Callable[[], list[CachedList]], rebuilds: Counter
 ) -> list[CachedList] | None:
-    # Claim first: a post committed before the load is in it, and a later one is delivered.
+    # Claim first: the load then finds every earlier post, and delivery adds every later one.
     claim = lists.claim(keys)
     if claim is None:
         return None

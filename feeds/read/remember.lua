@@ -1,10 +1,10 @@
--- Notes the posts that a viewer has seen and the session in use, and keeps a new session's order.
--- KEYS: the seen posts, the orders by session, the sessions from last used.
+-- Records the posts that a viewer has seen and the session in use, and saves a new session's order.
+-- KEYS: the seen posts, the orders by session, the sessions (most recently used first).
 local seen, orders, sessions = unpack(KEYS)
 local ids, bytes_kept, seen_seconds, session, order, sessions_kept, session_seconds = unpack(ARGV)
 
 if ids ~= '' then
-  -- Cutting copies all that is kept, so it waits for an eighth too much.
+  -- Trimming copies the whole value, so trim only when it is one eighth over the limit.
   if redis.call('APPEND', seen, ids) > bytes_kept * 9 / 8 then
     redis.call('SET', seen, redis.call('GETRANGE', seen, '-' .. bytes_kept, '-1'))
   end

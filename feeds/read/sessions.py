@@ -1,6 +1,5 @@
-"""What Redis remembers of a viewer's ranked reading: the orders being paged, and the posts seen."""
+"""A viewer's ranking state in Redis: the posts seen, and the sessions (saved window orders)."""
 
-import time
 from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
@@ -14,7 +13,7 @@ from feeds.store.keys import keys_for
 from feeds.store.lists import ENTRY, Entries
 
 MAX_SESSIONS = 8
-"""Per viewer. One more pushes out the one that has gone unused for longest."""
+"""The limit per viewer. A new session evicts the least recently used one."""
 SESSION_SECONDS = int(timedelta(minutes=10).total_seconds())
 MAX_SEEN = 2_000
 SEEN_SECONDS = int(timedelta(days=3).total_seconds())
@@ -23,14 +22,10 @@ _REMEMBER = Script(Path(__file__).with_name("remember.lua"))
 _ID = np.dtype("<i8")
 
 
-def new_name() -> int:
-    return time.time_ns()
-
-
-def load(viewer: int, name: int) -> Entries | None:
+def load(viewer: int, session: int) -> Entries | None:
     store, order = cache_store(), None
     try:
-        order = store.call(b"HGET", *keys_for(b"orders", [viewer]), name)
+        order = store.call(b"HGET", *keys_for(b"orders", [viewer]), session)
     finally:
         metrics.SESSIONS.note(bool(order))
     return np.frombuffer(order, ENTRY) if order else None
@@ -45,7 +40,7 @@ def seen(viewer: int) -> NDArray[np.int64]:
 
 
 def remember(viewer: int, *, seen: Sequence[int], session: int, order: Entries | None) -> None:
-    """Note posts as seen and a session as used, and save its order if that is given."""
+    """Record the posts as seen and the session as used. Save the session's order if given."""
     cache_store().run(
         _REMEMBER,
         _keys(viewer),

@@ -1,4 +1,4 @@
-"""Who is reading a feed. The gate confirms it, so that a page needs no lookup of its own."""
+"""The account that reads a feed. The gate verifies it, so a page needs no extra query for it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,17 +18,17 @@ class Viewer:
 
 
 class ViewerGone(Exception):
-    """The id that this process remembered for the viewer is no longer the account's."""
+    """The account id that this process has cached no longer belongs to the viewer's handle."""
 
 
 def as_viewer(credential: Credential, read: Callable[[Viewer], T]) -> T:
-    """Call `read` without looking the account up, unless what is remembered proves wrong."""
-    presumed = cached_id(credential.handle)
+    """Call `read` with the cached account id. If that id is out of date, look it up and retry."""
+    account_id = cached_id(credential.handle)
     try:
-        return read(Viewer(presumed, credential))
-    except (ViewerGone, Malformed):  # A cursor does not open for the wrong viewer.
+        return read(Viewer(account_id, credential))
+    except (ViewerGone, Malformed):  # With a wrong id, a valid cursor also fails to decrypt.
         account = find(credential.handle or "")
-        if account and account.id == presumed:
+        if account and account.id == account_id:
             raise
     cached_id.cache_clear()
     return as_viewer(credential, read)

@@ -1,1 +1,1 @@
-"""The lists in Redis, their Lua scripts, and the delivery watermark beside them."""
+"""The lists in Redis, their Lua scripts, and the copies of the delivery watermark."""

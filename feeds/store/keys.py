@@ -1,4 +1,4 @@
-"""Where in Redis an account's keys go, and the delivery watermark that lies beside them."""
+"""The Redis keys of accounts' lists and of the delivery watermark, and the store that has them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -1,13 +1,13 @@
 """The lists in Redis: home feeds, and the posts of each pulled author.
 
-A list is one Redis list, so it is there whole or not at all:
+A list is one Redis list, so Redis keeps or evicts it as a whole:
 
     header | floor | chunk ... chunk | entry ... entry
 
-An entry is a post id and its author, 12 bytes. Delivery appends loose entries; when they make a
-chunk it packs them, drops the oldest chunk, and raises the floor to the highest id dropped. Every
-list has the same number of chunks, empty ones first, so its length alone says when to do that.
-Entries are in order of arrival and may repeat. An absent list means "ask PostgreSQL", not "empty".
+An entry is a post id and its author, 12 bytes. Delivery appends single entries. When there are
+enough for a chunk, it packs them, drops the oldest chunk, and raises the floor to the highest id
+dropped. Every list has the same number of chunks, empty ones first, so its length shows when to
+pack. Entries are in order of arrival and may repeat. An absent list is unknown, not empty.
 """
 
 import secrets
@@ -46,13 +46,13 @@ class CachedList:
     floor: int
     """The list may lack posts at or below this id."""
     watermark: int
-    """It lacks none between the floor and this id. Later ones may still be on their way."""
+    """No post is missing between the floor and this id. Later posts may not be delivered yet."""
     generation: int
     graph_version: int = 0
     pulled: Sequence[int] = field(default_factory=tuple)
-    """For a home feed, the followed authors whose own lists complete it."""
+    """For a home feed, the pulled authors, whose own lists must be merged with it."""
     pulled_version: object = None
-    """If set, it is the same for two reads only if no pulled author's post came in between."""
+    """If it is set and equal in two reads, no pulled author's post was delivered between them."""
 
 
 feed_keys = partial(keys_for, b"feed")
@@ -66,19 +66,19 @@ def _run_on(keys: Sequence[bytes], script: Script, *arguments: Argument) -> list
 
 
 def _shape() -> tuple[int, int]:
-    """Return the chunks in a list and the entries in a chunk."""
-    # With 24, a list of 400 always fits the allocator's 5 KB size class.
+    """Return the number of chunks in a list and the number of entries in a chunk."""
+    # With chunks of 24, a list of 400 always fits the 5 KB size class of Redis's allocator.
     chunk_size = max(1, min(24, settings.FEEDSITE_FEED_CAP // 4))
     return settings.FEEDSITE_FEED_CAP // chunk_size, chunk_size
 
 
 def push(keys: Sequence[bytes], *, post: int, author: int) -> None:
-    """Add a post to those of the lists that exist."""
+    """Add a post to each of these lists that exists."""
     _run_on(keys, _PUSH, struct.pack(">qi", post, author), *_shape())
 
 
 def note_pulled_post(post: int) -> None:
-    """Tell readers that a pulled author's list has a new post. A cluster has no one place to."""
+    """Tell readers that a pulled author has a new post. A cluster has no shared key for this."""
     if not is_cluster():
         list_store().call(b"HSET", WATERMARK_KEY, b"pulled", post)
 
@@ -103,7 +103,7 @@ def read(keys: Sequence[bytes], *, renew: bool = True) -> list[CachedList | None
 
 
 def claim(keys: Sequence[bytes]) -> bytes | None:
-    """Empty the lists for a rebuild and return its claim, or None if another is under way."""
+    """Empty and lock the lists for a rebuild. Return the lock's token, or None if one is held."""
     token = b"B" + secrets.token_bytes(12)
     return token if all(_run_on(keys, _CLAIM, token, CLAIM_SECONDS)) else None
 
@@ -134,12 +134,12 @@ def _encode(built: CachedList) -> list[bytes]:
     ]
 
 
-def _decode(elements: list[bytes], settled: int, pulled_version: object) -> CachedList:
+def _decode(elements: list[bytes], delivered: int, pulled_version: object) -> CachedList:
     header, floor, *chunks = elements
     _, built_at, generation, graph_version = _HEADER.unpack_from(header)
     pulled = struct.unpack_from(f">{(len(header) - _HEADER.size) // 4}i", header, _HEADER.size)
     entries = np.frombuffer(b"".join(chunks), ENTRY)
-    watermark = max(built_at, settled)
+    watermark = max(built_at, delivered)
     return CachedList(
         entries, int.from_bytes(floor), watermark, generation, graph_version, pulled, pulled_version
     )

@@ -1,1 +1,1 @@
-"""Training and evaluation. Web processes never import this, or scikit-learn with it."""
+"""Training and evaluation. Web processes never import this package or scikit-learn."""

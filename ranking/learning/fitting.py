@@ -1,4 +1,4 @@
-"""Fitting a network to tell the post that a viewer engaged with from those passed over."""
+"""Fitting a network to separate the post that a viewer engaged with from the other candidates."""
 
 import numpy as np
 from sklearn.neural_network import MLPClassifier
@@ -7,11 +7,11 @@ from tqdm import tqdm
 from ranking.features import NAMES
 from ranking.learning.history import require
 from ranking.learning.replay import Choice
-from ranking.network import Array, Network
+from ranking.scorers import Array, NetworkScorer
 
-MOST_EVENTS = 100_000
-"""Their examples take at most 200 MB."""
-LEAST_ENGAGEMENTS = 50
+MAX_EVENTS = 100_000
+"""The examples from this many events take at most 200 MB."""
+MIN_ENGAGEMENTS = 50
 
 NEGATIVES = 18
 ENGAGEMENT_WEIGHT = 3
@@ -19,8 +19,8 @@ HIDE_WEIGHT = 20
 HIDDEN_LAYERS = (48, 24)
 EPOCHS = 10
 ROUNDS_PER_EPOCH = 8
-LEAST_SPREAD = 0.5
-"""A rare flag, divided by its tiny deviation, would drown the other inputs."""
+MIN_DEVIATION = 0.5
+"""Without this minimum, standardizing a rare flag would make it far larger than other inputs."""
 
 
 class Examples:
@@ -47,30 +47,30 @@ class Examples:
         self._labels[start] = not choice.is_hide
         self.events += 1
 
-    def fit(self) -> Network:
-        require(int(self._labels.sum()), LEAST_ENGAGEMENTS, "to train on")
+    def fit(self) -> NetworkScorer:
+        require(int(self._labels.sum()), MIN_ENGAGEMENTS, "to train on")
         inputs = self._inputs[: self._size]
-        centre = np.array([column.mean() for column in inputs.T])
-        spread = np.array([max(column.std(), LEAST_SPREAD) for column in inputs.T], np.float32)
-        layers = self._descend(centre, spread)
-        # The first layer takes over the scaling, so that serving has one step fewer.
+        mean = np.array([column.mean() for column in inputs.T])
+        deviation = np.array([max(c.std(), MIN_DEVIATION) for c in inputs.T], np.float32)
+        layers = self._train_layers(mean, deviation)
+        # Merge the standardization into the first layer, so that serving has one step fewer.
         weights, biases = layers[0]
-        layers[0] = weights / spread[:, None], biases - (centre / spread) @ weights
-        return Network(inputs.min(axis=0), inputs.max(axis=0), layers)
+        layers[0] = weights / deviation[:, None], biases - (mean / deviation) @ weights
+        return NetworkScorer(inputs.min(axis=0), inputs.max(axis=0), layers)
 
     def _with_negatives(self, choice: Choice) -> tuple[np.ndarray, np.ndarray]:
-        """Draw mostly new posts, the hard rivals, and give the few old ones more weight."""
-        chances = 1 / (np.arange(len(choice.features)) + 3)
-        chances[choice.chosen] = 0
-        chances *= NEGATIVES / chances.sum()
-        marks = self._random.uniform(0.001, 0.999) + np.arange(NEGATIVES)
-        rows = chances.cumsum().searchsorted(marks)
-        # Weighing by the root of the odds adds far less noise than the exact correction.
-        weights = chances[rows] ** -0.5
+        """Sample mostly new posts, which are hard negatives, and give the old ones more weight."""
+        probabilities = 1 / (np.arange(len(choice.features)) + 3)
+        probabilities[choice.chosen] = 0
+        probabilities *= NEGATIVES / probabilities.sum()
+        points = self._random.uniform(0.001, 0.999) + np.arange(NEGATIVES)
+        rows = probabilities.cumsum().searchsorted(points)
+        # The square root of the inverse probability adds far less noise than the exact weight.
+        weights = probabilities[rows] ** -0.5
         return np.append(choice.chosen, rows), np.append(ENGAGEMENT_WEIGHT, weights)
 
-    def _descend(self, centre: Array, spread: Array) -> list[tuple[Array, Array]]:
-        """Return the layers averaged over the later rounds, which evens out each step's noise."""
+    def _train_layers(self, mean: Array, deviation: Array) -> list[tuple[Array, Array]]:
+        """Return the layers averaged over the last rounds, to reduce the noise of single steps."""
         model = MLPClassifier(
             HIDDEN_LAYERS,
             alpha=0.03,
@@ -82,7 +82,7 @@ class Examples:
         for _ in tqdm(range(EPOCHS), desc="Fitting", unit=" epochs", leave=False, disable=None):
             for rows in np.array_split(self._random.permutation(self._size), ROUNDS_PER_EPOCH):
                 model.partial_fit(
-                    (self._inputs[rows] - centre) / spread,
+                    (self._inputs[rows] - mean) / deviation,
                     self._labels[rows],
                     classes=[False, True],
                     sample_weight=self._weights[rows],

@@ -1,4 +1,4 @@
-"""Posts and what people did to them, in time order, from a log or from the site."""
+"""Posts and the engagements with them, in time order, from a log or from the site."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -36,16 +36,16 @@ def require(count: int, least: int, purpose: str) -> None:
 
 @dataclass(frozen=True)
 class History:
-    """Times are Unix seconds. Accounts are numbered from 0, and a post is known by its row."""
+    """Times are Unix seconds. Accounts are numbered from 0, and a post's number is its row."""
 
     posts: Records
     events: Records
     accounts: int
     follows_of: Callable[[int], Records] = lambda _: np.empty(0, dtype=FOLLOW)
-    """Whom an account follows. One that follows nobody is taken to see every post."""
+    """Returns an account's follows. An account that follows nobody is assumed to see all posts."""
 
     def split(self, share: float) -> tuple[Records, Records]:
-        """Return that share of the events and the later ones, with no moment in both."""
+        """Split the events into that first share and the rest. Equal times stay in one part."""
         times = self.events["at"]
         cut = times.searchsorted(times[int(len(times) * share)]) if len(times) else 0
         return self.events[:cut], self.events[cut:]

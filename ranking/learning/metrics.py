@@ -1,4 +1,4 @@
-"""How high a ranking put the post that was acted on, summed up over many events."""
+"""Ranking metrics: how high a scorer ranks the post that was acted on, over many events."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -8,51 +8,53 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ranking.features import Features
 from ranking.learning.replay import Choice
-from ranking.scorers import Scorer, Scores
+from ranking.scorers import Scores
 
 PAGE = 20
 CONFIDENCE = 0.95
 
-Places = NDArray[np.int64]
+Ranks = NDArray[np.int64]
 Values = NDArray[np.float64]
+ScoreFunction = Callable[[Features], Scores]
 
 
-def ndcg(places: Places) -> Values:
+def ndcg(ranks: Ranks) -> Values:
     """With one relevant post, the ideal ranking's gain is 1."""
-    return np.where(places <= PAGE, 1 / np.log2(places + 1), 0.0)
+    return np.where(ranks <= PAGE, 1 / np.log2(ranks + 1), 0.0)
 
 
-METRICS: dict[str, Callable[[Places], NDArray[Any]]] = {
+METRICS: dict[str, Callable[[Ranks], NDArray[Any]]] = {
     f"ndcg@{PAGE}": ndcg,
-    f"recall@{PAGE}": lambda places: places <= PAGE,
-    "mrr": lambda places: 1 / places,
+    f"recall@{PAGE}": lambda ranks: ranks <= PAGE,
+    "mrr": lambda ranks: 1 / ranks,
 }
 
 
-def place_of(row: int, scores: Scores) -> Places:
-    """Count from 1 along the last axis. Rows are newest first, so ties go to the newer post."""
+def rank_of(row: int, scores: Scores) -> Ranks:
+    """Return the row's rank, from 1, along the last axis. Ties go to the earlier (newer) row."""
     own = scores[..., row, None]
     ahead = (scores[..., :row] >= own).sum(axis=-1) + (scores[..., row + 1 :] > own).sum(axis=-1)
     return np.asarray(ahead + 1)
 
 
 @dataclass(frozen=True)
-class Trial:
-    """A value per event: whose it was, whether it was a hide, and where each scorer placed it."""
+class EventRanks:
+    """For each event: its viewer, whether it was a hide, and the rank that each scorer gave."""
 
     viewers: NDArray[np.int64]
     is_hide: NDArray[np.bool_]
-    places: dict[str, Places]
+    ranks: dict[str, Ranks]
 
     @classmethod
-    def run(cls, scorers: Mapping[str, Scorer], choices: Iterable[Choice]) -> "Trial":
+    def run(cls, scorers: Mapping[str, ScoreFunction], choices: Iterable[Choice]) -> "EventRanks":
         rows = []
         for choice in choices:
-            scores = np.array([scorer.score(choice.features) for scorer in scorers.values()])
-            rows.append([choice.viewer, choice.is_hide, *place_of(choice.chosen, scores)])
-        viewers, is_hide, *places = np.array(rows, dtype=np.int64).reshape(-1, len(scorers) + 2).T
-        return cls(viewers, is_hide.astype(bool), dict(zip(scorers, places, strict=True)))
+            scores = np.array([score(choice.features) for score in scorers.values()])
+            rows.append([choice.viewer, choice.is_hide, *rank_of(choice.chosen, scores)])
+        viewers, is_hide, *ranks = np.array(rows, dtype=np.int64).reshape(-1, len(scorers) + 2).T
+        return cls(viewers, is_hide.astype(bool), dict(zip(scorers, ranks, strict=True)))
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,54 @@
-"""Training on the site's own history, and putting the result live if it is better."""
+"""Training on the site's own history, and making the new model live if it is better."""
+
+from functools import lru_cache
 
 import numpy as np
+from django.db import connection
 
 from ranking.actions import make_live
-from ranking.learning import site_history
-from ranking.learning.fitting import MOST_EVENTS, Examples
-from ranking.learning.history import require
-from ranking.learning.metrics import Trial, ndcg
+from ranking.learning.fitting import MAX_EVENTS, Examples
+from ranking.learning.history import EVENT, FOLLOW, PUBLISHED, History, require
+from ranking.learning.metrics import EventRanks, ndcg
 from ranking.learning.replay import at_most, replay
 from ranking.models import Ranker
-from ranking.scorers import NetworkScorer, scorer_of
+from ranking.scorers import scorer_of
+from ranking.signals import Act, Records, seconds_of, sql_has_media
 
 TRAINING_SHARE = 0.8
-LEAST_HELD_OUT = 20
-MOST_HELD_OUT = 25_000
+MIN_HELD_OUT = 20
+MAX_HELD_OUT = 25_000
+MAX_ROWS = 500_000
+"""The limit for each of posts, likes and hides. The history starts late enough to meet all."""
+
+_START = """
+    SELECT greatest(
+        0,
+        (SELECT id FROM posts_post ORDER BY 1 DESC OFFSET %(most)s LIMIT 1),
+        (SELECT since FROM posts_like ORDER BY 1 DESC OFFSET %(most)s LIMIT 1),
+        (SELECT since FROM posts_hide ORDER BY 1 DESC OFFSET %(most)s LIMIT 1)
+    )
+"""
+_POSTS = f"""
+    SELECT id, author_id, coalesce(reply_to_id, repost_of_id, id), reply_to_id IS NOT NULL,
+        {sql_has_media("p", "image")}, {sql_has_media("p", "video")}
+    FROM posts_post p WHERE id > %(start)s AND deleted_at IS NULL ORDER BY id
+"""
+_ACTS = f"""
+    SELECT since, account_id, post_id, {Act.LIKE} FROM posts_like WHERE since > %(start)s
+    UNION ALL SELECT since, account_id, post_id, {Act.HIDE} FROM posts_hide WHERE since > %(start)s
+    UNION ALL SELECT id, author_id, coalesce(reply_to_id, repost_of_id),
+        CASE WHEN reply_to_id IS NULL THEN {Act.REPOST} ELSE {Act.REPLY} END
+    FROM posts_post
+    WHERE id > %(start)s AND deleted_at IS NULL AND coalesce(reply_to_id, repost_of_id) IS NOT NULL
+    ORDER BY 1
+"""
+_FOLLOWS = "SELECT followee_id, since FROM social_follow WHERE follower_id = %(viewer)s"
 
 
 def train() -> Ranker:
-    history = site_history.load()
+    history = load_history()
     earlier, later = history.split(TRAINING_SHARE)
-    earlier, later = at_most(MOST_EVENTS, earlier), at_most(MOST_HELD_OUT, later)
+    earlier, later = at_most(MAX_EVENTS, earlier), at_most(MAX_HELD_OUT, later)
 
     examples = Examples(len(earlier))
     for choice in replay(history, earlier, label="Replaying"):
@@ -27,20 +56,60 @@ def train() -> Ranker:
     network = examples.fit()
 
     incumbent = scorer_of(Ranker.objects.filter(is_live=True).first())
-    scorers = {"new": NetworkScorer(network), "incumbent": incumbent}
-    trial = Trial.run(scorers, replay(history, later, label="Comparing"))
-    require(len(trial.viewers), LEAST_HELD_OUT, "to hold out")
+    scorers = {"new": network.score, "incumbent": incumbent.score}
+    results = EventRanks.run(scorers, replay(history, later, label="Comparing"))
+    require(len(results.viewers), MIN_HELD_OUT, "to hold out")
     # Ranking a post high counts against a scorer if the viewer then hid it.
-    sign = np.where(trial.is_hide, -1, 1)
-    score, to_beat = (float((sign * ndcg(trial.places[name])).mean()) for name in scorers)
+    sign = np.where(results.is_hide, -1, 1)
+    score, to_beat = (float((sign * ndcg(results.ranks[name])).mean()) for name in scorers)
 
     ranker = Ranker.objects.create(
         weights=network.to_json(),
         score=score,
         incumbent_score=to_beat,
         events=examples.events,
-        held_out_events=len(trial.viewers),
+        held_out_events=len(results.viewers),
     )
     if score > to_beat:
         make_live(ranker)
     return ranker
+
+
+def load_history() -> History:
+    """Load the site's latest posts and engagements, few enough to fit in memory."""
+    [[start]] = _columns(_START, 1, most=MAX_ROWS)
+    ids, authors, targets, is_reply, has_image, has_video = _columns(_POSTS, 6, start=start)
+    since, viewers, acted_on, acts = _columns(_ACTS, 4, start=start)
+    accounts = np.union1d(authors, viewers)
+
+    # Drop reposts of posts from before the start, because the counts of those are not known.
+    kept = np.isin(targets, ids) | (is_reply == 1)
+    ids = ids[kept]
+    posts = np.zeros(len(ids), dtype=PUBLISHED)
+    posts["at"], posts["author"] = seconds_of(ids), accounts.searchsorted(authors[kept])
+    posts["is_reply"] = is_reply[kept]
+    posts["subject"] = ids.searchsorted(np.where(posts["is_reply"], ids, targets[kept]))
+    posts["has_image"], posts["has_video"] = has_image[kept], has_video[kept]
+
+    kept = np.isin(acted_on, ids)
+    events = np.zeros(kept.sum(), dtype=EVENT)
+    events["at"], events["viewer"] = seconds_of(since[kept]), accounts.searchsorted(viewers[kept])
+    events["post"], events["act"] = ids.searchsorted(acted_on[kept]), acts[kept]
+
+    @lru_cache(maxsize=1_000)
+    def follows_of(viewer: int) -> Records:
+        followees, since = _columns(_FOLLOWS, 2, viewer=accounts[viewer])
+        known = accounts.take(accounts.searchsorted(followees), mode="clip") == followees
+        follows = np.zeros(known.sum(), dtype=FOLLOW)
+        follows["at"] = seconds_of(since[known])
+        follows["author"] = accounts.searchsorted(followees[known])
+        return follows
+
+    return History(posts, events, len(accounts), follows_of)
+
+
+def _columns(sql: str, width: int, **values: int) -> np.ndarray:
+    """Stream a query's integers into an array, with a row for each of its columns."""
+    with connection.cursor() as cursor:
+        rows = cursor.stream(sql, {name: int(value) for name, value in values.items()})
+        return np.fromiter(rows, dtype=(np.int64, width)).T

@@ -1,4 +1,4 @@
-"""What only a cluster can do. These run under `pytest --cluster`, with all the other tests."""
+"""Behaviour that is specific to Redis Cluster. These tests run only with `pytest --cluster`."""
 
 import time
 from contextlib import suppress
@@ -11,7 +11,7 @@ from core.outages import Outage
 from feeds.models import Site
 from feeds.store import lists
 from feeds.store.keys import BUCKETS
-from tests.feeds.test_delivery import audience, held_by
+from tests.feeds.test_delivery import add_followers, held_by
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def cluster(request):
     return request.config.cluster or pytest.skip("This needs --cluster.")
 
 
-def heal(app):
+def wait_for_recovery(app):
     def caught_up():
         with suppress(Outage):
             app.catch_up()
@@ -41,17 +41,17 @@ def test_one_script_call_serves_all_of_a_buckets_feeds(cluster, app):
 
 def test_posts_that_a_replica_never_got_are_delivered_again_after_a_failover(cluster, app):
     star = app.account("star")
-    fans = audience(app, star, 12)
+    fans = add_followers(app, star, 12)
     app.catch_up()
     primary, generation = cluster.primaries()[0], Site.objects.get().generation
-    time.sleep(0.2)  # The replica has all so far.
+    time.sleep(0.2)  # Let the replica catch up.
     primary.stop_replicating()
     post = star.publish()
     app.catch_up()
     assert [held_by(fan) for fan in fans] == [[post]] * len(fans)
 
     cluster.fail_over(primary)
-    heal(app)
+    wait_for_recovery(app)
 
     assert [set(held_by(fan)) for fan in fans] == [{post}] * len(fans)
     assert Site.objects.get().generation == generation
@@ -59,7 +59,7 @@ def test_posts_that_a_replica_never_got_are_delivered_again_after_a_failover(clu
 
 def test_feeds_are_right_in_the_middle_of_a_resharding_and_after_it(cluster, app):
     star = app.account("star")
-    fans = audience(app, star, 8)
+    fans = add_followers(app, star, 8)
     (source, target, _), posts = cluster.primaries(), []
 
     def publish_and_read():
@@ -72,7 +72,7 @@ def test_feeds_are_right_in_the_middle_of_a_resharding_and_after_it(cluster, app
     slots = [source.cluster("KEYSLOT", key) for key in source.client.keys("feed:*")]
     for slot in slots:
         cluster.move(slot, source, target, keys_at_once=1, between=publish_and_read)
-    heal(app)
+    wait_for_recovery(app)
 
     assert posts
     assert [set(held_by(fan)) for fan in fans] == [set(posts)] * len(fans)
@@ -84,20 +84,20 @@ def test_without_info_a_failover_is_noticed_before_any_check_is_lost(cluster, ap
             node.client.execute_command("ACL", "SETUSER", "default", rule)
 
     star = app.account("star")
-    fans = audience(app, star, 12)
+    fans = add_followers(app, star, 12)
     primary = cluster.primaries()[0]
     try:
         allow_info("-info")
         app.catch_up()
         generation = Site.objects.get().generation
-        time.sleep(0.2)  # The replica has all so far.
+        time.sleep(0.2)  # Let the replica catch up.
         primary.stop_replicating()
         post = star.publish()
         outbox.drain(seconds=60)
         allow_info("+info")  # The test's own cluster needs it to fail over.
         cluster.fail_over(primary)
         allow_info("-info")
-        heal(app)
+        wait_for_recovery(app)
     finally:
         allow_info("+info")
 

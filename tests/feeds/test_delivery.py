@@ -1,4 +1,4 @@
-"""Fan-out, rebuilds and recovery: the cached lists stay right, or are not trusted."""
+"""Fan-out, rebuilds and recovery: the cached lists are correct, or reads do not use them."""
 
 import io
 from datetime import timedelta
@@ -38,7 +38,7 @@ def one_follower_per_slice(monkeypatch):
     monkeypatch.setattr(delivery, "BATCHES_PER_SLICE", 1)
 
 
-def audience(app, author, size):
+def add_followers(app, author, size):
     fans = [app.account(f"{author.id}-fan{n}") for n in range(size)]
     for fan in fans:
         fan.follow(author)
@@ -74,7 +74,7 @@ def test_opening_a_feed_renews_it(app, pair):
     assert app.lists.ttl(key_of(reader)) > lists.LIFETIME - 60
 
 
-def test_a_full_feed_takes_under_six_kilobytes_all_through_its_cycle(app, pair):
+def test_a_full_feed_takes_under_six_kilobytes_at_every_length(app, pair):
     key = key_of(pair[0])
     sizes = []
     for post in range(2**60, 2**60 + 500):
@@ -87,7 +87,7 @@ def test_a_full_feed_takes_under_six_kilobytes_all_through_its_cycle(app, pair):
 def test_small_audiences_go_first_and_big_ones_resume(app, pair, one_follower_per_slice):
     reader, small = pair
     big = app.account("big")
-    fans = audience(app, big, 4)
+    fans = add_followers(app, big, 4)
     big_post = big.publish()
     outbox.run_next_slice()
     small_post = small.publish()
@@ -101,11 +101,11 @@ def test_small_audiences_go_first_and_big_ones_resume(app, pair, one_follower_pe
 
 
 @pytest.mark.parametrize("slices_before", range(5))
-def test_crossing_the_threshold_in_mid_fan_out_leaves_no_hole_or_duplicate(
+def test_crossing_the_threshold_in_mid_fan_out_leaves_no_gap_or_duplicate(
     app, settings, one_follower_per_slice, slices_before
 ):
     star = app.account("star")
-    fans = audience(app, star, 4)
+    fans = add_followers(app, star, 4)
     posts = []
     for threshold, is_pulled in ((2, True), (10, False), (2, True)):
         posts.insert(0, star.publish())
@@ -163,7 +163,7 @@ def test_a_rebuild_that_dies_leaves_complete_reads_and_nothing_stuck(app, pair):
 
 
 @pytest.mark.parametrize("redelivery_limit", [100, 1])
-def test_feeds_heal_after_redis_comes_back_from_an_old_snapshot(
+def test_feeds_recover_after_redis_comes_back_from_an_old_snapshot(
     app, pair, monkeypatch, redelivery_limit
 ):
     monkeypatch.setattr(watermark, "MAX_REDELIVERED", redelivery_limit)
@@ -191,7 +191,7 @@ def test_feeds_survive_a_flush_of_keys_and_scripts(app, pair):
     assert reader.feed() == [post]
 
 
-def test_an_outage_is_not_held_against_a_job(app, pair):
+def test_an_outage_does_not_count_as_a_failure_of_the_job(app, pair):
     pair[1].publish()
 
     with redis_down(), pytest.raises(Outage):
@@ -200,7 +200,7 @@ def test_an_outage_is_not_held_against_a_job(app, pair):
     assert Job.objects.get().failures == 0
 
 
-def test_a_job_that_waits_for_a_server_holds_up_no_other_kind(app, pair):
+def test_a_job_that_waits_for_a_server_delays_no_other_kind(app, pair):
     reader, author = pair
     author.delete(f"/v1/posts/{author.publish()}")
     post = author.publish()
@@ -229,7 +229,7 @@ def test_a_job_that_keeps_failing_is_set_aside_and_its_post_still_shows(app, pai
 
 def test_a_delivery_costs_one_round_trip_per_thousand_followers(app, pair):
     _, author = pair
-    audience(app, author, 20)
+    add_followers(app, author, 20)
     post = author.publish()
     app.catch_up()
 
@@ -268,7 +268,7 @@ def test_a_redis_that_takes_no_writes_is_not_read_for_long(app, pair, monkeypatc
     try:
         with pytest.raises(WritesRefused):
             watermark.advance_watermarks()
-        forget_outages()  # As in another process, which has met no refusal yet.
+        forget_outages()  # Act as another process, which has not had a write refused yet.
         assert reader.feed() == [post]
         assert Job.objects.count() == 1
     finally:

@@ -45,12 +45,12 @@ def test_a_post_committed_after_a_later_one_was_polled_is_still_found(app, pair,
     quick = app.account("quick")
     reader.follow(quick)
     since = reader.page()["since"]
-    drawn, may_commit, late = threading.Event(), threading.Event(), []
+    has_id, may_commit, late = threading.Event(), threading.Event(), []
 
     def publish_slowly():
         with transaction.atomic():
             late.append(slow.publish())
-            drawn.set()
+            has_id.set()
             may_commit.wait(10)
         connections.close_all()
 
@@ -62,7 +62,7 @@ def test_a_post_committed_after_a_later_one_was_polled_is_still_found(app, pair,
 
     publisher = threading.Thread(target=publish_slowly)
     publisher.start()
-    assert drawn.wait(10)
+    assert has_id.wait(10)
     later = quick.publish()
     app.catch_up()
     found, since = poll(since)
@@ -74,7 +74,7 @@ def test_a_post_committed_after_a_later_one_was_polled_is_still_found(app, pair,
     assert poll(since)[0] == late
 
 
-def test_a_gap_longer_than_the_cap_is_walked_to_its_end_and_no_further(app, small_cap, pair):
+def test_a_gap_longer_than_the_cap_is_paged_to_its_end_and_no_further(app, small_cap, pair):
     reader, author = pair
     author.publish_many(3)
     app.catch_up()
@@ -85,7 +85,7 @@ def test_a_gap_longer_than_the_cap_is_walked_to_its_end_and_no_further(app, smal
     assert reader.poll(since, limit=7)[0] == new
 
 
-def test_posts_below_the_first_page_are_not_news(app, pair):
+def test_posts_below_the_first_page_are_not_polled(app, pair):
     reader, author = pair
     author.publish_many(12)
     with redis_down():
@@ -95,7 +95,7 @@ def test_posts_below_the_first_page_are_not_news(app, pair):
     assert reader.poll(since)[0] == []
 
 
-def test_a_later_page_holds_what_the_first_pages_token_vouches_for(app, pair):
+def test_a_later_page_holds_the_posts_that_the_first_pages_token_covers(app, pair):
     reader, author = pair
     posts = author.publish_many(4)
     advance_watermarks()
@@ -105,7 +105,7 @@ def test_a_later_page_holds_what_the_first_pages_token_vouches_for(app, pair):
     assert ids_of(first) + ids_of(reader.page(cursor=first["next"])) == posts
 
 
-def test_newly_followed_history_is_not_news(app, pair):
+def test_posts_from_before_a_follow_are_not_polled(app, pair):
     reader, _ = pair
     other = app.account("other")
     since = reader.page()["since"]

@@ -10,14 +10,14 @@ import pytest
 from accounts.queries import cached_id
 from core.outages import Outage
 from feeds.read import gate, sessions
-from ranking import deadline, funnel, post_store, stores
+from ranking import deadline, funnel, post_store
 from tests.app import Caller, costs, ids_of, redis_down
 
 FEED = "/v1/me/feed"
 
 
 @pytest.fixture
-def crowd(app):
+def busy_feed(app):
     """A reader, six authors whom it follows, and their 30 posts, newest first."""
     reader, *authors = app.accounts("reader a b c d e f")
     reader.follow(*authors)
@@ -36,8 +36,8 @@ def longest_run(items):
     return max(len(list(run)) for _, run in groupby(item["author"]["id"] for item in items))
 
 
-def test_ranked_is_the_default_and_lifts_a_much_liked_post(app, crowd):
-    reader, _, posts = crowd
+def test_ranked_is_the_default_and_lifts_a_much_liked_post(app, busy_feed):
+    reader, _, posts = busy_feed
     make_popular(app, posts[7])
 
     page = reader.get(FEED)
@@ -45,8 +45,8 @@ def test_ranked_is_the_default_and_lifts_a_much_liked_post(app, crowd):
     assert (page["ranked"], ids_of(page)[:2]) == (True, [posts[7], posts[0]])
 
 
-def test_an_own_new_post_comes_first_even_with_no_worker(app, crowd):
-    reader, authors, _ = crowd
+def test_an_own_new_post_comes_first_even_with_no_worker(app, busy_feed):
+    reader, authors, _ = busy_feed
     reader.page()
     own = reader.publish()
     make_popular(app, authors[0].publish())
@@ -54,8 +54,8 @@ def test_an_own_new_post_comes_first_even_with_no_worker(app, crowd):
     assert [ids_of(reader.get(FEED))[0] for _ in range(2)] == [own, own]
 
 
-def test_served_posts_sink_on_a_refresh_and_never_vanish(crowd):
-    reader, _, posts = crowd
+def test_served_posts_move_to_the_end_on_a_refresh_and_are_not_lost(busy_feed):
+    reader, _, posts = busy_feed
     served = ids_of(reader.get(FEED, limit=10))
 
     refreshed = reader.feed(order="ranked")
@@ -64,8 +64,8 @@ def test_served_posts_sink_on_a_refresh_and_never_vanish(crowd):
     assert sorted(reader.feed(order="ranked"), reverse=True) == posts
 
 
-def test_polling_and_explaining_mark_nothing_as_seen(app, crowd):
-    reader, authors, _ = crowd
+def test_polling_and_explaining_mark_nothing_as_seen(app, busy_feed):
+    reader, authors, _ = busy_feed
     since = reader.page()["since"]
     new = authors[0].publish()
     app.catch_up()
@@ -77,8 +77,8 @@ def test_polling_and_explaining_mark_nothing_as_seen(app, crowd):
     assert ids_of(reader.get(FEED))[0] == new
 
 
-def test_pages_neither_repeat_nor_skip_when_scores_change_between_them(app, crowd):
-    reader, authors, posts = crowd
+def test_pages_neither_repeat_nor_skip_when_scores_change_between_them(app, busy_feed):
+    reader, authors, posts = busy_feed
     first = reader.get(FEED, limit=7)
     make_popular(app, posts[-1])
     authors[0].publish()
@@ -93,14 +93,14 @@ def test_pages_neither_repeat_nor_skip_when_scores_change_between_them(app, crow
 
 @pytest.mark.parametrize("limit", [1, 4, 7, 100])
 @pytest.mark.parametrize("bound", ["cap", "funnel"])
-def test_window_after_window_holds_exactly_the_latest_feed(
-    settings, monkeypatch, crowd, limit, bound
+def test_all_windows_together_hold_exactly_the_latest_feed(
+    settings, monkeypatch, busy_feed, limit, bound
 ):
     if bound == "cap":
         settings.FEEDSITE_FEED_CAP = 8
     else:
         monkeypatch.setattr(funnel, "MAX_CANDIDATES", 8)
-    reader, _, posts = crowd
+    reader, _, posts = busy_feed
 
     pages = list(reader.pages(FEED, limit=limit))
 
@@ -110,11 +110,11 @@ def test_window_after_window_holds_exactly_the_latest_feed(
     ]
 
 
-def test_the_model_scores_only_the_shortlist_and_the_rest_follow(app, crowd, monkeypatch):
+def test_the_model_scores_only_the_shortlist_and_the_rest_follow(app, busy_feed, monkeypatch):
     monkeypatch.setattr(funnel, "SHORTLIST", 6)
     monkeypatch.setattr(deadline, "has_model", lambda: True)
     monkeypatch.setattr(deadline, "score", lambda features: features["newer_posts"])
-    reader, _, posts = crowd
+    reader, _, posts = busy_feed
 
     assert reader.feed(order="ranked") == posts[:6][::-1] + posts[6:]
 
@@ -126,8 +126,8 @@ def test_a_tie_for_the_last_place_on_the_shortlist_drops_no_better_post():
 
 
 @pytest.mark.parametrize("losses", [1, 99])
-def test_a_lost_session_carries_on_with_no_skip(app, crowd, losses):
-    reader, _, posts = crowd
+def test_a_lost_session_skips_no_post(app, busy_feed, losses):
+    reader, _, posts = busy_feed
     shown, ranked = set(), []
     for number, page in enumerate(reader.pages(FEED, limit=7)):
         shown.update(ids_of(page))
@@ -139,8 +139,8 @@ def test_a_lost_session_carries_on_with_no_skip(app, crowd, losses):
     assert all(ranked) is (losses == 1)
 
 
-def test_a_session_in_use_outlasts_any_number_of_refreshes(crowd):
-    reader, _, posts = crowd
+def test_a_session_in_use_outlasts_any_number_of_refreshes(busy_feed):
+    reader, _, posts = busy_feed
     shown = []
     for page in reader.pages(FEED, limit=3):
         shown += ids_of(page)
@@ -150,16 +150,16 @@ def test_a_session_in_use_outlasts_any_number_of_refreshes(crowd):
     assert sorted(shown, reverse=True) == posts
 
 
-def test_an_order_that_cannot_be_saved_is_not_used(app, crowd, monkeypatch):
-    reader, _, posts = crowd
+def test_an_order_that_cannot_be_saved_is_not_used(app, busy_feed, monkeypatch):
+    reader, _, posts = busy_feed
     make_popular(app, posts[7])
     monkeypatch.setattr(sessions, "remember", Mock(side_effect=Outage))
 
     assert reader.feed(order="ranked", limit=7) == posts
 
 
-def test_a_locked_feature_store_gives_newest_first(crowd, settings):
-    reader, _, posts = crowd
+def test_a_locked_feature_store_gives_newest_first(busy_feed, settings):
+    reader, _, posts = busy_feed
     with psycopg.connect(settings.DATABASE_URL) as other:
         other.execute("LOCK TABLE ranking_affinity")
         page = reader.get(FEED)
@@ -167,8 +167,8 @@ def test_a_locked_feature_store_gives_newest_first(crowd, settings):
     assert (page["ranked"], ids_of(page)) == (False, posts[:20])
 
 
-def test_with_redis_down_a_walk_goes_on_newest_first(crowd):
-    reader, _, posts = crowd
+def test_with_redis_down_paging_continues_newest_first(busy_feed):
+    reader, _, posts = busy_feed
     first = reader.get(FEED, limit=7)
 
     with redis_down():
@@ -177,19 +177,21 @@ def test_with_redis_down_a_walk_goes_on_newest_first(crowd):
 
 
 @pytest.mark.parametrize("limit", [3, 7, 10])
-def test_a_failure_in_a_later_window_goes_on_newest_first(settings, crowd, monkeypatch, limit):
+def test_a_failure_in_a_later_window_continues_newest_first(
+    settings, busy_feed, monkeypatch, limit
+):
     settings.FEEDSITE_FEED_CAP = 8
-    reader, _, posts = crowd
+    reader, _, posts = busy_feed
     first = reader.get(FEED, limit=1)
-    monkeypatch.setattr(stores, "gather", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(funnel, "load_signals", lambda *_, **__: 1 / 0)
 
     rest = reader.all_ids(FEED, cursor=first["next"], limit=limit)
 
     assert sorted(ids_of(first) + rest[:7], reverse=True) + rest[7:] == posts
 
 
-def test_the_gate_runs_on_every_page_of_a_session(crowd):
-    reader, authors, posts = crowd
+def test_the_gate_runs_on_every_page_of_a_session(busy_feed):
+    reader, authors, posts = busy_feed
     first = reader.get(FEED, limit=2)
     reader.add("blocks", authors[0])
     authors[1].delete(f"/v1/posts/{posts[-2]}")
@@ -213,7 +215,7 @@ def test_hidden_posts_do_not_count_as_breaks_in_a_run(app):
     assert longest_run(first["items"] + second["items"]) == 2
 
 
-def test_a_very_long_hidden_run_gives_a_short_page_that_goes_on(app, pair, small_cap, monkeypatch):
+def test_a_very_long_hidden_run_gives_a_short_page_with_a_cursor(app, pair, small_cap, monkeypatch):
     monkeypatch.setattr(gate, "MAX_SCANNED", 4)
     reader, author = pair
     visible = author.publish()
@@ -225,10 +227,10 @@ def test_a_very_long_hidden_run_gives_a_short_page_that_goes_on(app, pair, small
     assert reader.feed(order="ranked") == [visible]
 
 
-def test_sessions_and_seen_posts_are_bounded_and_expire(app, crowd, monkeypatch):
+def test_sessions_and_seen_posts_are_bounded_and_expire(app, busy_feed, monkeypatch):
     monkeypatch.setattr(sessions, "MAX_SEEN", 10)
     for _ in range(12):
-        crowd[0].get(FEED, limit=5)
+        busy_feed[0].get(FEED, limit=5)
 
     [orders], [seen] = app.redis.keys("orders:*"), app.redis.keys("served:*")
     assert [len(order) for order in app.redis.hvals(orders)] == [30 * 12] * sessions.MAX_SESSIONS
@@ -236,9 +238,9 @@ def test_sessions_and_seen_posts_are_bounded_and_expire(app, crowd, monkeypatch)
     assert 0 < app.redis.ttl(orders) <= 600 < app.redis.ttl(seen)
 
 
-def test_a_large_page_does_not_push_out_what_small_ones_showed(crowd, monkeypatch):
+def test_a_large_page_does_not_evict_what_small_ones_showed(busy_feed, monkeypatch):
     monkeypatch.setattr(sessions, "MAX_SEEN", 100)
-    reader, _, posts = crowd
+    reader, _, posts = busy_feed
     for _ in range(10):
         reader.get(FEED, limit=2)
     reader.get(FEED, limit=100)
@@ -246,8 +248,8 @@ def test_a_large_page_does_not_push_out_what_small_ones_showed(crowd, monkeypatc
     assert len(sessions.seen(cached_id("reader"))) == 20 + len(posts)
 
 
-def test_with_redis_down_a_ranked_page_costs_no_more_than_one_newest_first(crowd):
-    reader, _, _ = crowd
+def test_with_redis_down_a_ranked_page_costs_no_more_than_one_newest_first(busy_feed):
+    reader, _, _ = busy_feed
     with redis_down():
         reader.page()
         with costs() as newest_first:
@@ -258,8 +260,8 @@ def test_with_redis_down_a_ranked_page_costs_no_more_than_one_newest_first(crowd
     assert ranked() == newest_first()
 
 
-def test_warm_ranked_pages_cost_one_statement(app, crowd):
-    reader, _, _ = crowd
+def test_warm_ranked_pages_cost_one_statement(app, busy_feed):
+    reader, _, _ = busy_feed
     reader.feed(order="ranked")
 
     with costs() as first:
@@ -270,8 +272,8 @@ def test_warm_ranked_pages_cost_one_statement(app, crowd):
     assert (first(), second()) == ((1, 1 + len(app.stores)), (1, 2))
 
 
-def test_the_server_key_alone_can_ask_why(app, crowd):
-    reader, _, posts = crowd
+def test_only_the_server_key_gets_explanations(app, busy_feed):
+    reader, _, posts = busy_feed
     make_popular(app, posts[7])
 
     first = reader.get(FEED, limit=3, explain="true")

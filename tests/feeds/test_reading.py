@@ -1,4 +1,4 @@
-"""Paging the home feed: nothing forbidden, nothing missed, and what a page costs."""
+"""Paging the home feed: it shows no forbidden post, misses none, and costs few queries."""
 
 import pytest
 from django.db import connection
@@ -7,7 +7,7 @@ from core import ids
 from core.jobs import outbox
 from feeds.fanout.watermark import advance_watermarks
 from feeds.models import PulledAuthor
-from feeds.read import candidates, gate, pulling
+from feeds.read import candidates, gate, gather
 from posts import hydration
 from tests.app import Caller, costs, ids_of, redis_down
 
@@ -40,7 +40,7 @@ def test_a_page_has_the_documented_shape(app):
 
 def test_posts_that_share_a_millisecond_page_once_each_in_order(app, pair):
     reader, author = pair
-    with connection.cursor() as cursor:  # As after a step back of the clock.
+    with connection.cursor() as cursor:  # Simulate a clock that was set back.
         cursor.execute("SELECT setval('last_id', draw_ids(1) + (2000::bigint << 20))")
     posts = author.publish_many(50)
     app.catch_up()
@@ -60,7 +60,7 @@ def test_paging_reaches_the_oldest_post_of_three_times_the_cap(app, small_cap, p
 
 
 @pytest.mark.parametrize("cap", [12, 400])
-def test_a_pulled_authors_posts_interleave_with_no_hole(app, settings, low_threshold, cap):
+def test_a_pulled_authors_posts_interleave_with_no_gap(app, settings, low_threshold, cap):
     settings.FEEDSITE_FEED_CAP = cap
     reader, pushed, star, *fans = app.accounts("reader pushed star fan1 fan2")
     for fan in (reader, *fans):
@@ -89,7 +89,7 @@ def test_a_page_is_full_when_the_newest_hundred_are_deleted(app, pair):
     assert ids_of(reader.page()) == older[:20]
 
 
-def test_a_very_long_hidden_run_gives_a_short_page_that_goes_on(app, pair, monkeypatch):
+def test_a_very_long_hidden_run_gives_a_short_page_with_a_cursor(app, pair, monkeypatch):
     monkeypatch.setattr(gate, "MAX_SCANNED", 4)
     reader, author = pair
     visible = author.publish()
@@ -160,7 +160,7 @@ def test_a_warm_page_costs_one_statement_however_many_are_followed(app, low_thre
         assert len(with_token.page()["items"]) == 20
     assert spent() == (1, 2)
 
-    forget_in_process()
+    clear_process_caches()
     advance_watermarks()
     with costs() as spent:
         with_token.page()
@@ -168,7 +168,7 @@ def test_a_warm_page_costs_one_statement_however_many_are_followed(app, low_thre
 
 
 def test_readers_share_a_pulled_list_until_its_author_posts(app, low_threshold, monkeypatch):
-    monkeypatch.setattr(pulling, "MOST_SECONDS", 600)
+    monkeypatch.setattr(gather, "AUTHOR_CACHE_SECONDS", 600)
     star, *fans = app.accounts("star fan1 fan2 fan3")
     for fan in fans:
         fan.follow(star)
@@ -180,7 +180,7 @@ def test_readers_share_a_pulled_list_until_its_author_posts(app, low_threshold, 
 
     with costs() as spent:
         assert fans[1].feed() == posts
-    assert spent() == (1, len(app.stores))  # A cluster cannot say that no author has posted.
+    assert spent() == (1, len(app.stores))  # On a cluster, pulled lists are always read again.
 
     posts.insert(0, star.publish())
     outbox.drain(seconds=5)
@@ -188,7 +188,7 @@ def test_readers_share_a_pulled_list_until_its_author_posts(app, low_threshold, 
 
 
 @pytest.mark.parametrize("order", ["latest", "ranked"])
-def test_a_merge_that_is_cut_short_leaves_no_hole(app, pair, monkeypatch, order):
+def test_a_merge_that_is_cut_short_leaves_no_gap(app, pair, monkeypatch, order):
     monkeypatch.setattr(candidates, "MAX_MERGED", 4)
     reader, author = pair
     posts = author.publish_many(15)
@@ -210,7 +210,7 @@ def test_a_feed_with_nothing_pushed_is_built_once(app, low_threshold, follows_a_
     assert spent()[0] == 1
 
 
-def forget_in_process():
-    """Leave the content in Redis alone, as a web process that has just started finds it."""
+def clear_process_caches():
+    """Keep the content only in Redis, as it is for a web process that has just started."""
     hydration._bodies._local.clear()
     hydration._authors._local.clear()

@@ -8,10 +8,11 @@ from core import ids
 from posts import counters
 from posts.models import Post
 from tests.app import redis_down
+from tests.factories import PostFactory
 
 
 @pytest.fixture
-def circle(app):
+def network(app):
     """A reader with a live feed, five accounts that it follows, and a stranger."""
     reader, stranger, *friends = app.accounts("reader stranger a b c d e")
     reader.follow(*friends)
@@ -27,8 +28,8 @@ def feed_from_both_stores(app, reader):
     return from_sql
 
 
-def test_a_repost_holds_the_original_and_passes_actions_on_to_it(app, circle):
-    reader, stranger, (friend, *_) = circle
+def test_a_repost_holds_the_original_and_passes_actions_on_to_it(app, network):
+    reader, stranger, (friend, *_) = network
     original = stranger.publish("Look")
     repost = friend.repost(original)
     reader.add("likes", repost)
@@ -45,10 +46,8 @@ def test_a_repost_holds_the_original_and_passes_actions_on_to_it(app, circle):
 
 
 @pytest.mark.parametrize("other_reposters", [0, 6], ids=["few reposts", "more than follows"])
-def test_five_reposts_show_once_and_the_next_stands_in_for_an_undone_one(
-    app, circle, other_reposters
-):
-    reader, stranger, friends = circle
+def test_five_reposts_show_once_and_the_next_replaces_an_undone_one(app, network, other_reposters):
+    reader, stranger, friends = network
     original = stranger.publish()
     for n in range(other_reposters):
         app.account(f"other{n}").repost(original)
@@ -65,13 +64,15 @@ def test_five_reposts_show_once_and_the_next_stands_in_for_an_undone_one(
 
 @pytest.mark.parametrize("earlier_is_original", [True, False])
 @pytest.mark.parametrize(("short_by", "is_folded"), [(1, True), (0, False)])
-def test_a_repost_folds_only_within_24_hours(app, circle, earlier_is_original, short_by, is_folded):
-    reader, stranger, (first, second, *_) = circle
+def test_a_repost_folds_only_within_24_hours(
+    app, network, earlier_is_original, short_by, is_folded
+):
+    reader, stranger, (first, second, *_) = network
     start = timezone.now() - timedelta(days=3)
 
     def stored(author, after, repost_of=None):
         post = ids.first_at(start + after) + Post.objects.count()
-        Post.objects.create(id=post, author=get(author.id), repost_of_id=repost_of)
+        PostFactory(id=post, content="", author=get(author.id), repost_of_id=repost_of)
         counters.add(repost_of or post, reposts=1 if repost_of else 0)
         return post
 
@@ -85,8 +86,8 @@ def test_a_repost_folds_only_within_24_hours(app, circle, earlier_is_original, s
 
 
 @pytest.mark.parametrize("kind", ["blocks", "mutes"])
-def test_a_repost_does_not_bring_back_a_blocked_or_muted_author(app, circle, kind):
-    reader, stranger, (friend, *_) = circle
+def test_a_repost_does_not_bring_back_a_blocked_or_muted_author(app, network, kind):
+    reader, stranger, (friend, *_) = network
     reader.add(kind, stranger)
     friend.repost(stranger.publish())
 
@@ -102,8 +103,8 @@ def test_only_public_posts_of_public_accounts_can_be_reposted(app, pair):
     assert reader.refusal("PUT", f"/v1/me/reposts/{public}") == (403, "not_repostable")
 
 
-def test_a_repost_of_a_reply_goes_with_the_threads_first_post(app, circle):
-    reader, stranger, (replier, reposter, *_) = circle
+def test_a_repost_of_a_reply_is_hidden_with_the_threads_first_post(app, network):
+    reader, stranger, (replier, reposter, *_) = network
     repost = reposter.repost(replier.publish(reply_to=stranger.publish()))
     assert feed_from_both_stores(app, reader) == [repost]
 

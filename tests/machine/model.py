@@ -1,4 +1,4 @@
-"""The product's rules in plain Python, with no cache and no SQL. All posts are of one day."""
+"""The product's rules in plain Python, with no cache and no SQL. Posts are under a day old."""
 
 from dataclasses import dataclass, field
 
@@ -58,7 +58,7 @@ class Model:
         self.follows.add(follower, followee)
 
     def erase(self, account):
-        """Leave the handle free for a new account, which has nothing to do with the old one."""
+        """Free the handle for a new account, which inherits nothing from the old one."""
         self.private.discard(account)
         self.suspended.discard(account)
         for relation in (value for value in vars(self).values() if isinstance(value, Pairs)):
@@ -71,12 +71,12 @@ class Model:
             if post.author == account:
                 post.author, post.deleted = None, True
 
-    def knows_of(self, viewer, account):
+    def may_see_account(self, viewer, account):
         return viewer == account or not (
             account in self.suspended or (account, viewer) in self.blocks
         )
 
-    def is_insider(self, viewer, account):
+    def is_self_or_follower(self, viewer, account):
         return viewer == account or (viewer, account) in self.follows
 
     def may_see(self, viewer, post):
@@ -94,7 +94,10 @@ class Model:
             or (viewer, author) in self.blocks
             or (author, viewer) in self.blocks
             or (viewer in post.excluded and viewer != author)
-            or (is_restricted and not (self.is_insider(viewer, author) or viewer == post.answered))
+            or (
+                is_restricted
+                and not (self.is_self_or_follower(viewer, author) or viewer == post.answered)
+            )
             or (parent and not self.passes_every_rule(viewer, parent))
         )
 
@@ -114,7 +117,7 @@ class Model:
             post
             for post in self.live(reply_to=None)
             if self.may_see(viewer, post)
-            and self.is_insider(viewer, post.author)
+            and self.is_self_or_follower(viewer, post.author)
             and not is_unwanted(post)
             and not is_unwanted(post.subject)
         ]
@@ -123,7 +126,7 @@ class Model:
             first_of_each.setdefault(post.subject, post.id)
         return list(reversed(first_of_each.values()))
 
-    def facts(self, viewer, post):
+    def dynamic_fields(self, viewer, post):
         """Return the parts of a post's item that depend on the viewer or change over time."""
         subject = post.subject
         return {
@@ -139,7 +142,7 @@ class Model:
             },
             "except": sorted(post.excluded) if viewer == post.author and post.excluded else None,
             "reply_to": post.reply_to and post.reply_to.id,
-            "repost_of": post.repost_of and self.facts(viewer, post.repost_of),
+            "repost_of": post.repost_of and self.dynamic_fields(viewer, post.repost_of),
         }
 
     def profile(self, viewer, account):

@@ -1,4 +1,4 @@
-"""Random histories, with background work late, repeated, reordered or absent, against a model."""
+"""Random calls are compared with a model, while jobs run late, twice, out of order or never."""
 
 import io
 import re
@@ -15,16 +15,16 @@ from feeds import actions, queries
 from feeds.fanout import delivery
 from feeds.fanout.watermark import advance_watermarks
 from posts.actions import DELIVER_POST
-from tests.machine.people import picks
-from tests.machine.readers import Readers
+from tests.machine.read_rules import ReadRules
+from tests.machine.write_rules import indices
 
 
-class WithUnrulyWorkers(Readers):
+class UnreliableWorkerRules(ReadRules):
     def __init__(self, app):
         super().__init__(app)
         self.snapshot = app.snapshot()
 
-    @rule(order=st.lists(picks, min_size=1, max_size=6), killed=st.booleans())
+    @rule(order=st.lists(indices, min_size=1, max_size=6), killed=st.booleans())
     def run_slices_of_any_jobs(self, order, killed):
         for pick in order:
             if jobs := list(Job.objects.order_by("id")):
@@ -37,7 +37,7 @@ class WithUnrulyWorkers(Readers):
                     outbox.run_next_slice()
 
     @rule()
-    def tick(self):
+    def advance_the_watermarks(self):
         advance_watermarks()
 
     @rule()
@@ -45,7 +45,7 @@ class WithUnrulyWorkers(Readers):
         self.app.catch_up()
         self.caught_up = True
 
-    @rule(pick=picks, everything=st.booleans())
+    @rule(pick=indices, everything=st.booleans())
     def lose_keys(self, pick, everything):
         keys = [
             (store, key) for store, key in self.app.all_keys() if re.search(rb"{|watermark", key)
@@ -80,7 +80,9 @@ def tiny_site(app, settings, low_threshold, monkeypatch):
     return app
 
 
-@pytest.mark.parametrize("machine", [WithUnrulyWorkers, Readers], ids=["late tasks", "no worker"])
+@pytest.mark.parametrize(
+    "machine", [UnreliableWorkerRules, ReadRules], ids=["late tasks", "no worker"]
+)
 @pytest.mark.parametrize("examples", [25, pytest.param(250, marks=pytest.mark.slow)])
 def test_every_read_matches_the_model(tiny_site, machine, examples):
     run_state_machine_as_test(

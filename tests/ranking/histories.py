@@ -1,4 +1,4 @@
-"""Invented histories with a taste that a model can learn, and ways to hand them to feedsite."""
+"""Synthetic histories with a preference that a model can learn, and helpers that load them."""
 
 import csv
 import io
@@ -16,11 +16,11 @@ START = 1_700_000_000
 
 def loyal_rows(count, *, start=START):
     """Return a log in which a post comes every ten minutes and each viewer likes one author."""
-    chance = random.Random(1)
+    rng = random.Random(1)
     rows = []
     for post in range(count):
-        author, posted_at = chance.randrange(len(PEOPLE)), start + post * 600
-        at = posted_at + chance.randrange(1, 20_000)
+        author, posted_at = rng.randrange(len(PEOPLE)), start + post * 600
+        at = posted_at + rng.randrange(1, 20_000)
         rows.append((PEOPLE[author - 1], PEOPLE[author], f"p{post}", posted_at, at, "like"))
     return rows
 

@@ -9,7 +9,7 @@ from core.models import Job
 from ranking import affinity, post_store
 from ranking.signals import HALF_LIFE
 from tests.app import at_once
-from tests.ranking.helpers import column, gathered
+from tests.ranking.helpers import column, live_features
 from tests.ranking.histories import import_rows
 
 
@@ -18,7 +18,7 @@ def tiny_slices(monkeypatch):
     monkeypatch.setattr(affinity, "SLICE_ACCOUNTS", 1)
 
 
-def run_chore(app):
+def run_periodic_work(app):
     affinity.schedule()
     app.catch_up()
 
@@ -34,7 +34,7 @@ def test_each_kind_of_engagement_counts_in_its_own_direction(pair):
     author.add("likes", liked)
     affinity.refresh()
 
-    features = gathered(reader, [liked])
+    features = live_features(reader, [liked])
     names = ["affinity", "reverse_affinity", "author_hides", "predicted_engagement"]
     assert [features[name][0] for name in names] == pytest.approx([3, 1, 1, 3 / (2 + 1)], rel=1e-4)
 
@@ -65,7 +65,7 @@ def test_a_refresh_does_not_stop_where_an_unfinished_pass_would(pair):
     assert column(reader, [post], "affinity") == [1]
 
 
-def test_the_chore_runs_at_first_start_and_then_once_an_interval(app, pair, monkeypatch):
+def test_a_pass_runs_at_first_start_and_then_once_an_interval(app, pair, monkeypatch):
     reader, author = pair
     first, second = author.publish_many(2)
     app.catch_up()
@@ -76,27 +76,27 @@ def test_the_chore_runs_at_first_start_and_then_once_an_interval(app, pair, monk
     app.catch_up()
 
     reader.add("likes", second)
-    run_chore(app)
+    run_periodic_work(app)
     assert column(reader, [first], "affinity") == [1]
     monkeypatch.setattr(affinity, "INTERVAL", timedelta())
-    run_chore(app)
+    run_periodic_work(app)
     assert column(reader, [first], "affinity") == [2]
 
 
-def test_imported_engagement_is_counted_soon_and_has_faded_with_its_age(app, pair):
+def test_imported_engagement_is_counted_soon_and_has_decayed_with_its_age(app, pair):
     reader, author = pair
     post = author.publish()
     reader.add("likes", post)
-    run_chore(app)
+    run_periodic_work(app)
 
     then = (timezone.now() - HALF_LIFE).isoformat()
     old = {"id": "old", "author": "author", "content": "Hello", "created_at": then}
     import_rows("posts", old, old | {"id": "reply", "author": "reader", "reply_to": "old"})
-    run_chore(app)
+    run_periodic_work(app)
     assert column(reader, [post], "affinity") == [1.5]
 
     import_rows("likes", {"account": "reader", "post": "old", "created_at": then})
-    run_chore(app)
+    run_periodic_work(app)
     post_store.forget()
     assert column(reader, [post], "affinity") == [2]
     assert column(reader, [post], "predicted_engagement") == [2 / (1.5 + 1)]
@@ -106,11 +106,11 @@ def test_imported_engagement_is_counted_soon_and_has_faded_with_its_age(app, pai
 def test_a_worker_that_shares_a_refresh_causes_no_second_pass(
     app, pair, monkeypatch, slices_by_worker
 ):
-    """Two accounts make three slices, so that one case has the worker end the pass."""
+    """Two accounts make three slices, so in one of the cases the worker ends the pass."""
     app.catch_up()
     passes, count, count_next_slice = set(), affinity._count, affinity.count_next_slice
 
-    def noting(viewers, *, after, until):
+    def record_pass(viewers, *, after, until):
         passes.add(until)
         count(viewers, after=after, until=until)
 
@@ -122,7 +122,7 @@ def test_a_worker_that_shares_a_refresh_causes_no_second_pass(
             assert outbox.run_next_slice()
         return position
 
-    monkeypatch.setattr(affinity, "_count", noting)
+    monkeypatch.setattr(affinity, "_count", record_pass)
     monkeypatch.setattr(affinity, "count_next_slice", then_a_worker)
     affinity.refresh()
     app.catch_up()

@@ -1,4 +1,4 @@
-"""A site's own scorer, and what happens when it misbehaves."""
+"""A site's own scorer, and what happens when it fails or is slow."""
 
 import threading
 import time
@@ -8,7 +8,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from ranking import deadline
-from ranking.sandbox import Sandbox
+from ranking.scorer_pool import ScorerPool
 from tests.app import ids_of
 
 
@@ -54,9 +54,7 @@ def test_a_failing_scorer_gives_newest_first_and_uses_up_no_threads(
     assert threading.active_count() <= threads + 1
 
 
-def test_ranking_returns_after_a_slow_spell_but_not_in_the_middle_of_a_walk(
-    pair, posts, use_scorer
-):
+def test_ranking_returns_after_a_slow_call_but_not_for_an_open_cursor(pair, posts, use_scorer):
     use_scorer("SlowOnce")
     reader, _ = pair
     first = reader.get("/v1/me/feed", limit=2)
@@ -68,7 +66,7 @@ def test_ranking_returns_after_a_slow_spell_but_not_in_the_middle_of_a_walk(
 
 def test_a_scorer_that_cannot_be_built_stops_the_start():
     with pytest.raises(ImproperlyConfigured, match=r"(?s)FEEDSITE_SCORER.*Missing"):
-        Sandbox("tests.ranking.scorers.Missing", processes=1, timeout=1)
+        ScorerPool("tests.ranking.scorers.Missing", processes=1, timeout=1)
 
 
 def test_a_scorer_starts_beside_packages_with_our_names(tmp_path, monkeypatch):
@@ -79,5 +77,5 @@ def test_a_scorer_starts_beside_packages_with_our_names(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
 
-    with closing(Sandbox("mine.Same", processes=1, timeout=10)) as sandbox:
-        assert list(sandbox.score([2, 1])) == [2, 1]
+    with closing(ScorerPool("mine.Same", processes=1, timeout=10)) as pool:
+        assert list(pool.score([2, 1])) == [2, 1]

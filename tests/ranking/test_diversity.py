@@ -12,7 +12,7 @@ def page_of(authors, size, shown=()):
     return arrange(waiting, count=size, shown=shown, on_page=0, page_size=size)
 
 
-def test_a_varied_order_is_left_alone():
+def test_a_varied_order_is_unchanged():
     assert page_of([1, 1, 2, 3, 1, 4], 6) == [0, 1, 2, 3, 4, 5]
 
 
@@ -20,7 +20,7 @@ def test_a_run_is_broken_also_across_pages():
     assert page_of([1, 1, 2, 3], 4, shown=[1, 1]) == [2, 0, 1, 3]
 
 
-def test_an_author_gets_half_a_page_while_others_wait():
+def test_an_author_gets_half_a_page_while_others_have_posts_left():
     authors = [99] * 50 + list(range(1, 50))
 
     assert Counter(authors[index] for index in page_of(authors, 20))[99] == 10

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
-from ranking.learning.metrics import Estimate, place_of
+from ranking.learning.metrics import Estimate, rank_of
 from ranking.learning.replay import replay
 from ranking.signals import Act
 from tests.ranking.histories import START, as_csv, history_of, loyal_rows
@@ -29,8 +29,8 @@ def evaluate(tmp_path):
     return run
 
 
-def places_by_the_plain_protocol(rows):
-    """Return where newest first and most engaged put each test event's post."""
+def reference_ranks(rows):
+    """Yield the ranks that newest first and most engaged give to each test event's post."""
     rows = sorted(rows, key=lambda row: row[4])
     cut = rows[int(len(rows) * 0.7)][4]
     posts = sorted({(row[3], row[2], row[1]) for row in rows}, reverse=True)
@@ -44,24 +44,24 @@ def places_by_the_plain_protocol(rows):
             yield newest.index(post) + 1, popular.index(post) + 1
 
 
-def test_the_figures_follow_the_protocol(evaluate):
-    chance, rows = random.Random(2), loyal_rows(400)
-    for row in chance.choices(rows, k=150):
-        viewer = chance.choice([row[0], row[1], "visitor"])
-        rows.append((viewer, *row[1:4], chance.randrange(row[3], START + 250_000), "comment"))
+def test_the_figures_follow_the_documented_method(evaluate):
+    rng, rows = random.Random(2), loyal_rows(400)
+    for row in rng.choices(rows, k=150):
+        viewer = rng.choice([row[0], row[1], "visitor"])
+        rows.append((viewer, *row[1:4], rng.randrange(row[3], START + 250_000), "comment"))
     report = json.loads(evaluate(as_csv(rows), "--json")[0])
 
-    plain = np.array(list(places_by_the_plain_protocol(rows))).T
-    assert report["events"]["tested"] == plain.shape[1] == 165 - report["events"]["skipped"] < 165
-    for name, places in zip(RANKERS, plain, strict=False):
-        assert report["ndcg@20"][name] == pytest.approx(
-            np.mean((places <= 20) / np.log2(places + 1))
-        )
-        assert report["recall@20"][name] == pytest.approx(np.mean(places <= 20))
-        assert report["mrr"][name] == pytest.approx(np.mean(1 / places))
+    expected = np.array(list(reference_ranks(rows))).T
+    assert (
+        report["events"]["tested"] == expected.shape[1] == 165 - report["events"]["skipped"] < 165
+    )
+    for name, ranks in zip(RANKERS, expected, strict=False):
+        assert report["ndcg@20"][name] == pytest.approx(np.mean((ranks <= 20) / np.log2(ranks + 1)))
+        assert report["recall@20"][name] == pytest.approx(np.mean(ranks <= 20))
+        assert report["mrr"][name] == pytest.approx(np.mean(1 / ranks))
 
 
-def test_the_command_needs_no_database_and_the_model_learns_a_taste(tmp_path):
+def test_the_command_needs_no_database_and_the_model_learns_a_preference(tmp_path):
     (tmp_path / "log.csv").write_text(as_csv(loyal_rows(400)))
     command = [
         sys.executable,
@@ -72,8 +72,8 @@ def test_the_command_needs_no_database_and_the_model_learns_a_taste(tmp_path):
         tmp_path / "log.csv",
         "--json",
     ]
-    bare = os.environ | {"DATABASE_URL": "", "REDIS_URL": ""}
-    report = json.loads(subprocess.check_output(command, env=bare))
+    no_servers = os.environ | {"DATABASE_URL": "", "REDIS_URL": ""}
+    report = json.loads(subprocess.check_output(command, env=no_servers))
 
     ndcg = report["ndcg@20"]
     assert list(ndcg) == RANKERS
@@ -91,11 +91,11 @@ def test_the_table_comes_with_notes_on_odd_rows(evaluate):
     assert "before their post are left out: 1" in notes
 
 
-def test_the_order_of_rows_and_the_spelling_of_times_do_not_matter():
+def test_the_order_of_rows_and_the_format_of_times_do_not_matter():
     rows = [ROW, ("other", "author", "twin", START, START + 9, "Comment")]
-    respelled = [(*row[:3], "2023-11-14T22:13:20Z", row[4] * 1000, row[5]) for row in rows[::-1]]
+    reformatted = [(*row[:3], "2023-11-14T22:13:20Z", row[4] * 1000, row[5]) for row in rows[::-1]]
     history = history_of(rows)
-    assert history.events.tolist() == history_of(respelled).events.tolist()
+    assert history.events.tolist() == history_of(reformatted).events.tolist()
     assert history.events["act"].tolist() == [Act.LIKE, Act.REPLY]
 
 
@@ -124,7 +124,7 @@ def test_a_post_that_is_no_longer_among_the_newest_is_skipped():
 
 
 def test_ties_go_to_the_newer_post():
-    assert [place_of(row, np.array([1.0, 2.0, 1.0, 2.0])) for row in range(4)] == [3, 1, 4, 2]
+    assert [rank_of(row, np.array([1.0, 2.0, 1.0, 2.0])) for row in range(4)] == [3, 1, 4, 2]
 
 
 def test_more_events_from_the_same_viewers_do_not_narrow_an_interval():

@@ -9,11 +9,11 @@ import pytest
 
 from core import ids
 from posts.models import Like, Post
-from ranking import affinity, stores
+from ranking import affinity, funnel
 from ranking.features import NAMES
-from ranking.learning import feature_replay, site_history
 from ranking.learning.replay import replay
-from tests.ranking.helpers import gathered, invented
+from ranking.learning.training import load_history
+from tests.ranking.helpers import live_features, synthetic_features
 from tests.ranking.histories import PEOPLE, START, history_of, import_rows, loyal_rows
 
 
@@ -23,10 +23,10 @@ def choices_in(rows):
 
 
 def test_changing_later_events_changes_no_earlier_feature():
-    rows, cut, chance = loyal_rows(200), START + 100 * 600, random.Random(0)
+    rows, cut, rng = loyal_rows(200), START + 100 * 600, random.Random(0)
     earlier = [row for row in rows if row[4] <= cut]
     other_future = [
-        (chance.choice([*PEOPLE, "newcomer"]), *row[1:4], max(row[3], cut) + 1, kind)
+        (rng.choice([*PEOPLE, "newcomer"]), *row[1:4], max(row[3], cut) + 1, kind)
         for row in rows
         for kind in ("reply", "repost", "hide")
     ]
@@ -45,13 +45,13 @@ def test_events_of_one_moment_do_not_see_each_other():
     assert [choice.features["likes"][0] for choice in choices_in(rows)] == [0, 0, 2]
 
 
-def test_a_replay_learns_of_affinity_on_the_hour_as_the_site_does():
+def test_a_replay_updates_affinity_once_an_hour_as_the_site_does():
     hour = START - START % 3600
     rows = [("fan", "author", at, hour, hour + at, "like") for at in (1, 3599, 3600)]
     assert [round(choice.features["affinity"][0]) for choice in choices_in(rows)] == [0, 0, 2]
 
 
-def test_serving_and_replay_describe_the_same_state_alike(app, pair, monkeypatch):
+def test_serving_and_replay_give_the_same_features(app, pair, monkeypatch):
     reader, author = pair
     friend, stranger = app.accounts("friend stranger")
     reader.follow(friend)
@@ -75,13 +75,13 @@ def test_serving_and_replay_describe_the_same_state_alike(app, pair, monkeypatch
     time.sleep(0.005)
     reader.add("likes", photo)
 
-    monkeypatch.setattr(feature_replay, "INTERVAL", timedelta(milliseconds=1))
-    history = site_history.load()
+    monkeypatch.setattr("ranking.learning.replay.INTERVAL", timedelta(milliseconds=1))
+    history = load_history()
     [choice] = replay(history, history.events[-1:], label="")
     now = ids.time_of(Like.objects.latest("since").since).timestamp()
     reader.remove("likes", photo)
-    with mock.patch.object(stores, "time", mock.Mock(time=lambda: now)):
-        served = gathered(reader, candidates)
+    with mock.patch.object(funnel, "time", mock.Mock(time=lambda: now)):
+        served = live_features(reader, candidates)
 
     assert choice.chosen == 2
     assert served.values.any(axis=0).all()
@@ -90,7 +90,7 @@ def test_serving_and_replay_describe_the_same_state_alike(app, pair, monkeypatch
 
 
 def test_a_post_dated_ahead_of_the_clock_has_no_negative_feature():
-    assert invented([-5, 1]).values.min() == 0
+    assert synthetic_features([-5, 1]).values.min() == 0
 
 
 def test_the_docs_describe_every_feature():

@@ -9,11 +9,10 @@ import pytest
 from ranking import scorers
 from ranking.actions import make_live
 from ranking.features import NAMES
-from ranking.models import Ranker
-from ranking.network import Network
-from ranking.scorers import DefaultScorer, ModelScorer
+from ranking.scorers import DefaultScorer, ModelScorer, NetworkScorer
 from tests.app import costs
-from tests.ranking.helpers import invented
+from tests.factories import RankerFactory
+from tests.ranking.helpers import synthetic_features
 
 SLIGHTLY_APART = range(60, 80)
 
@@ -24,33 +23,35 @@ def best_first(scorer, features):
 
 def oldest_first_model(**changes):
     weights = np.array([[name == "newer_posts"] for name in NAMES])
-    network = Network(np.zeros(len(NAMES)), np.full(len(NAMES), 99), [(weights, np.zeros(1))])
-    return Ranker.objects.create(
-        weights=network.to_json() | changes, score=1, incumbent_score=0, events=1, held_out_events=1
-    )
+    network = NetworkScorer(np.zeros(len(NAMES)), np.full(len(NAMES), 99), [(weights, np.zeros(1))])
+    return RankerFactory(weights=network.to_json() | changes)
 
 
 @pytest.mark.parametrize("ages", [np.zeros(2000), np.arange(2000), 10**6 + np.arange(2000) / 1000])
 def test_with_no_signals_the_default_is_newest_first(ages):
-    assert (np.diff(DefaultScorer().score(invented(ages))) < 0).all()
+    assert (np.diff(DefaultScorer().score(synthetic_features(ages))) < 0).all()
 
 
 @pytest.mark.parametrize("signal", [{"given": 8}, {"likes": 20}, {"likes": 4, "reposts": 4}])
 def test_a_strong_signal_lifts_a_post_over_a_page_of_slightly_newer_ones(signal):
-    assert best_first(DefaultScorer(), invented(SLIGHTLY_APART, **signal))[0] == 19
+    assert best_first(DefaultScorer(), synthetic_features(SLIGHTLY_APART, **signal))[0] == 19
 
 
 @pytest.mark.parametrize("signal", ["has_image", "has_video", "just_followed", "replies"])
 def test_a_weak_signal_lifts_a_post_a_little(signal):
-    assert 0 < best_first(DefaultScorer(), invented(SLIGHTLY_APART, **{signal: 1})).index(19) < 19
+    assert (
+        0
+        < best_first(DefaultScorer(), synthetic_features(SLIGHTLY_APART, **{signal: 1})).index(19)
+        < 19
+    )
 
 
-def test_last_months_hit_does_not_lead_todays_posts():
-    assert best_first(DefaultScorer(), invented([30, 60, 43_200], likes=500)) == [0, 1, 2]
+def test_last_months_popular_post_ranks_below_todays_posts():
+    assert best_first(DefaultScorer(), synthetic_features([30, 60, 43_200], likes=500)) == [0, 1, 2]
 
 
 def test_the_live_model_is_noticed_without_a_statement_per_page(app, monkeypatch):
-    scorer, features = ModelScorer(), invented([1, 2, 3])
+    scorer, features = ModelScorer(), synthetic_features([1, 2, 3])
     assert best_first(scorer, features) == [0, 1, 2]
     make_live(oldest_first_model())
     with costs() as spent:
@@ -63,9 +64,9 @@ def test_the_live_model_is_noticed_without_a_statement_per_page(app, monkeypatch
     assert best_first(scorer, features) == [0, 1, 2]
 
 
-def test_a_model_of_other_features_gives_way_to_the_default_weights(app, caplog):
+def test_a_model_of_other_features_is_replaced_by_the_default_weights(app, caplog):
     make_live(oldest_first_model(features=["retired"]))
-    assert best_first(ModelScorer(), invented([1, 2, 3])) == [0, 1, 2]
+    assert best_first(ModelScorer(), synthetic_features([1, 2, 3])) == [0, 1, 2]
     assert "ranker train" in caplog.text
 
 
@@ -79,4 +80,8 @@ def test_the_example_in_the_docs_works():
     [example] = [code for code in re.findall(r"```python\n(.*?)```", docs, re.S) if "Video" in code]
     names = {}
     exec(example, names)
-    assert best_first(names["VideoFirst"](), invented([1, 2, 600], has_video=True)) == [2, 0, 1]
+    assert best_first(names["VideoFirst"](), synthetic_features([1, 2, 600], has_video=True)) == [
+        2,
+        0,
+        1,
+    ]

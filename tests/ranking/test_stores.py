@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from posts.models import Post
-from ranking import affinity, post_store, stores
-from ranking.record_cache import WAYS, RecordCache
+from ranking import affinity, funnel, post_store
+from ranking.post_store import WAYS, RecordCache
 from tests.app import costs, redis_down
-from tests.ranking.helpers import column, gathered, request_for
+from tests.ranking.helpers import column, live_features, signal_loader
 
 
 def later(seconds):
-    return mock.patch.object(stores, "time", mock.Mock(time=lambda: time.time() + seconds))
+    return mock.patch.object(funnel, "time", mock.Mock(time=lambda: time.time() + seconds))
 
 
 def test_a_repost_has_the_counts_and_content_of_its_original(app, pair):
@@ -26,7 +26,7 @@ def test_a_repost_has_the_counts_and_content_of_its_original(app, pair):
     for account in (fan, sharer):
         account.add("likes", clip)
     fan.publish(reply_to=clip)
-    features = gathered(reader, [sharer.repost(clip), clip, plain])
+    features = live_features(reader, [sharer.repost(clip), clip, plain])
 
     assert features["likes"].tolist() == [2, 2, 0]
     assert features["replies"].tolist() == features["reposts"].tolist() == [1, 1, 0]
@@ -37,11 +37,11 @@ def test_a_repost_has_the_counts_and_content_of_its_original(app, pair):
 
 def test_warm_features_cost_no_statement_and_one_round_trip(pair):
     reader, author = pair
-    request = request_for(reader, author.publish_many(30))
+    load = signal_loader(reader, author.publish_many(30))
     with later(600):
-        request()
+        load()
         with costs() as spent:
-            request()
+            load()
     assert spent() == (0, 1)
 
 
@@ -52,7 +52,7 @@ def test_counts_are_kept_longer_for_older_posts(pair, age, wait, likes):
     reader, author = pair
     post = author.publish()
     with later(age):
-        gathered(reader, [post])
+        live_features(reader, [post])
     reader.add("likes", post)
     with later(age + wait):
         assert column(reader, [post], "likes") == [likes]
@@ -80,7 +80,7 @@ def test_features_come_from_postgresql_while_redis_is_down(pair):
 
 
 def test_no_candidates_give_no_rows(pair):
-    assert len(gathered(pair[0], [])) == 0
+    assert len(live_features(pair[0], [])) == 0
 
 
 def test_an_id_that_postgresql_does_not_have_gets_blank_counts(app):
@@ -88,9 +88,9 @@ def test_an_id_that_postgresql_does_not_have_gets_blank_counts(app):
     assert not any(record.item())
 
 
-def test_features_survive_a_trip_to_another_process(pair):
+def test_features_can_be_pickled_for_another_process(pair):
     reader, author = pair
-    features = gathered(reader, author.publish_many(3)).take(np.array([2, 0]))
+    features = live_features(reader, author.publish_many(3)).take(np.array([2, 0]))
     assert pickle.loads(pickle.dumps(features))["newer_posts"].tolist() == [2, 0]
 
 

@@ -5,14 +5,14 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from ranking import deadline
-from ranking.learning import site_history
+from ranking.learning import training
 from ranking.learning.fitting import Examples
 from ranking.learning.replay import Choice, replay
-from ranking.learning.training import train
+from ranking.learning.training import load_history, train
 from ranking.models import Ranker
-from ranking.scorers import DEFAULT_WEIGHTS, NetworkScorer
+from ranking.scorers import DEFAULT_WEIGHTS
 from tests.app import Caller
-from tests.ranking.helpers import invented
+from tests.ranking.helpers import synthetic_features
 from tests.ranking.histories import import_loyal_site
 
 AGES = range(10)
@@ -25,34 +25,36 @@ def run(action):
 
 
 @pytest.fixture
-def own_scorer():
-    """A process keeps its model for a few seconds, which must not reach into another test."""
+def fresh_scorer():
+    """A process keeps its model for a few seconds, so reset it to keep tests independent."""
     deadline.stop()
     yield
     deadline.stop()
 
 
 @pytest.fixture(scope="module")
-def picture_hater():
+def hides_images():
     """A model of viewers who like any post without a picture, and hide those with one."""
     examples = Examples(400)
     for number in range(200):
-        examples.add(Choice(0, invented(AGES), number % 10, is_hide=False))
-        examples.add(Choice(0, invented(AGES, has_image=True), 9, is_hide=True))
-    return NetworkScorer(examples.fit())
+        examples.add(Choice(0, synthetic_features(AGES), number % 10, is_hide=False))
+        examples.add(Choice(0, synthetic_features(AGES, has_image=True), 9, is_hide=True))
+    return examples.fit()
 
 
-def test_hides_count_against_a_post(picture_hater):
-    scores = picture_hater.score(invented(AGES, has_image=True))
+def test_hides_count_against_a_post(hides_images):
+    scores = hides_images.score(synthetic_features(AGES, has_image=True))
     assert scores[-1] < scores[:-1].min() - 1
 
 
-def test_a_feature_that_never_varied_keeps_its_default_weight(picture_hater):
-    change = picture_hater.score(invented(AGES, likes=1023)) - picture_hater.score(invented(AGES))
+def test_a_feature_that_never_varied_keeps_its_default_weight(hides_images):
+    change = hides_images.score(synthetic_features(AGES, likes=1023)) - hides_images.score(
+        synthetic_features(AGES)
+    )
     assert change == pytest.approx([0] * 9 + [10 * DEFAULT_WEIGHTS["likes"]], abs=1e-4)
 
 
-def test_a_model_goes_live_only_if_it_beats_the_one_that_is(app, settings, own_scorer):
+def test_a_model_goes_live_only_if_it_beats_the_live_one(app, settings, fresh_scorer):
     import_loyal_site(400)
     assert "now live" in run("train")
     first = Ranker.objects.get()
@@ -69,7 +71,7 @@ def test_a_model_goes_live_only_if_it_beats_the_one_that_is(app, settings, own_s
 
 
 @pytest.mark.parametrize("posts", [0, 30])
-def test_too_little_data_is_said_plainly(app, posts):
+def test_too_little_data_gives_a_clear_error(app, posts):
     if posts:
         import_loyal_site(posts)
     with pytest.raises(CommandError, match=f"too little data: {posts * 4 // 5} usable events"):
@@ -79,8 +81,8 @@ def test_too_little_data_is_said_plainly(app, posts):
 
 def test_a_long_history_is_cut_to_its_latest_part(app, monkeypatch):
     import_loyal_site(100)
-    monkeypatch.setattr(site_history, "MOST_ROWS", 60)
-    history = site_history.load()
+    monkeypatch.setattr(training, "MAX_ROWS", 60)
+    history = load_history()
     assert 30 < len(history.events) == len(history.posts) <= 60
     assert (history.events["at"] > history.posts["at"][history.events["post"]]).all()
 
@@ -96,7 +98,7 @@ def test_candidates_are_what_the_viewers_feed_held_then(app, pair):
     reader.follow(followed_later)
     author.publish()
 
-    history = site_history.load()
+    history = load_history()
     [choice] = replay(history, history.events, label="")
     assert (len(choice.features), choice.chosen) == (2, 1)
     assert np.array_equal(choice.features["replies"], [0, 1])

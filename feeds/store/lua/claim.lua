@@ -1,6 +1,6 @@
--- Resets lists to "being built", so that deliveries land in them from now on. Takes all or none,
--- and returns whether it did.
--- KEYS: the lists.  ARGV: the claim, and the seconds that it holds.
+-- Resets lists to "being built", so that they receive deliveries from now on. It claims all of the
+-- lists or none, and returns whether it claimed them.
+-- KEYS: the lists.  ARGV: the claim's token, and its lifetime in seconds.
 for _, key in ipairs(KEYS) do
   local header = redis.call('LINDEX', key, '0')
   -- 'B': it is being built.

@@ -1,5 +1,5 @@
 -- Appends one entry to each list that exists. feeds/store/lists.py describes the layout.
--- KEYS: the lists.  ARGV: the entry, the chunks in a list, the entries in a chunk.
+-- KEYS: the lists.  ARGV: the entry, the number of chunks in a list, and of entries in a chunk.
 local call, entry = redis.call, ARGV[1]
 local packed_length = 2 + tonumber(ARGV[2])
 local full_length = packed_length + tonumber(ARGV[3])
@@ -15,9 +15,9 @@ local function highest_id(floor, entries)
   return struct.pack('>I4I4', high, low)
 end
 
--- Packs the loose entries into a new chunk and drops the oldest one. The other chunks never
--- enter Lua, whose handling of long strings would cost more than all the rest.
-local function spill(key)
+-- Packs the single entries into a new chunk and drops the oldest chunk. The other chunks are not
+-- read, because Lua's handling of long strings would cost more than the rest of the script.
+local function pack_chunk(key)
   local header, floor, oldest = unpack(call('LRANGE', key, '0', '2'))
   if header:byte() == 66 then return end  -- 'B': still being built
   local chunk = table.concat(call('LRANGE', key, packed_length, '-1'))
@@ -27,5 +27,5 @@ local function spill(key)
 end
 
 for _, key in ipairs(KEYS) do
-  if call('RPUSHX', key, entry) >= full_length then spill(key) end
+  if call('RPUSHX', key, entry) >= full_length then pack_chunk(key) end
 end

@@ -12,13 +12,13 @@ HANDLES = ["a", "b", "c", "d", "e"]
 
 handles = st.sampled_from(HANDLES)
 pairs = st.permutations(HANDLES).map(lambda order: tuple(order[:2]))
-picks = st.integers(0, 30)
-mostly = st.sampled_from([True, True, True, False])
+indices = st.integers(0, 30)
+mostly_true = st.sampled_from([True, True, True, False])
 audiences = st.sampled_from(["public", "public", "public", "followers"])
 exceptions = st.just(()) | st.just(()) | st.tuples(handles)
 
 
-class People(RuleBasedStateMachine):
+class WriteRules(RuleBasedStateMachine):
     def __init__(self, app):
         super().__init__()
         app.wipe()
@@ -30,19 +30,19 @@ class People(RuleBasedStateMachine):
         return self.model.posts[-1 - pick % len(self.model.posts)]
 
     def write(self, actor, method, path, body=None, *, refusal=None):
-        """Make a call that must get the refusal if there is one, and return it if it succeeded."""
+        """Make a call. Expect the status `refusal` if it is set, or else return the response."""
         response = self.users[actor].call(method, path, body)
         if actor in self.model.suspended:
             refusal = 403
         assert response.status_code == refusal if refusal else response.status_code < 300
         return None if refusal else response
 
-    def unless_visible(self, viewer, post):
+    def refusal_if_hidden(self, viewer, post):
         return None if self.model.may_see(viewer, post) else 404
 
-    def unless_thread_is_visible(self, viewer, post):
+    def refusal_if_thread_hidden(self, viewer, post):
         first = post.subject.reply_to or post
-        return self.unless_visible(viewer, post) or self.unless_visible(viewer, first)
+        return self.refusal_if_hidden(viewer, post) or self.refusal_if_hidden(viewer, first)
 
     def published(self, post):
         self.model.posts.append(post)
@@ -60,18 +60,18 @@ class People(RuleBasedStateMachine):
         for author, audience, excluded in drafts:
             body = {"content": "x", "audience": audience, "except": excluded}
             body["reply_to"] = reply_to and reply_to.id
-            refusal = reply_to and self.unless_thread_is_visible(author, reply_to)
+            refusal = reply_to and self.refusal_if_thread_hidden(author, reply_to)
             if answer := self.write(author, "POST", "/v1/me/feed", body, refusal=refusal):
                 thread = reply_to and (reply_to.subject.reply_to or reply_to.subject)
                 post = Post(answer.json()["post_id"], author, audience, excluded, thread)
                 post.answered = reply_to and reply_to.subject.author
                 self.published(post)
 
-    @rule(draft=st.tuples(handles, audiences, exceptions), pick=picks)
+    @rule(draft=st.tuples(handles, audiences, exceptions), pick=indices)
     def reply(self, draft, pick):
         self.publish([draft], reply_to=self.pick(pick))
 
-    @rule(actors=st.lists(handles, min_size=1, max_size=3), pick=picks, on=mostly)
+    @rule(actors=st.lists(handles, min_size=1, max_size=3), pick=indices, on=mostly_true)
     def repost(self, actors, pick, on):
         post = self.pick(pick)
         original, path = post.subject, f"/v1/me/reposts/{post.id}"
@@ -82,25 +82,30 @@ class People(RuleBasedStateMachine):
                 if self.write(actor, "DELETE", path) and existing:
                     existing[0].deleted = True
                 continue
-            refusal = self.unless_visible(actor, post)
+            refusal = self.refusal_if_hidden(actor, post)
             if not existing:
-                refusal = self.unless_thread_is_visible(actor, post) or (None if is_public else 403)
+                refusal = self.refusal_if_thread_hidden(actor, post) or (None if is_public else 403)
             if (answer := self.write(actor, "PUT", path, refusal=refusal)) and not existing:
                 self.published(Post(answer.json()["post_id"], actor, repost_of=original))
 
-    @rule(pick=picks, by=st.none() | handles)
+    @rule(pick=indices, by=st.none() | handles)
     def delete(self, pick, by):
         post = self.pick(pick)
         by = by or post.author or HANDLES[0]
         may = by == post.author or (post.reply_to and by == post.reply_to.author)
-        refusal = None if may else self.unless_visible(by, post) or 403
+        refusal = None if may else self.refusal_if_hidden(by, post) or 403
         if self.write(by, "DELETE", f"/v1/posts/{post.id}", refusal=refusal):
             post.deleted = True
 
-    @rule(actor=handles, kind=st.sampled_from(["likes", "saves", "hidden"]), pick=picks, on=mostly)
+    @rule(
+        actor=handles,
+        kind=st.sampled_from(["likes", "saves", "hidden"]),
+        pick=indices,
+        on=mostly_true,
+    )
     def react(self, actor, kind, pick, on):
         post = self.pick(pick)
-        refusal = self.unless_visible(actor, post) if on else None
+        refusal = self.refusal_if_hidden(actor, post) if on else None
         if self.write(
             actor, "PUT" if on else "DELETE", f"/v1/me/{kind}/{post.id}", refusal=refusal
         ):
@@ -111,7 +116,7 @@ class People(RuleBasedStateMachine):
     @rule(pair=pairs)
     def follow(self, pair):
         model, (follower, followee) = self.model, pair
-        refusal = 404 if not model.knows_of(*pair) else 409 if pair in model.blocks else None
+        refusal = 404 if not model.may_see_account(*pair) else 409 if pair in model.blocks else None
         if self.write(follower, "PUT", f"/v1/me/following/{followee}", refusal=refusal):
             if followee in model.private and pair not in model.follows:
                 model.requests.add(*pair)
@@ -124,7 +129,7 @@ class People(RuleBasedStateMachine):
         if self.write(actor, "DELETE", f"/v1/me/follow{'ers' if by_followee else 'ing'}/{other}"):
             self.model.end_follow(*pair)
 
-    @rule(pair=pairs, accept=mostly)
+    @rule(pair=pairs, accept=mostly_true)
     def answer_request(self, pair, accept):
         model = self.model
         follower, followee = pair = next(iter(model.requests), pair)
@@ -146,7 +151,7 @@ class People(RuleBasedStateMachine):
             self.follow((asker, account))
 
     @rule(pair=pairs, kind=st.sampled_from(["blocks", "mutes"]), on=st.booleans())
-    def shield(self, pair, kind, on):
+    def block_or_mute(self, pair, kind, on):
         relation = getattr(self.model, kind)
         actor, target = pair if on else next(iter(relation), pair)
         if self.write(actor, "PUT" if on else "DELETE", f"/v1/me/{kind}/{target}"):
@@ -174,7 +179,7 @@ class People(RuleBasedStateMachine):
     def erased(self, account):
         self.model.erase(account)
 
-    @rule(pick=picks)
+    @rule(pick=indices)
     def toggle_takedown(self, pick):
         post = self.pick(pick)
         post.taken_down = not post.taken_down

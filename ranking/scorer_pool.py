@@ -1,7 +1,7 @@
 """Runs a site's own scorer in child processes.
 
-A thread that hangs cannot be stopped, and one that spins slows every request through the GIL. A
-process can be killed.
+A thread that hangs cannot be stopped, and one in a busy loop holds the GIL and slows every request.
+A process can be killed.
 """
 
 import os
@@ -33,7 +33,7 @@ class ScorerError(Exception):
     """Holds the traceback of what the scorer raised."""
 
 
-class Sandbox:
+class ScorerPool:
     def __init__(self, scorer: str, *, processes: int, timeout: float) -> None:
         self._scorer = scorer
         self._timeout = timeout
@@ -71,11 +71,11 @@ class Sandbox:
             self._idle.get().kill()
 
     def _recover(self, child: "_Child") -> None:
-        """Put a late child back to work once it answers, or else a new one in its place."""
+        """Return a late child to the pool when it answers. If it does not answer, replace it."""
         within = GRACE_SECONDS
         while not child.answers(within=within):
             child.kill()
-            # Starting a process is costly, so a scorer that always hangs is tried ever less often.
+            # Starting a process is costly, so the pause doubles while the scorer keeps hanging.
             self._pause = min(2 * self._pause, MAX_PAUSE_SECONDS)
             if self._closed.wait(self._pause / 2):
                 return
@@ -86,15 +86,15 @@ class Sandbox:
 
 class _Child:
     def __init__(self, scorer: str) -> None:
-        self.pipe, theirs = Pipe()
-        for end in (self.pipe, theirs):
+        self.pipe, child_end = Pipe()
+        for end in (self.pipe, child_end):
             os.set_blocking(end.fileno(), True)  # gevent makes sockets that do not block.
-        # The project comes first, as the scorer's folder may hold a `core` of its own.
+        # The project comes first, because the scorer's folder may have its own `core` package.
         paths = [str(Path(__file__).parents[1]), *filter(None, sys.path)]
-        with theirs:
+        with child_end:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, scorer, str(theirs.fileno())],
-                pass_fds=[theirs.fileno()],
+                [sys.executable, "-P", "-m", __name__, scorer, str(child_end.fileno())],
+                pass_fds=[child_end.fileno()],
                 env={**os.environ, "PYTHONPATH": os.pathsep.join(paths)},
             )
 
