@@ -1,1 +1,1 @@
-"""Accounts, and the tokens and keys that speak for them."""
+"""Accounts, and the tokens and keys that authenticate their requests."""

@@ -15,8 +15,8 @@ from core.jobs import outbox
 
 DROP_PROFILE_COPY = outbox.JobKind("drop_profile_copy")
 
-# An erased account gives up its handle for one that no caller can name, and passes on the time
-# at which its tokens ended.
+# If an erased account has this handle, it is renamed to one that no caller can send. The new
+# account inherits its `tokens_revoked_at`, so that the old tokens stay revoked.
 _CREATE = Statement(
     f"""
     WITH predecessor AS (
@@ -44,7 +44,7 @@ _BUMP_GRAPH_VERSIONS = Statement(
 
 @transaction.atomic
 def save_profile(handle: str, changes: ProfileChanges) -> tuple[Account, bool]:
-    """Create or update an account. Returns it, and whether it is new."""
+    """Create or update an account. Return it, and whether it is new."""
     fields = changes.checked()
     created = _CREATE.value(handle=check_handle(handle, field="id")) is not None
     [account] = queries.lock(queries.get(handle).id).values()
@@ -62,10 +62,11 @@ def save_profile(handle: str, changes: ProfileChanges) -> tuple[Account, bool]:
 
 
 def revoke_tokens(account: Account) -> None:
-    # Ids never go back, so this also covers tokens from before a step back of the clock.
+    # Ids only increase, so this also covers tokens that were issued before the clock was set back.
     latest = max(timezone.now(), ids.time_of(ids.draw()))
-    past_reissues = F("tokens_revoked_at") + timedelta(microseconds=100)
-    Account.objects.filter(id=account.id).update(tokens_revoked_at=Greatest(latest, past_reissues))
+    # `tokens.issue` may date a token just after the last revocation, so this one must be later.
+    after_last = F("tokens_revoked_at") + timedelta(microseconds=100)
+    Account.objects.filter(id=account.id).update(tokens_revoked_at=Greatest(latest, after_last))
 
 
 def bump_graph_versions(accounts: Sequence[int]) -> None:

@@ -17,12 +17,7 @@ from accounts.tokens import Scope
 from core.db import pool
 from core.errors import Invalid, NotFound
 from core.http.responses import no_content, refuse
-from core.http.schema import (
-    PARAMETER_REFUSALS,
-    PATH_PARAMETERS,
-    Tag,
-    add_example,
-)
+from core.http.schema import PARAMETER_REFUSALS, PATH_PARAMETERS, Tag, add_example
 from core.rate_limits import Limit, spend
 from core.validation import described
 
@@ -34,24 +29,21 @@ PATH_PARAMETERS["handle"] = {
     "description": "The app's own id of an account.",
     "example": "asha",
 }
-PARAMETER_REFUSALS["handle"] = {404: "account_not_found"}
-_SLASH_IN_ID = "An account's id cannot hold a slash, and no other call has this path."
+ACCOUNT_NOT_FOUND = {404: "account_not_found"}
+PARAMETER_REFUSALS["handle"] = ACCOUNT_NOT_FOUND
+_SLASH_IN_ID = "An account's id cannot contain a slash, and no other call has this path."
 
-_SCOPE = "|".join(Scope)
-_SCOPE_TEXT = described("With spaces between.", pattern=f"^ *(({_SCOPE})( +|$))*$")
+_SCOPES_PATTERN = f"^ *(({'|'.join(Scope)})( +|$))*$"
+_ScopeText = Annotated[str, described("Scopes, separated by spaces.", pattern=_SCOPES_PATTERN)]
+_ScopeName = Annotated[str, described("A scope.", enum=[*map(str, Scope)])]
+_Seconds = Annotated[int, Meta(ge=1, le=366 * 86_400, description="Seconds.")]
 
 
 class TokenRequest(Struct, forbid_unknown_fields=True):
     """With no `scope`, the token may do all that its account may."""
 
-    expires_in: Annotated[int, Meta(ge=1, le=366 * 86_400, description="Seconds.")] = int(
-        tokens.DEFAULT_LIFETIME.total_seconds()
-    )
-    scope: (
-        Annotated[str, _SCOPE_TEXT]
-        | list[Annotated[str, described("A scope.", enum=[*map(str, Scope)])]]
-        | None
-    ) = None
+    expires_in: _Seconds = int(tokens.DEFAULT_LIFETIME.total_seconds())
+    scope: _ScopeText | list[_ScopeName] | None = None
 
 
 class IssuedToken(Struct):
@@ -64,7 +56,7 @@ add_example(IssuedToken, {"token": "header.claims.signature", "expires_at": "202
 
 
 class ExportView(ApiView):
-    writes_on_get = True  # It is counted against a rate limit.
+    writes_on_get = True  # The rate limit writes to the database.
 
     @ACCOUNTS.describe(
         "export_own_data",
@@ -76,11 +68,11 @@ class ExportView(ApiView):
         """Download all of the account's own data, even while it is suspended."""
         spend(self.account.id, EXPORT_LIMIT)
         chunks = personal_data.export(self.account)
-        first = next(chunks)  # Made now, while a failure can still be answered with its status.
-        return StreamingHttpResponse(chain([first], _leasing(chunks)), "application/json")
+        first = next(chunks)  # Read it now, while a failure can still set the response's status.
+        return StreamingHttpResponse(chain([first], _with_leases(chunks)), "application/json")
 
 
-def _leasing(chunks: Iterator[bytes]) -> Iterator[bytes]:
+def _with_leases(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """Hold a database connection while each chunk is made, and none while it is sent."""
     while True:
         with pool.Lease(pool.ADMIN_AND_EXPORTS):
@@ -94,19 +86,19 @@ class TokensView(ApiView):
     @ACCOUNTS.describe(
         "issue_token",
         SERVER,
-        refuses={404: "account_not_found"},
+        refuses=ACCOUNT_NOT_FOUND,
         body=TokenRequest,
         returns=IssuedToken,
         status=201,
     )
     def post(self, request: Request, handle: str) -> Response:
         """Issue a user token."""
-        wanted = self.body(TokenRequest)
-        lifetime = timedelta(seconds=wanted.expires_in)
-        issued = tokens.issue(queries.get(handle), lifetime=lifetime, scope=wanted.scope)
+        body = self.body(TokenRequest)
+        lifetime = timedelta(seconds=body.expires_in)
+        issued = tokens.issue(queries.get(handle), lifetime=lifetime, scope=body.scope)
         return Response(IssuedToken(*issued), status=201)
 
-    @ACCOUNTS.describe("revoke_tokens", SERVER, refuses={404: "account_not_found"})
+    @ACCOUNTS.describe("revoke_tokens", SERVER, refuses=ACCOUNT_NOT_FOUND)
     def delete(self, request: Request, handle: str) -> Response:
         """Revoke every token issued so far, here or by the app's backend."""
         actions.revoke_tokens(queries.get(handle))

@@ -5,7 +5,7 @@ from core.events import EventType
 
 
 class Account(models.Model):
-    """A user of the app. The API knows it by `handle`; tables and Redis by its 32-bit `id`."""
+    """A user of the app. The API names it by `handle`. Tables and Redis use its 32-bit `id`."""
 
     id = models.AutoField(primary_key=True)
     handle = models.TextField(db_collation="C", help_text="The app's own id for this user.")

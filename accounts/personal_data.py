@@ -25,7 +25,7 @@ Batches = Iterator[list[Record]]
 class Field(NamedTuple):
     shape: Any
     read: Callable[[Account], object]
-    """Returns its value or, for a list, `Batches`."""
+    """Returns the field's value, or `Batches` if the field is a list."""
     example: object = []
 
 
@@ -55,8 +55,8 @@ def export(account: Account) -> Iterator[bytes]:
 
 
 def _pieces(account: Account) -> Iterator[bytes]:
-    for place, (name, field) in enumerate(fields.items()):
-        yield (b"," if place else b"{") + encode(name) + b":"
+    for index, (name, field) in enumerate(fields.items()):
+        yield (b"," if index else b"{") + encode(name) + b":"
         value = field.read(account)
         if not isinstance(value, Iterator):
             yield encode(value)
@@ -76,6 +76,6 @@ def in_batches(rows: "QuerySet[Any, Any]", key: str) -> Batches:
         yield batch
 
 
-def dated(rows: "QuerySet[Any, Any]", to_record: Callable[[Record], Record]) -> Batches:
+def with_created_at(rows: "QuerySet[Any, Any]", to_record: Callable[[Record], Record]) -> Batches:
     for batch in in_batches(rows, "since"):
         yield [{"created_at": ids.time_of(row.pop("since")), **to_record(row)} for row in batch]

@@ -8,7 +8,7 @@ from core.db.sql import PreparedStatement, Row, exists, hashed, int_array
 from core.errors import Forbidden, NotFound
 
 BACKEND = 0
-"""The viewer that stands for the server key on its own. No account has this id."""
+"""The viewer id of the server key when it acts as no account. No account has this id."""
 
 _FIELDS = [field.attname for field in Account._meta.concrete_fields]
 _SELECT = f"SELECT {', '.join(_FIELDS)} FROM accounts_account"
@@ -20,7 +20,7 @@ _LOCK = PreparedStatement(
 )
 
 
-def in_good_standing(account: str) -> str:
+def is_active(account: str) -> str:
     """Return SQL for whether the account with that alias is neither suspended nor erased."""
     return f"({account}.erased_at IS NULL AND ({account}.suspended_until > now()) IS NOT TRUE)"
 
@@ -37,8 +37,8 @@ def was_erased(handle: str) -> str:
     return exists(f"{erased} AND past.handle = ANY({forms})")
 
 
-def own_handle(account: str) -> str:
-    """Return SQL for the app's id of an account, even one that gave it up when it was erased."""
+def original_handle(account: str) -> str:
+    """Return SQL for the app's id of an account, without the prefix that an erased one gets."""
     return f"split_part({account}.handle, '/', -1)"
 
 
@@ -68,7 +68,7 @@ def ids_by_handle(handles: Collection[str]) -> dict[str, int]:
 
 
 def authenticate(credential: Credential) -> Account:
-    """Return the account that a credential speaks for, if the credential is still good."""
+    """Return the account of a credential, unless the credential is revoked."""
     account = find(credential.handle or "")
     if account is None:
         raise credential.unknown_account()
@@ -83,12 +83,12 @@ def cached_id(handle: str) -> int:
 
 
 def lock(*ids: int) -> dict[int, Account]:
-    """Lock accounts until commit and return them fresh. One order for all rules out deadlock."""
+    """Lock accounts until commit and return their current rows. Id order prevents deadlock."""
     return {account.id: account for account in map(_account, _LOCK.rows(ids=int_array(ids)))}
 
 
 def check_may_write(account: Account) -> Account:
-    """Refuse a suspended or erased account. Under its lock, no write can slip past either."""
+    """Refuse a suspended or erased account. Hold its lock, or a write could race with that."""
     if account.erased_at:
         raise Credential(account.handle).unknown_account()
     if account.suspended:

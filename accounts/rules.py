@@ -1,4 +1,4 @@
-"""What an account's fields may hold."""
+"""Validation of an account's fields."""
 
 import re
 from typing import Annotated
@@ -20,15 +20,17 @@ MAX_HANDLE_LENGTH = 128
 MAX_NAME_LENGTH = 200
 
 # A handle must fit in a path segment, a percent-encoded header and a comma-separated list.
-_BARRED = rf"{SPACES}/,%\x00-\x1f\x7f-\x9f"
-_HANDLE = re.compile(rf"(?!\.\.?\Z)[^{_BARRED}\ud800-\udfff]{{1,{MAX_HANDLE_LENGTH}}}")
+_FORBIDDEN = rf"{SPACES}/,%\x00-\x1f\x7f-\x9f"
+_HANDLE = re.compile(rf"(?!\.\.?\Z)[^{_FORBIDDEN}\ud800-\udfff]{{1,{MAX_HANDLE_LENGTH}}}")
 HANDLE_SCHEMA = {
     "type": "string",
-    "pattern": f"^[^{_BARRED}]+$",
+    "pattern": f"^[^{_FORBIDDEN}]+$",
     "maxLength": MAX_HANDLE_LENGTH,
     "not": {"enum": [".", ".."]},
 }
 
+_Name = Annotated[str, described("The name to show.", maxLength=MAX_NAME_LENGTH)]
+_Private = Annotated[bool, described("Only accepted followers see its posts.")]
 _AVATAR = described(
     "An http or https URL. Null or empty removes it.",
     maxLength=MAX_URL_LENGTH,
@@ -53,13 +55,9 @@ def check_handle(text: str, *, field: str) -> str:
 class ProfileChanges(Struct, forbid_unknown_fields=True):
     """An omitted field is unchanged."""
 
-    name: Annotated[str, described("The name to show.", maxLength=MAX_NAME_LENGTH)] | UnsetType = (
-        UNSET
-    )
+    name: _Name | UnsetType = UNSET
     avatar_url: Annotated[str, _AVATAR] | UnsetType | None = UNSET
-    private: Annotated[bool, described("Only accepted followers see its posts.")] | UnsetType = (
-        UNSET
-    )
+    private: _Private | UnsetType = UNSET
     data: Data = field(default_factory=Raw)
 
     def checked(self) -> dict[str, object]:

@@ -2,7 +2,7 @@
 
 Each app adds its tables, in its `user_data` module. Columns come from the models, so a new one is
 exported unless it is listed as derived. Accounts are written by name, through the temporary table
-`names`, because their numbers are each site's own.
+`names`, because their numeric ids differ from site to site.
 """
 
 from collections.abc import Callable, Collection, Mapping
@@ -30,9 +30,10 @@ class Table:
     name: str
     model: type[Model]
     special: tuple[Column, ...] = ()
+    """Columns that are not copied as they are."""
     derived: tuple[str, ...] = ()
-    """Columns that an import works out for itself."""
-    later: tuple[str, ...] = ()
+    """Columns that an import computes."""
+    added_later: tuple[str, ...] = ()
     """Columns that an earlier release's export lacks. They then get their defaults."""
 
     @property
@@ -55,12 +56,12 @@ class Table:
         return [column.key for column in self.columns]
 
     def can_read(self, keys: Collection[str]) -> bool:
-        return set(self.keys) - set(self.later) <= set(keys) <= set(self.keys)
+        return set(self.keys) - set(self.added_later) <= set(keys) <= set(self.keys)
 
 
 TABLES: list[Table] = []
 after_import: list[Callable[[Mapping[str, Collection[str]]], object]] = []
-"""Each works out what is derived, given the columns that the export had for each table."""
+"""Each computes derived data, given the columns that the export had for each table."""
 
 
 def name_of(number: str) -> str:

@@ -1,4 +1,4 @@
-"""User tokens and the server key: who a request speaks for, as far as signatures can tell."""
+"""User tokens and the server key: the checks of a credential that need no query."""
 
 import hmac
 import time
@@ -34,7 +34,7 @@ ALL_SCOPES = frozenset(Scope)
 @dataclass(frozen=True, slots=True)
 class Credential:
     handle: str | None
-    """The account spoken for. None is the app's backend on its own."""
+    """The account that the request acts as. None means the server key alone."""
     is_server: bool = False
     scopes: frozenset[str] = ALL_SCOPES
     issued_at: float = float("inf")
@@ -127,7 +127,7 @@ def issue(
     scope: str | list[str] | None = None,
 ) -> tuple[str, datetime]:
     """Return a token and its expiry."""
-    # `iat` keeps its fraction, so a token issued just after a revocation outlives it.
+    # `iat` keeps its fraction, so that a token issued just after a revocation is valid.
     revoked_at = account.tokens_revoked_at
     issued_at = max(time.time(), revoked_at.timestamp() + 1e-5 if revoked_at else 0)
     expires_at = int(issued_at + lifetime.total_seconds())

@@ -1,7 +1,6 @@
 """This app's part of erasure and of both exports."""
 
-from accounts import erased, site_export
-from accounts.erasure import ERASE_ACCOUNT, finished
+from accounts import erasure, site_export
 from accounts.models import Account
 from accounts.site_export import Column, Table, name_of, number_of
 
@@ -17,7 +16,7 @@ _ACCOUNT_ID = Column(
 )
 _ERASING = Column(
     "erasing",
-    f"t.id IN (SELECT subject FROM core_job WHERE kind = '{ERASE_ACCOUNT}')",
+    f"t.id IN (SELECT subject FROM core_job WHERE kind = '{erasure.ERASE_ACCOUNT}')",
     "boolean",
     {},
 )
@@ -28,5 +27,5 @@ ACCOUNTS = Table(
     derived=("follower_count", "following_count", "post_count", "graph_version"),
 )
 site_export.TABLES.append(ACCOUNTS)
-# An earlier release's export holds erased accounts' ids as they were.
-site_export.after_import.append(lambda _: erased.hash_handles(finished()))
+# An earlier release's export holds erased accounts' ids in plain text.
+site_export.after_import.append(lambda _: erasure.hash_handles(erasure.finished()))

@@ -10,12 +10,7 @@ from rest_framework.response import Response
 from accounts.auth import PUBLISH, ApiView, HasScope
 from accounts.tokens import Scope
 from core.http.parsing import read_header
-from core.http.schema import (
-    PAGING,
-    Tag,
-    add_example,
-    having,
-)
+from core.http.schema import PAGING, Tag, add_example, having
 from core.validation import NOT_BLANK, check_text
 from feeds.read import home
 from feeds.read.viewer import as_viewer
@@ -30,12 +25,15 @@ READ_FEED = HasScope(Scope.READ, loads_account=False)
 ORDERS = ("ranked", "latest")
 
 _ORDER = OpenApiParameter(
-    "order", enum=ORDERS, default=ORDERS[0], description="Both orders hold the same posts."
+    "order", enum=ORDERS, default=ORDERS[0], description="Both orders have the same posts."
 )
 _EXPLAIN = OpenApiParameter(
     "explain", bool, description="Server key only. Adds each ranked item's features and score."
 )
 _SINCE = "The `since` of an earlier page: asks for what has arrived since then."
+_REQUIRED_SINCE = OpenApiParameter(
+    "since", {"type": "string", "minLength": 1}, required=True, description=_SINCE
+)
 _IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
     {"type": "string", "minLength": 1, "maxLength": MAX_IDEMPOTENCY_KEY_LENGTH},
@@ -104,13 +102,13 @@ class FeedView(ApiView):
         parameters=[_IDEMPOTENCY_KEY],
     )
     def post(self, request: Request) -> Response:
-        """Publish a post or a reply. Once this answers, the post is on disk."""
-        author, draft = self.account, self.body(Draft)
+        """Publish a post or a reply. When this call returns, the post is on disk."""
+        draft = self.body(Draft)
         if draft.external_id is not None:
             self.credential.require_server()
         if key := read_header(request, "Idempotency-Key"):
             check_text(key, field="Idempotency-Key", max_length=MAX_IDEMPOTENCY_KEY_LENGTH)
-        post_id = actions.publish(author, draft, idempotency_key=key)
+        post_id = actions.publish(self.account, draft, idempotency_key=key)
         return Response(Published(str(post_id)), status=202)
 
 
@@ -120,13 +118,9 @@ class NewCountView(ApiView):
         READ_FEED,
         refuses={400: "since_invalid"},
         returns=NewCount,
-        parameters=[
-            OpenApiParameter(
-                "since", {"type": "string", "minLength": 1}, required=True, description=_SINCE
-            )
-        ],
+        parameters=[_REQUIRED_SINCE],
     )
     def get(self, request: Request) -> Response:
-        """Count others' new posts, up to 100."""
+        """Count other accounts' new posts, up to 100."""
         count = partial(home.count_new, since=self.query.require("since"))
         return Response(NewCount(as_viewer(self.credential, count)))

@@ -1,1 +1,1 @@
-"""Reports, what moderators do about them, and the record of it."""
+"""Reports, what moderators do about them, and the audit log."""

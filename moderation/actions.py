@@ -1,7 +1,8 @@
 """Reporting, and all that a moderator can do, through the console or with the server key.
 
-Each locks the accounts concerned, so decisions on one account and its posts run in turn. Each that
-changes something writes the audit log in the same transaction. A repeat changes and logs nothing.
+Each action locks its accounts, so decisions on one account and its posts never overlap. An action
+that changes something writes the audit log in the same transaction, and returns True. A repeat
+changes nothing, logs nothing and returns False.
 """
 
 from datetime import datetime
@@ -19,7 +20,7 @@ from core.rate_limits import Limit, spend
 from core.validation import check_until
 from moderation import queries
 from moderation.models import AuditEntry, Case, ModerationEvent, Report, Verb
-from moderation.rules import FOR_GOOD, Decision, check_complaint
+from moderation.rules import PERMANENT, Decision, check_report_reason
 from posts import actions as post_actions
 from posts import queries as posts
 from posts.media import cleanup
@@ -43,7 +44,7 @@ def report_account(account: Account, *, reporter: Account, reason: str) -> int:
 def _report(*, reporter: int, account: int, post: int | None, reason: str) -> int:
     if reporter == account:
         raise Invalid("self_report", "An account cannot report itself or its own posts.")
-    check_complaint(reason)
+    check_report_reason(reason)
     locked = accounts.lock(reporter, account)
     accounts.check_may_write(locked[reporter])
     if locked[account].erased_at:
@@ -63,7 +64,7 @@ def _report(*, reporter: int, account: int, post: int | None, reason: str) -> in
 
 @transaction.atomic
 def dismiss(case: Case, decision: Decision) -> bool:
-    """Close a case and leave its subject alone."""
+    """Close a case and change nothing else."""
     changed = _close(case, Verb.DISMISS)
     return changed and _log(Verb.DISMISS, decision, account=case.account_id, post=case.post_id)
 
@@ -103,24 +104,24 @@ def delete_post(post_id: int, decision: Decision) -> bool:
 
 @transaction.atomic
 def suspend(account_id: int, decision: Decision, *, until: datetime | None = None) -> bool:
-    """Hide an account and refuse its writes, by default for good. A new end replaces the old."""
+    """Hide an account and refuse its writes, until the given time or else permanently."""
     until = check_until(until)
     account = accounts.lock(account_id)[account_id]
     closed = _close_open(Verb.SUSPEND, account=account_id, post=None)
-    if account.suspended_until == (until or FOR_GOOD) and not closed:
+    if account.suspended_until == (until or PERMANENT) and not closed:
         return False
-    Account.objects.filter(id=account_id).update(suspended_until=until or FOR_GOOD)
+    Account.objects.filter(id=account_id).update(suspended_until=until or PERMANENT)
     social_actions.announce_visibility_change(account_id)
     return _log(Verb.SUSPEND, decision, account=account_id, until=until)
 
 
 @transaction.atomic
-def suspend_over(case: Case, decision: Decision, *, until: datetime | None = None) -> bool:
-    """Answer a case by suspending its account. This never shortens a suspension."""
+def suspend_for_case(case: Case, decision: Decision, *, until: datetime | None = None) -> bool:
+    """Decide a case by suspending its account. This never shortens a suspension."""
     account = accounts.lock(case.account_id)[case.account_id]
     closed = _close(case, Verb.SUSPEND)
-    if account.suspended_until and account.suspended_until >= (until or FOR_GOOD):
-        until = None if account.suspended_until == FOR_GOOD else account.suspended_until
+    if account.suspended_until and account.suspended_until >= (until or PERMANENT):
+        until = None if account.suspended_until == PERMANENT else account.suspended_until
         return closed and _log(
             Verb.SUSPEND, decision, account=account.id, post=case.post_id, until=until
         )
@@ -139,22 +140,22 @@ def restore_account(account_id: int, decision: Decision) -> bool:
 @transaction.atomic
 def block(decision: Decision, *, account: Account, target: Account) -> bool:
     """Have one account block another. It is the account's own block, which it may undo."""
-    changed = social_actions.impose_block(account=account, target=target)
+    changed = social_actions.block_as_moderator(account=account, target=target)
     return changed and _log(Verb.BLOCK, decision, account=account.id, target=target.id)
 
 
 @transaction.atomic
 def unblock(decision: Decision, *, account: Account, target: Account) -> bool:
-    changed = social_actions.lift_block(account=account, target=target)
+    changed = social_actions.remove_block(account=account, target=target)
     return changed and _log(Verb.UNBLOCK, decision, account=account.id, target=target.id)
 
 
 @transaction.atomic
-def forget_account(account_id: int) -> None:
+def delete_reports(account_id: int) -> None:
     """Remove the reports that an erased account made, and those about it or its posts."""
     made = Report.objects.filter(reporter_id=account_id)
     about = Case.objects.filter(account_id=account_id)
-    # In one order, because two erasures may share cases.
+    # Lock in id order to prevent deadlock, because two erasures may share cases.
     concerned = Case.objects.filter(id__in=made.values("case").union(about.values("id")))
     locked = list(concerned.select_for_update().order_by("id").values_list("id", flat=True))
     Case.objects.filter(id__in=made.values("case")).update(reporter_count=F("reporter_count") - 1)
@@ -165,7 +166,7 @@ def forget_account(account_id: int) -> None:
 
 
 def _lock_post(post_id: int) -> Post:
-    """Return a post as it is once its author is locked."""
+    """Lock a post's author, and return the post's current row."""
     post = Post.objects.filter(id=post_id).first()
     if post is None:
         raise posts.not_found()
@@ -192,7 +193,7 @@ def _log(
     target: int | None = None,
     until: datetime | None = None,
 ) -> bool:
-    """Record a change, and return True: what an action that made one returns."""
+    """Write the audit log and the event. Return True, for the action to return."""
     AuditEntry.objects.create(
         moderator=decision.moderator,
         reason=decision.reason,

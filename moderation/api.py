@@ -1,6 +1,7 @@
-"""Reports, and the server key's powers of moderation."""
+"""The HTTP calls for reports, and for moderating with the server key."""
 
 from datetime import datetime
+from functools import partial
 from typing import Annotated
 
 from drf_spectacular.utils import OpenApiParameter
@@ -9,20 +10,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts import queries as accounts
+from accounts.api import ACCOUNT_NOT_FOUND
 from accounts.auth import ENGAGE, SERVER, ApiView, HasScope
 from accounts.models import Account
 from accounts.queries import BACKEND
 from accounts.tokens import Scope
 from core.errors import Invalid
 from core.http.responses import no_content
-from core.http.schema import (
-    PAGING,
-    PARAMETER_REFUSALS,
-    PATH_PARAMETERS,
-    Tag,
-    add_example,
-    having,
-)
+from core.http.schema import PAGING, PARAMETER_REFUSALS, PATH_PARAMETERS, Tag, add_example, having
 from core.http.views import Page
 from core.paging import PageRequest, Slice
 from core.validation import NOT_BLANK, Until, check_text, described
@@ -31,7 +26,7 @@ from moderation.models import AuditEntry, Case, Report, Verb
 from moderation.rules import MAX_REASON_LENGTH, Decision
 from posts import actions as post_actions
 from posts import references
-from posts.api.posts import POSTS, PostView
+from posts.api.posts import POST_NOT_FOUND, POSTS, PostView
 from posts.rules import Reference
 
 MODERATION = Tag("moderation", "Reports, takedowns, suspensions and the audit log.")
@@ -45,12 +40,15 @@ PATH_PARAMETERS["case"] = {
 }
 PARAMETER_REFUSALS["reason"] = {422: "too_long"}
 
+_Reason = Annotated[str, described("For the audit log.", maxLength=MAX_REASON_LENGTH)]
 REPORTS_PER_CASE = 10
 REASON = OpenApiParameter(
     "reason",
     {"type": "string", "maxLength": MAX_REASON_LENGTH},
     description="For the audit log. It may be in the body instead.",
 )
+# Describes a moderator's action, which takes a reason in the query or in the body.
+_describe_action = partial(MODERATION.describe, parameters=[REASON], takes_body=True)
 
 
 class ReportRequest(Struct, forbid_unknown_fields=True):
@@ -66,9 +64,7 @@ class ReportCreated(Struct):
 
 
 class ModerationReason(Struct, forbid_unknown_fields=True):
-    reason: Annotated[str, described("For the audit log.", maxLength=MAX_REASON_LENGTH)] | None = (
-        None
-    )
+    reason: _Reason | None = None
 
 
 class SuspensionRequest(ModerationReason):
@@ -80,13 +76,9 @@ class ReportItem(Struct):
     reason: str
     created_at: datetime
 
-    @classmethod
-    def of(cls, report: Report) -> "ReportItem":
-        return cls(report.reporter.handle, report.reason, report.created_at)
-
 
 class CaseItem(Struct):
-    """The open reports on an account, or on one of its posts. `reports` has the latest."""
+    """The open reports on an account, or on one of its posts. `reports` has the latest ones."""
 
     id: str
     account_id: str
@@ -103,7 +95,9 @@ class CaseItem(Struct):
             post_id=str(case.post_id) if case.post_id else None,
             reporter_count=case.reporter_count,
             opened_at=case.opened_at,
-            reports=[ReportItem.of(report) for report in reports],
+            reports=[
+                ReportItem(one.reporter.handle, one.reason, one.created_at) for one in reports
+            ],
         )
 
 
@@ -183,16 +177,12 @@ class _Log:
 
 
 class ModeratingView(ApiView):
-    def reason(self, grounds: ModerationReason | None = None) -> str:
-        """It may be in the query, because some clients cannot send a body with a DELETE."""
-        grounds = grounds or self.body(ModerationReason)
+    def decision(self, body: ModerationReason | None = None) -> Decision:
+        """The reason may be in the query, because some clients cannot send a body with a DELETE."""
+        body = body or self.body(ModerationReason)
         in_query = self.query.get("reason") or ""
         check_text(in_query, field="reason", max_length=MAX_REASON_LENGTH)
-        return grounds.reason or in_query
-
-    def decision(self, grounds: ModerationReason | None = None) -> Decision:
-        """Return the server key's decision."""
-        return Decision(moderator=None, reason=self.reason(grounds))
+        return Decision(moderator=None, reason=body.reason or in_query)
 
 
 class ReportsView(ApiView):
@@ -229,41 +219,23 @@ class ReportsView(ApiView):
 
 
 class CaseView(ModeratingView):
-    @MODERATION.describe(
-        "dismiss_reports",
-        SERVER,
-        refuses={404: "case_not_found"},
-        parameters=[REASON],
-        takes_body=True,
-    )
+    @_describe_action("dismiss_reports", SERVER, refuses={404: "case_not_found"})
     def delete(self, request: Request, case: int) -> Response:
-        """Dismiss an item of the list of reports."""
+        """Dismiss a case, which is an item of the list of reports."""
         decision = self.decision()
         actions.dismiss(queries.get_case(case), decision)
         return no_content()
 
 
 class TakedownView(ModeratingView):
-    @MODERATION.describe(
-        "take_down_post",
-        SERVER,
-        parameters=[REASON],
-        refuses={404: "post_not_found"},
-        body=ModerationReason,
-    )
+    @_describe_action("take_down_post", SERVER, refuses=POST_NOT_FOUND, body=ModerationReason)
     def put(self, request: Request, post_id: str) -> Response:
         """Hide a post and its media from everyone, and close its reports."""
         decision = self.decision()
         actions.take_down(references.resolve(post_id), decision)
         return no_content()
 
-    @MODERATION.describe(
-        "restore_post",
-        SERVER,
-        refuses={404: "post_not_found"},
-        parameters=[REASON],
-        takes_body=True,
-    )
+    @_describe_action("restore_post", SERVER, refuses=POST_NOT_FOUND)
     def delete(self, request: Request, post_id: str) -> Response:
         """Undo a takedown."""
         decision = self.decision()
@@ -280,39 +252,27 @@ class DeletablePostView(PostView, ModeratingView):
         refuses={403: "not_author", 404: "post_not_found"},
     )
     def delete(self, request: Request, post_id: str) -> Response:
-        """Delete a post. Its author may, and so may the author of the post that it is under.
+        """Delete a post. Its author may, and so may the author of its thread's first post.
 
         The server key on its own acts as a moderator: it closes the post's reports, and is logged.
         """
         if self.credential.handle is None:
             actions.delete_post(references.resolve(post_id), self.decision())
         else:
-            self.reason()  # Unused, but it is checked in the same way for every caller.
+            self.decision()  # The reason is not used, but it is validated for every caller.
             post_actions.delete(references.resolve(post_id), by=self.account.id)
         return no_content()
 
 
 class SuspensionView(ModeratingView):
-    @MODERATION.describe(
-        "suspend_account",
-        SERVER,
-        parameters=[REASON],
-        refuses={404: "account_not_found"},
-        body=SuspensionRequest,
-    )
+    @_describe_action("suspend_account", SERVER, refuses=ACCOUNT_NOT_FOUND, body=SuspensionRequest)
     def put(self, request: Request, handle: str) -> Response:
         """Hide an account, refuse its writes and close the reports on it."""
-        terms = self.body(SuspensionRequest)
-        actions.suspend(accounts.get(handle).id, self.decision(terms), until=terms.until)
+        body = self.body(SuspensionRequest)
+        actions.suspend(accounts.get(handle).id, self.decision(body), until=body.until)
         return no_content()
 
-    @MODERATION.describe(
-        "restore_account",
-        SERVER,
-        refuses={404: "account_not_found"},
-        parameters=[REASON],
-        takes_body=True,
-    )
+    @_describe_action("restore_account", SERVER, refuses=ACCOUNT_NOT_FOUND)
     def delete(self, request: Request, handle: str) -> Response:
         """End a suspension."""
         decision = self.decision()
@@ -320,26 +280,16 @@ class SuspensionView(ModeratingView):
         return no_content()
 
 
-class ImposedBlockView(ModeratingView):
-    @MODERATION.describe(
-        "add_block",
-        SERVER,
-        parameters=[REASON],
-        refuses={404: "account_not_found", 422: "self_block"},
-        body=ModerationReason,
+class ModeratorBlockView(ModeratingView):
+    @_describe_action(
+        "add_block", SERVER, refuses={**ACCOUNT_NOT_FOUND, 422: "self_block"}, body=ModerationReason
     )
     def put(self, request: Request, handle: str, target: str) -> Response:
         """Have an account block another, as a moderator."""
         actions.block(self.decision(), account=accounts.get(handle), target=accounts.get(target))
         return no_content()
 
-    @MODERATION.describe(
-        "remove_block",
-        SERVER,
-        refuses={404: "account_not_found"},
-        parameters=[REASON],
-        takes_body=True,
-    )
+    @_describe_action("remove_block", SERVER, refuses=ACCOUNT_NOT_FOUND)
     def delete(self, request: Request, handle: str, target: str) -> Response:
         """Remove an account's block of another, as a moderator."""
         actions.unblock(self.decision(), account=accounts.get(handle), target=accounts.get(target))

@@ -8,7 +8,7 @@ from accounts.models import Account
 from core import ids
 from core.events import EventType
 from core.models import reference
-from moderation.rules import FOR_GOOD
+from moderation.rules import PERMANENT
 from posts.models import Post
 
 
@@ -21,8 +21,8 @@ class ModeratedAccount(Account):
         verbose_name = "account"
 
     @property
-    def suspended_for_good(self) -> bool:
-        return self.suspended_until == FOR_GOOD
+    def suspended_permanently(self) -> bool:
+        return self.suspended_until == PERMANENT
 
 
 class ModeratedPost(Post):
@@ -39,7 +39,7 @@ class ModeratedPost(Post):
 
 
 class Inspection(Post):
-    """Gives the feed inspector its place in the admin, which lists only models."""
+    """A proxy that puts the feed inspector in the admin's index, which lists only models."""
 
     class Meta:
         proxy = True
@@ -59,7 +59,7 @@ class Verb(models.TextChoices):
 
 
 class Case(models.Model):
-    """The reports on one post or account that one decision answers. Later ones open another."""
+    """The reports on one post or account, up to a decision. A later report opens a new case."""
 
     account = reference(ModeratedAccount, help_text="The reported account, or the post's author.")
     post = reference(ModeratedPost, null=True)

@@ -19,8 +19,8 @@ from social.relations import blocks
 
 M = TypeVar("M", bound=Model)
 
-# A block ends follows, so the blocked account may have seen what is now for followers only. One
-# that does the blocking gets no such benefit, or it could block to learn which posts exist.
+# A block ends follows, so the blocked account may have seen what is now for followers only. The
+# blocker does not get this exception, or it could use blocks to learn which posts exist.
 _MAY_REPORT = Statement(
     f"""
     SELECT reason IS NULL OR (
@@ -35,7 +35,7 @@ _MAY_REPORT = Statement(
 
 
 @dataclass(frozen=True)
-class Record:
+class ModerationCounts:
     """How often an account has been reported and acted on."""
 
     open_cases: int
@@ -45,7 +45,7 @@ class Record:
 
 
 def reportable(post_id: int, *, reporter: int) -> Post:
-    """Return the post, or a repost's original, unless more than a block hides it."""
+    """Return the post, or a repost's original, if it is visible or only a block hides it."""
     if not _MAY_REPORT.value(viewer=reporter, post=post_id):
         raise posts.not_found()
     return Post.objects.get(id=posts.subject_of(post_id))
@@ -89,7 +89,7 @@ def log() -> QuerySet[AuditEntry]:
     return AuditEntry.objects.select_related("account", "target")
 
 
-def record_of(account: int) -> Record:
+def counts_of(account: int) -> ModerationCounts:
     done = AuditEntry.objects.filter(account_id=account).aggregate(
         dismissed=Count("id", filter=Q(verb=Verb.DISMISS)),
         removals=Count(
@@ -97,4 +97,5 @@ def record_of(account: int) -> Record:
         ),
         suspensions=Count("id", filter=Q(verb=Verb.SUSPEND, post=None)),
     )
-    return Record(Case.objects.filter(account_id=account, outcome=None).count(), **done)
+    open_cases = Case.objects.filter(account_id=account, outcome=None).count()
+    return ModerationCounts(open_cases, **done)

@@ -12,7 +12,7 @@ from posts import references, word_search
 
 
 def post_id(text: str) -> int:
-    """Read a post id or an `ext:` id. Anything else is 0, as no post is."""
+    """Read a post id or an `ext:` id. For other text return 0, which is the id of no post."""
     try:
         return references.resolve(text)
     except Problem:
@@ -20,7 +20,7 @@ def post_id(text: str) -> int:
 
 
 def account_id(text: str) -> int:
-    """Read an account's id, with or without an @ before it. An unknown one is 0."""
+    """Read an account's id, with or without an @ before it. Return 0 if it is unknown."""
     account = accounts.find(text) or accounts.find(text.removeprefix("@"))
     return account.id if account else 0
 

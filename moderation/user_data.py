@@ -6,7 +6,7 @@ from accounts import erasure, personal_data, site_export
 from accounts.models import Account
 from accounts.personal_data import Batches, Dated, Field, in_batches
 from accounts.site_export import Table
-from moderation.actions import forget_account
+from moderation.actions import delete_reports
 from moderation.models import AuditEntry, Case, Report
 
 
@@ -31,7 +31,7 @@ def _reports(me: Account) -> Batches:
         ]
 
 
-erasure.last_steps.append(forget_account)
+erasure.last_steps.append(delete_reports)
 personal_data.fields["reports"] = Field(list[ExportedReport], _reports)
 site_export.TABLES += [
     Table("cases", Case, derived=("urgency",)),

@@ -1,1 +1,1 @@
-"""Telling the app what has happened, and whom to notify."""
+"""The event log as the app's backend reads it, with the accounts to notify of each event."""

@@ -1,4 +1,4 @@
-"""What happened, for the app's backend to notify its users and keep in step."""
+"""The HTTP call for events, with which a backend notifies its users and updates its tables."""
 
 import re
 
@@ -8,11 +8,7 @@ from rest_framework.response import Response
 from accounts.auth import SERVER, ApiView
 from core import ids
 from core.errors import Malformed
-from core.http.schema import (
-    PAGING,
-    Tag,
-    add_example,
-)
+from core.http.schema import PAGING, Tag, add_example
 from notifications.queries import EventPage, event_page
 
 EVENTS = Tag("events", "What happened, for notifications.")
@@ -31,7 +27,7 @@ add_example(EventPage, {"items": [_EXAMPLE], "next": "1886261234567890951"})
 
 
 class EventsView(ApiView):
-    writes_on_get = True  # It gives events their places.
+    writes_on_get = True  # Reading gives new events their position in the log.
 
     @EVENTS.describe(
         "list_events", SERVER, refuses={410: "cursor_expired"}, returns=EventPage, parameters=PAGING
@@ -40,6 +36,6 @@ class EventsView(ApiView):
         """List what has happened, oldest first and without gaps."""
         cursor = self.query.get("cursor")
         if cursor and not (_CURSOR.fullmatch(cursor) and int(cursor) < ids.draw()):
-            detail = "`cursor` is not one that this call gave."
+            detail = "`cursor` was not returned by this call."
             raise Malformed("cursor_invalid", detail, field="cursor")
         return Response(event_page(int(cursor) if cursor else None, limit=self.query.limit()))

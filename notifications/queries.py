@@ -6,7 +6,7 @@ from typing import Annotated
 from django.db import transaction
 from msgspec import Struct
 
-from accounts import erased
+from accounts.erasure import handle_or_sealed, unseal_handle
 from core import events, ids
 from core.db.sql import PreparedStatement
 from core.errors import Gone
@@ -34,8 +34,7 @@ class EventPage(Struct):
 
 _PAGE = PreparedStatement(
     f"""
-    SELECT place, e.id, type, {erased.handle_or_sealed("actor")},
-        {erased.handle_or_sealed("account")},
+    SELECT place, e.id, type, {handle_or_sealed("actor")}, {handle_or_sealed("account")},
         post::text, coalesce(p.reply_to_id, p.repost_of_id)::text, {RECIPIENTS}
     FROM (SELECT * FROM core_event WHERE place > $past ORDER BY place LIMIT $count) e
     LEFT JOIN LATERAL (SELECT * FROM posts_post WHERE id = e.post OFFSET 0) p ON true
@@ -59,7 +58,7 @@ def event_page(past: int | None, *, limit: int) -> EventPage:
         raise Gone("cursor_expired", f"{detail} Start again with no cursor.", field="cursor")
     rows = _PAGE.rows(past=past, count=limit)
     items = [
-        Event(str(id_), type_, ids.time_of(id_), erased.reveal(actor), erased.reveal(other), *rest)
+        Event(str(id_), type_, ids.time_of(id_), unseal_handle(actor), unseal_handle(other), *rest)
         for _, id_, type_, actor, other, *rest in rows
     ]
     return EventPage(items, next=str(rows[-1][0] if rows else past))

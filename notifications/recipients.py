@@ -1,6 +1,6 @@
-"""Whom to notify of an event. It is decided when the event is read, like a feed."""
+"""Whom to notify of an event. This is decided when the event is read, not when it is written."""
 
-from accounts.queries import in_good_standing
+from accounts.queries import is_active
 from core.db.sql import exists
 from posts.models import PostEvent
 from posts.visibility import hidden_reason, post_rows
@@ -8,25 +8,25 @@ from social.models import GraphEvent
 from social.relations import blocks, follows, mutes, requests
 
 _SEES_POST = exists(f"{post_rows('e.post')} WHERE {hidden_reason()} IS NULL")
-# Its row is older than the event. One that was undone and made again has a later event of its own.
+# A like or follow that was undone and made again has a newer row, and a later event of its own.
 _IS_OLDER = "since < e.id"
 _STILL_LIKES = f"posts_like WHERE account_id = e.actor AND post_id = e.post AND {_IS_OLDER}"
-_STANDS = f"""CASE type
+_NOT_UNDONE = f"""CASE type
     WHEN '{PostEvent.LIKE_CREATED}' THEN {exists(_STILL_LIKES)}
     WHEN '{GraphEvent.FOLLOW_CREATED}' THEN {follows("e.actor", "e.account", _IS_OLDER)}
     WHEN '{GraphEvent.REQUEST_CREATED}' THEN {requests("e.actor", "e.account", _IS_OLDER)}
     WHEN '{GraphEvent.REQUEST_ACCEPTED}' THEN {follows("e.account", "e.actor", _IS_OLDER)}
     ELSE true
 END"""
-_MAY_BE_TOLD = f"""
-    viewer.id <> actor.id AND {in_good_standing("viewer")} AND {in_good_standing("actor")}
+_MAY_BE_NOTIFIED = f"""
+    viewer.id <> actor.id AND {is_active("viewer")} AND {is_active("actor")}
     AND NOT {mutes("$viewer", "actor.id")}
     AND NOT {blocks("$viewer", "actor.id")} AND NOT {blocks("actor.id", "$viewer")}
-    AND (e.post IS NULL OR {_SEES_POST}) AND {_STANDS}
+    AND (e.post IS NULL OR {_SEES_POST}) AND {_NOT_UNDONE}
 """.replace("$viewer", "viewer.id")
 
 RECIPIENTS = f"""ARRAY(
     SELECT handle FROM accounts_account viewer
-    WHERE id = ANY(e.concerned) AND {_MAY_BE_TOLD} ORDER BY handle
+    WHERE id = ANY(e.concerned) AND {_MAY_BE_NOTIFIED} ORDER BY handle
 )"""
-"""SQL for their ids, given the event `e` and its `actor`."""
+"""SQL for the recipients' handles, given the event `e` and its `actor`."""

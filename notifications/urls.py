@@ -2,6 +2,4 @@ from django.urls import path
 
 from notifications import api
 
-urlpatterns = [
-    path("v1/events", api.EventsView.as_view()),
-]
+urlpatterns = [path("v1/events", api.EventsView.as_view())]

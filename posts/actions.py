@@ -39,11 +39,12 @@ _COLUMNS = {
     "media": "jsonb",
     "data": "text",
 }
-# The ORM's own insert would cost a fifth of a publish.
+# With the ORM, this insert would take a fifth of the time of a publish.
 _INSERT = PreparedStatement(
     f"INSERT INTO posts_post ({', '.join(_COLUMNS)}) VALUES (${', $'.join(_COLUMNS)})", **_COLUMNS
 )
-# The subqueries see the rows as they were. The order has two batches lock their counters in turn.
+# The subqueries see the rows as they were before the update. The ORDER BY makes two batches lock
+# their counters in the same order, which prevents deadlock.
 _TOMBSTONE = Statement(
     """
     WITH deleted AS (
@@ -82,8 +83,8 @@ def publish(author: Account, draft: Draft, *, idempotency_key: str | None = None
     try:
         files = attaching.prepare(author.id, draft.media_ids)
     except Problem:
-        # A replay finds its uploads used or gone.
-        if idempotency_key and (first := idempotency.recall(author.id, idempotency_key, draft)):
+        # A retry of a successful publish finds that its uploads are used or removed.
+        if idempotency_key and (first := idempotency.find_post(author.id, idempotency_key, draft)):
             return first
         raise
     return _publish(author, draft, files, idempotency_key)
@@ -94,11 +95,11 @@ def _publish(
     author: Account, draft: Draft, files: list[attaching.Prepared], idempotency_key: str | None
 ) -> int:
     author = accounts.check_may_write(accounts.lock(author.id)[author.id])
-    if idempotency_key and (first := idempotency.recall(author.id, idempotency_key, draft)):
+    if idempotency_key and (first := idempotency.find_post(author.id, idempotency_key, draft)):
         return first
     spend(author.id, POST_LIMIT)
     excluded = _excluded_ids(draft.excluded)
-    thread, answered, host = _thread_for(draft.reply_to, viewer=author.id)
+    thread, answered, thread_author = _thread_for(draft.reply_to, viewer=author.id)
     post = Post(
         author=author,
         content=draft.content,
@@ -113,7 +114,7 @@ def _publish(
     )
     _store(post)
     event = PostEvent.REPLY_CREATED if thread else PostEvent.POST_CREATED
-    concerned = [account for account in (answered, host) if account]
+    concerned = [account for account in (answered, thread_author) if account]
     events.record(event, actor=author.id, post=post.id, concerned=concerned)
     attaching.attach(files, post.id)
     if idempotency_key:
@@ -125,14 +126,13 @@ def _publish(
 def repost(account: Account, post_id: int) -> int:
     """Repost a post, or its original, and return the repost's id. A repeat returns the same."""
     account = accounts.check_may_write(accounts.lock(account.id)[account.id])
-    seen = queries.one_visible(post_id, viewer=account.id)
-    original, author = seen.subject, seen.subject_author
+    target = queries.one_visible(post_id, viewer=account.id)
+    original, author = target.subject, target.subject_author
     if existing := _repost_by(account, original):
         return existing.id
-    _first_post_of(seen, viewer=account.id)
-    if not Post.objects.filter(
-        id=original, audience=Audience.PUBLIC, author__private=False
-    ).exists():
+    _first_post_of(target, viewer=account.id)
+    public = Post.objects.filter(audience=Audience.PUBLIC, author__private=False)
+    if not public.filter(id=original).exists():
         raise Forbidden("not_repostable", "Only public posts of public accounts can be reposted.")
     spend(account.id, POST_LIMIT)
     post = Post(
@@ -151,19 +151,19 @@ def undo_repost(account: Account, post_id: int) -> None:
 
 @transaction.atomic
 def delete(post_id: int, *, by: int) -> None:
-    """Leave a tombstone in place of a post. A repeat changes nothing."""
-    facts = ("author", "reply_to__author", "repost_of")
-    found = Post.objects.filter(id=post_id).values_list(*facts).first()
+    """Replace a post with a tombstone. A repeat changes nothing."""
+    columns = ("author", "reply_to__author", "repost_of")
+    found = Post.objects.filter(id=post_id).values_list(*columns).first()
     if found is None:
         raise queries.not_found()
-    author, host, original = found
-    if by not in (BACKEND, author, host):
+    author, thread_author, original = found
+    if by not in (BACKEND, author, thread_author):
         queries.one_visible(post_id, viewer=by)
         raise Forbidden("not_author", "Only its author can delete a post.")
     accounts.lock(author, by)
     if tombstone([post_id]):
         outbox.record(DROP_COPIES, post_id)
-        event = PostEvent.REPLY_DELETED if host else PostEvent.POST_DELETED
+        event = PostEvent.REPLY_DELETED if thread_author else PostEvent.POST_DELETED
         events.record(PostEvent.REPOST_DELETED if original else event, actor=by, post=post_id)
         if by != BACKEND:
             spend(by, DELETE_LIMIT)
@@ -199,7 +199,7 @@ def _excluded_ids(handles: list[str]) -> list[int] | None:
 
 
 def _thread_for(reference: str | None, *, viewer: int) -> tuple[int | None, ...]:
-    """For a reply to this post, return its first post, whom it answers, and the first's author."""
+    """For a reply, return its thread's first post, the account answered and the thread's author."""
     if reference is None:
         return None, None, None
     target = queries.one_visible(references.resolve(reference, field="reply_to"), viewer=viewer)
@@ -208,7 +208,7 @@ def _thread_for(reference: str | None, *, viewer: int) -> tuple[int | None, ...]
 
 
 def _first_post_of(post: VisiblePost, *, viewer: int) -> VisiblePost:
-    """Refuse a hidden thread, in which an author can still read their reply but not add to it."""
+    """Refuse a hidden thread. An author can still read their reply there, but not add to it."""
     first = Post.objects.values_list("reply_to", flat=True).get(id=post.subject)
     return queries.one_visible(first, viewer=viewer) if first else post
 

@@ -10,7 +10,7 @@ from core.db.sql import Statement, int_array
 from posts import counters
 from posts.queries import ON_TIMELINE
 
-# One statement sees one moment, so a difference is real however busy the site is.
+# A single statement reads one snapshot, so concurrent writes cannot cause a false difference.
 _ACCOUNTS = Statement(
     f"""
     SELECT a.id, a.handle, counter, stored, actual FROM accounts_account a, LATERAL (VALUES
@@ -45,7 +45,7 @@ _POSTS = Statement(
 class Miscount:
     subject: int
     handle: str | None
-    """The account's, or None if the subject is a post."""
+    """The account's handle, or None if the subject is a post."""
     counter: str
     stored: int
     actual: int
@@ -55,7 +55,7 @@ class Miscount:
         return f"The {self.counter} of {subject} is stored as {self.stored} but is {self.actual}"
 
     def repair(self) -> None:
-        # Adding the error keeps whatever has been counted since it was found.
+        # Add the difference, not the total, to keep the changes that were made since the check.
         error = self.actual - self.stored
         if self.handle is None:
             counters.add(self.subject, **{self.counter: error})

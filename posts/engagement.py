@@ -14,8 +14,8 @@ REACTION_LIMIT = Limit(
 )
 
 
-class Toggle:
-    """One kind of reaction. Adding and removing can each be repeated, also concurrently."""
+class ReactionKind:
+    """One kind of reaction. Adding and removing are idempotent, also when concurrent."""
 
     def __init__(self, model: type[Reaction], *, goes_to_original: bool = True) -> None:
         self._is_counted = model is Like
@@ -38,16 +38,16 @@ class Toggle:
     @transaction.atomic
     def add(self, account: Account, post: int) -> None:
         spend(account.id, REACTION_LIMIT)
-        seen = queries.one_visible(post, viewer=account.id)
-        post = seen.subject if self._goes_to_original else post
+        visible = queries.one_visible(post, viewer=account.id)
+        post = visible.subject if self._goes_to_original else post
         if self._insert.value(account=account.id, post=post) and self._is_counted:
-            author = seen.subject_author
+            author = visible.subject_author
             events.record(PostEvent.LIKE_CREATED, actor=account.id, post=post, concerned=[author])
             counters.add(post, likes=+1)
 
     @transaction.atomic
     def remove(self, account: Account, post: int) -> None:
-        """Undo it, whether or not the account may still see the post."""
+        """Remove the reaction, whether or not the account may still see the post."""
         spend(account.id, REACTION_LIMIT)
         post = queries.subject_of(post) if self._goes_to_original else post
         if self._delete.value(account=account.id, post=post) and self._is_counted:
@@ -55,9 +55,9 @@ class Toggle:
             counters.add(post, likes=-1)
 
 
-LIKES = Toggle(Like)
-SAVES = Toggle(Save)
-HIDDEN = Toggle(Hide, goes_to_original=False)
+LIKES = ReactionKind(Like)
+SAVES = ReactionKind(Save)
+HIDDEN = ReactionKind(Hide, goes_to_original=False)
 
 _REMOVE_LIKES = Statement(
     """

@@ -1,4 +1,4 @@
-"""Turning visible_posts into the items of a page, from cached bodies and authors."""
+"""Turning visible posts into the items of a page, from cached bodies and authors."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -14,7 +14,7 @@ from core.db.sql import PreparedStatement, int_array
 from core.redis.cache import TwoLevelCache
 from posts import metrics
 from posts.items import Attachment, Author, Item, PostCounts, ViewerState
-from posts.media.addresses import base_url, locate
+from posts.media.addresses import base_url, with_url
 from posts.visible_posts import VisiblePost
 
 LIFETIME = timedelta(days=1)
@@ -51,7 +51,7 @@ def load_bodies(media_base: str, post_ids: list[int]) -> dict[int, Body]:
             id=str(post),
             content=content,
             created_at=ids.time_of(post).isoformat(timespec="milliseconds")[:-6] + "Z",
-            media=convert([locate(entry, media_base) for entry in decode(media)], list[Attachment]),
+            media=convert([with_url(file, media_base) for file in decode(media)], list[Attachment]),
             audience=audience,
             reply_to=reply_to and str(reply_to),
             data=Raw(data.encode()),
@@ -66,7 +66,7 @@ def _load_authors(keys: list[tuple[int, int]]) -> dict[tuple[int, int], Author]:
     return {key: authors[key[0]] for key in keys}
 
 
-# No setting is in a key or a value, so any role can purge what any other has cached.
+# No key or value depends on a setting, so any process can purge what another has cached.
 _bodies = TwoLevelCache(
     Body,
     name=lambda post: f"post:{post}",
@@ -92,20 +92,20 @@ def drop_bodies(post_ids: Sequence[int]) -> None:
 
 
 def drop_author(version: int) -> None:
-    """No two accounts have the same version, so it alone names a profile in Redis."""
+    """No two accounts have the same version, so the version alone is a profile's key in Redis."""
     _authors.drop([(0, version)])
 
 
 def hydrate(visible_posts: Sequence[VisiblePost]) -> list[Item]:
-    reposts = [seen for seen in visible_posts if seen.original]
-    posts = [seen.id for seen in visible_posts] + [seen.original for seen in reposts]
-    cards = [(seen.author, seen.author_version) for seen in visible_posts]
-    cards += [(seen.original_author, seen.original_author_version) for seen in reposts]
-    bodies, authors = _bodies.get_many(posts), _authors.get_many(cards)
+    reposts = [post for post in visible_posts if post.original]
+    post_ids = [post.id for post in visible_posts] + [post.original for post in reposts]
+    author_keys = [(post.author, post.author_version) for post in visible_posts]
+    author_keys += [(post.original_author, post.original_author_version) for post in reposts]
+    bodies, authors = _bodies.get_many(post_ids), _authors.get_many(author_keys)
     items = list(map(_item, bodies, authors, [*visible_posts, *reposts]))
     page, originals = items[: len(visible_posts)], iter(items[len(visible_posts) :])
-    for item, seen in zip(page, visible_posts, strict=True):
-        if seen.original:
+    for item, post in zip(page, visible_posts, strict=True):
+        if post.original:
             item.repost_of, item.excluded = next(originals), UNSET
     return page
 
@@ -115,7 +115,7 @@ def _with_whole_url(file: Attachment) -> Attachment:
     return replace(file, url=base_url() + file.url) if file.url.startswith("/") else file
 
 
-def _item(body: Body, author: Author, seen: VisiblePost) -> Item:
+def _item(body: Body, author: Author, post: VisiblePost) -> Item:
     return Item(
         body.id,
         body.content,
@@ -126,7 +126,7 @@ def _item(body: Body, author: Author, seen: VisiblePost) -> Item:
         body.reply_to,
         None,
         body.data,
-        PostCounts(seen.likes, seen.replies, seen.reposts),
-        ViewerState(seen.liked, seen.saved, seen.reposted),
-        seen.excluded or UNSET,
+        PostCounts(post.likes, post.replies, post.reposts),
+        ViewerState(post.liked, post.saved, post.reposted),
+        post.excluded or UNSET,
     )

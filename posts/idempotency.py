@@ -1,4 +1,4 @@
-"""Idempotency keys. Callers hold the author's lock, so retries of one publish run in turn."""
+"""Idempotency keys. Callers hold the author's lock, so retries of a publish never overlap."""
 
 from datetime import timedelta
 from hashlib import sha256
@@ -13,7 +13,7 @@ from posts.rules import Draft
 
 LIFETIME = timedelta(hours=24)
 
-_RECALL = PreparedStatement(
+_FIND = PreparedStatement(
     """
     SELECT post_id, fingerprint FROM posts_idempotencykey
     WHERE account_id = $account AND key = $key AND created_at > now() - $lifetime
@@ -38,13 +38,13 @@ _REMEMBER = PreparedStatement(
 
 def _fingerprint(draft: Draft) -> bytes:
     # A retry may space or order its JSON differently, in `data` too.
-    meaning = msgspec.json.decode(msgspec.json.encode(draft))
-    return sha256(msgspec.json.encode(meaning, order="sorted")).digest()
+    parsed = msgspec.json.decode(msgspec.json.encode(draft))
+    return sha256(msgspec.json.encode(parsed, order="sorted")).digest()
 
 
-def recall(account: int, key: str, draft: Draft) -> int | None:
-    """Return the post that this key has already made, if any."""
-    for post, fingerprint in _RECALL.rows(account=account, key=key, lifetime=LIFETIME):
+def find_post(account: int, key: str, draft: Draft) -> int | None:
+    """Return the post that was already published with this key, if any."""
+    for post, fingerprint in _FIND.rows(account=account, key=key, lifetime=LIFETIME):
         if fingerprint != _fingerprint(draft):
             detail = "This Idempotency-Key has been used with another body."
             raise Invalid("idempotency_key_reused", detail, field="Idempotency-Key")

@@ -1,4 +1,4 @@
-"""A post as the API gives it."""
+"""A post as the API returns it."""
 
 from typing import Annotated, Literal
 
@@ -24,7 +24,7 @@ class Attachment(Struct, gc=False):
 
 
 class PostCounts(Struct, gc=False):
-    """Exact, and the same for every viewer. A repost shows its original's."""
+    """Exact, and the same for every viewer. A repost shows the counts of its original."""
 
     likes: int
     replies: int

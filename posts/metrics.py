@@ -1,4 +1,4 @@
-"""The caches that hydration reads."""
+"""The hit rates of the caches that hydration reads."""
 
 from core.metrics import HitRate
 

@@ -15,7 +15,7 @@ class Audience(models.TextChoices):
 
 
 class Post(models.Model):
-    """A post, a reply or a repost. What it says never changes, and its id holds its time."""
+    """A post, a reply or a repost. Its content never changes, and its id encodes its time."""
 
     id = models.BigIntegerField(primary_key=True)
     author = reference(Account)
@@ -129,7 +129,7 @@ class IdempotencyKey(models.Model):
 
 
 class Upload(models.Model):
-    """Leave to put one file at a staging key. It is dropped some time after it expires."""
+    """Permission to upload one file to a staging key. It is deleted some time after it expires."""
 
     id = models.TextField(primary_key=True, db_collation="C", help_text="The `media_id`.")
     owner = reference(Account)
@@ -151,17 +151,17 @@ class Upload(models.Model):
 
     @property
     def secret_key(self) -> str:
-        """A key that does not follow from the `media_id`, because a whole bucket may be public."""
+        """A key that cannot be guessed from the `media_id`, because the bucket may be public."""
         return f"uploads/{self.secret.hex}"
 
     @property
     def key(self) -> str:
-        """Where its URL puts it."""
+        """The key that the upload's URL writes to."""
         return f"uploads/{self.id}" if self.sent_by_id else self.secret_key
 
     @property
     def keys(self) -> list[str]:
-        """Where it may be, in the order in which it moves."""
+        """The keys at which the file may be, in the order in which it is moved."""
         return [self.key, self.secret_key] if self.sent_by_id else [self.key]
 
 
@@ -190,12 +190,12 @@ class MediaFile(models.Model):
 
     @property
     def withheld_key(self) -> str:
-        """Where it is while its post is hidden. Its URL does not reveal this key."""
+        """The file's key while its post is hidden. Its URL does not reveal this key."""
         return f"withheld/{self.secret.hex}"
 
     @property
     def keys(self) -> list[str]:
-        """Where it may be. A review only ever moves it away from the first."""
+        """The keys at which the file may be. A review never moves it to the first one."""
         return [f"withheld/{self.key}", self.withheld_key, self.key]
 
 

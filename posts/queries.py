@@ -18,8 +18,9 @@ MAX_SCANNED = 2_000
 
 _BY_IDS = PreparedStatement(
     f"""
-    SELECT seen.* FROM unnest($ids) WITH ORDINALITY AS wanted(id, place), {visible_post_sql("wanted.id")} seen
-    ORDER BY place
+    SELECT visible.* FROM unnest($ids) WITH ORDINALITY AS wanted(id, ordinal),
+        {visible_post_sql("wanted.id")} visible
+    ORDER BY ordinal
     """,
     viewer="int",
     ids="bigint[]",
@@ -32,7 +33,7 @@ def not_found() -> NotFound:
 
 
 def visible(post_ids: Sequence[int], *, viewer: int) -> list[VisiblePost]:
-    """Return those that the viewer may see, in the order given."""
+    """Return the posts that the viewer may see, in the order given."""
     return [VisiblePost(*row) for row in _BY_IDS.rows(viewer=viewer, ids=int_array(post_ids))]
 
 
@@ -43,7 +44,7 @@ def one_visible(post_id: int, *, viewer: int) -> VisiblePost:
 
 
 def subject_of(post_id: int) -> int:
-    """Return a repost's original, or the post itself, with no regard to who may see it."""
+    """Return a repost's original, or the post itself, without checking who may see it."""
     return _ORIGINAL.value(post=post_id) or post_id
 
 
@@ -56,15 +57,15 @@ class PostList:
     def __init__(self, query: str, *, oldest_first: bool = False, where: str = "true") -> None:
         self._start = 0 if oldest_first else MAX_ID
         beyond, order = (">", "key") if oldest_first else ("<", "key DESC")
-        # The last row scanned comes back even if hidden, to say where to go on from.
+        # The last row scanned is returned even if it is hidden, because the next page starts there.
         self._statement = PreparedStatement(
             f"""
-            SELECT key, place, seen.* FROM (
-                SELECT *, row_number() OVER (ORDER BY {order} ROWS UNBOUNDED PRECEDING) AS place
+            SELECT key, ordinal, visible.* FROM (
+                SELECT *, row_number() OVER (ORDER BY {order} ROWS UNBOUNDED PRECEDING) AS ordinal
                 FROM ({query}) listed WHERE key {beyond} $past
                 ORDER BY {order} LIMIT $scan
-            ) scanned LEFT JOIN {visible_post_sql("scanned.post", where=where)} seen ON true
-            WHERE seen.id IS NOT NULL OR place = $scan
+            ) scanned LEFT JOIN {visible_post_sql("scanned.post", where=where)} visible ON true
+            WHERE visible.id IS NOT NULL OR ordinal = $scan
             ORDER BY {order} LIMIT $limit
             """,
             viewer="int",
@@ -79,13 +80,13 @@ class PostList:
         rows = self._statement.rows(
             viewer=viewer, owner=owner, past=past, limit=page_request.lookahead, scan=MAX_SCANNED
         )
-        page = cut([(key, VisiblePost(*seen)) for key, _, *seen in rows if seen[0]], page_request)
+        page = cut([(key, VisiblePost(*post)) for key, _, *post in rows if post[0]], page_request)
         scan_ended_at = rows[-1][0] if rows and rows[-1][1] == MAX_SCANNED else None
         return Slice(hydrate(page.items), page.last_key or scan_ended_at)
 
 
 ON_TIMELINE = "reply_to_id IS NULL AND deleted_at IS NULL"
-"""The posts that an author's timeline and followers' feeds draw on, and that one index holds."""
+"""The posts in an author's timeline and in followers' feeds. The index `post_timeline` has them."""
 
 _POSTS = "SELECT id AS key, id AS post FROM posts_post"
 TIMELINE = PostList(

@@ -1,4 +1,4 @@
-"""Reading the ways that a caller may name a post."""
+"""Resolving the two ways to name a post: its id, or `ext:` and its external id."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _NUMBER = re.compile("[0-9]{1,19}")
 
 
 def resolve_many(references: Sequence[str], *, field: str) -> list[int]:
-    """Turn post ids and `ext:` ids into numbers. An unknown `ext:` id becomes 0, as no post is."""
+    """Turn post ids and `ext:` ids into numbers. An unknown `ext:` id becomes 0, an unused id."""
     external = [
         check_text(reference.removeprefix(EXTERNAL_PREFIX), field=field)
         for reference in references

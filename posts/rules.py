@@ -1,4 +1,4 @@
-"""What a post's fields may hold."""
+"""Validation of a post's fields."""
 
 from typing import Annotated, Literal
 
@@ -19,7 +19,7 @@ Reference = Annotated[str, described("A post's id, or `ext:ID`.", **REFERENCE_SC
 _CONTENT = described("Plain text. Needed without `media_ids`.", maxLength=MAX_CONTENT_LENGTH)
 _EXCEPT = described("Accounts that may not see the post.", maxItems=MAX_EXCLUDED)
 _EXTERNAL_ID = described(
-    "Server key only. The app's own id for the post, which import shares.",
+    "Server key only. The app's own id for the post, the same as in imports.",
     minLength=1,
     maxLength=MAX_EXTERNAL_ID_LENGTH,
 )

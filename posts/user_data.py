@@ -10,7 +10,7 @@ from msgspec import field, structs
 from accounts import erasure, personal_data, site_export
 from accounts import queries as accounts
 from accounts.models import Account
-from accounts.personal_data import Batches, Dated, Field, dated, in_batches
+from accounts.personal_data import Batches, Dated, Field, in_batches, with_created_at
 from accounts.site_export import Column, Table
 from core.db.sql import Statement
 from core.validation import Data
@@ -79,8 +79,8 @@ def _posts(me: Account, *, replies: bool) -> Batches:
     for batch in in_batches(posts.values(*columns), "id"):
         bodies = hydration.load_bodies(base_url(), [row["id"] for row in batch])
         excluded = {account for row in batch for account in row["excluded"] or ()}
-        living = Account.objects.filter(id__in=excluded, erased_at=None)
-        handles = dict(living.values_list("id", "handle"))
+        not_erased = Account.objects.filter(id__in=excluded, erased_at=None)
+        handles = dict(not_erased.values_list("id", "handle"))
         yield [
             {
                 **structs.asdict(bodies[row["id"]]),
@@ -96,7 +96,7 @@ def _posts(me: Account, *, replies: bool) -> Batches:
 def _reactions(model: type[Reaction]) -> Field:
     def read(account: Account) -> Batches:
         rows = model._default_manager.filter(account=account).values("since", "post")
-        return dated(rows, lambda row: {"post_id": str(row["post"])})
+        return with_created_at(rows, lambda row: {"post_id": str(row["post"])})
 
     return Field(list[ExportedReaction], read)
 
@@ -138,13 +138,13 @@ site_export.TABLES += [
         Post,
         special=(_EXCEPT,),
         derived=("words",),
-        later=("answered", "external_id_hash"),
+        added_later=("answered", "external_id_hash"),
     ),
     Table("likes", Like),
     Table("saves", Save),
     Table("hidden", Hide),
     Table("idempotency_keys", IdempotencyKey),
-    Table("uploads", Upload, later=("secret", "sent_by_id")),
-    Table("media_files", MediaFile, later=("secret", "size", "upload_id", "digest")),
+    Table("uploads", Upload, added_later=("secret", "sent_by_id")),
+    Table("media_files", MediaFile, added_later=("secret", "size", "upload_id", "digest")),
 ]
 site_export.after_import.append(_derive)

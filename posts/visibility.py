@@ -1,4 +1,4 @@
-"""Who may see a post, written once, as SQL that every read composes.
+"""Who may see a post, written once, as SQL that every read includes.
 
 The functions take table aliases and read the viewer from the `$viewer` parameter.
 """
@@ -6,8 +6,8 @@ The functions take table aliases and read the viewer from the `$viewer` paramete
 from accounts.queries import BACKEND
 from social.relations import blocks, follows
 
-# Naming the columns that the rules need makes each statement quicker to start.
-_OF_A_POST = (
+# Selecting only the columns that the rules need makes each statement quicker to start.
+_POST_COLUMNS = (
     "id, author_id, reply_to_id, repost_of_id, answered_id, deleted_at, taken_down_at, audience, "
     "excluded"
 )
@@ -15,7 +15,7 @@ _OF_A_POST = (
 
 def post_row(post_id: str) -> str:
     """Return a subquery that is one index probe, whatever the statistics say."""
-    return f"(SELECT {_OF_A_POST}, imported FROM posts_post WHERE id = {post_id} OFFSET 0)"
+    return f"(SELECT {_POST_COLUMNS}, imported FROM posts_post WHERE id = {post_id} OFFSET 0)"
 
 
 def author_row(post: str) -> str:
@@ -39,15 +39,15 @@ def post_rows(post_id: str) -> str:
 def own_reason(
     post: str, author: str, *, followed: bool = False, despite_blocks: bool = False
 ) -> str:
-    """Return SQL for why the post itself is hidden, whatever it is attached to, or null.
+    """Return SQL for why the post itself is hidden, or null. Its parent is not checked.
 
-    `followed` says that the caller keeps only the viewer's own posts and those of the followed.
+    `followed` says that the caller keeps only the viewer's own posts and followed accounts' posts.
     """
     blocked = f"""
         WHEN {blocks("$viewer", f"{author}.id")} THEN 'blocking'
         WHEN {blocks(f"{author}.id", "$viewer")} THEN 'blocked'
     """
-    # A block ends the follows between its accounts, so a follower needs no look at blocks.
+    # A block ends the follows between its accounts, so blocks are not checked for a follower.
     return f"""CASE
         WHEN {post}.deleted_at IS NOT NULL THEN 'deleted'
         WHEN {post}.taken_down_at IS NOT NULL THEN 'taken_down'
@@ -66,7 +66,7 @@ def hidden_reason(*, followed: bool = False, despite_blocks: bool = False) -> st
     """Return SQL for why the viewer may not see the post of `post_rows`, or null if it may."""
     of_parent = own_reason("parent", "parent_author", despite_blocks=despite_blocks)
     is_own_reply = "p.reply_to_id IS NOT NULL AND p.author_id = $viewer"
-    # A post stands on at most two others: a repost of a reply on the reply and its first post.
+    # A post has at most two parents: for a repost of a reply, the reply and its first post.
     reason = f"""coalesce(
         {own_reason("p", "a", followed=followed, despite_blocks=despite_blocks)},
         CASE WHEN coalesce(p.repost_of_id, p.reply_to_id) IS NOT NULL THEN (

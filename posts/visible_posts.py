@@ -1,4 +1,4 @@
-"""What PostgreSQL says of a post at the moment of a read: all that no cache may answer."""
+"""The part of a post that is never cached, and is read from PostgreSQL for each page."""
 
 from msgspec import Struct
 
@@ -15,7 +15,7 @@ class VisiblePost(Struct, gc=False):
     author: int
     author_version: int
     original: int
-    """0 unless this is a repost, as are the next two."""
+    """This field and the next two are 0 unless the post is a repost."""
     original_author: int
     original_author_version: int
     likes: int
@@ -29,7 +29,7 @@ class VisiblePost(Struct, gc=False):
 
     @property
     def subject(self) -> int:
-        """The post that a like, save, reply or repost aimed at this one goes to."""
+        """The post that gets a like, save, reply or repost of this one: the original, or itself."""
         return self.original or self.id
 
     @property
@@ -59,7 +59,7 @@ def visible_post_sql(post_id: str, *, where: str = "true", followed: bool = Fals
     """Return a lateral subquery that gives the post's `VisiblePost`, or no row if it is hidden.
 
     `where` is checked last. It may use the post's `post_joins_sql`.
-    `followed` says that it keeps only the viewer's own posts and those of the followed.
+    `followed` says that it keeps only the viewer's own posts and followed accounts' posts.
     """
     reposted = exists(
         f"posts_post WHERE repost_of_id = {_SUBJECT} AND author_id = $viewer AND deleted_at IS NULL"

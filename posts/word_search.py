@@ -1,8 +1,8 @@
-"""Finding the newest posts that hold some words, without reading all that do.
+"""Finding the newest posts that contain some words, without reading every match.
 
-An index of words gives its matches in no order. So `post_words` also files each post under the
-periods that it falls in, and a search goes back through ever longer stretches of time, halving any
-that has too many matches to read.
+A word index returns its matches in no order. So the index `post_words` also holds the time periods
+of each post. A search goes back through longer and longer time ranges, and halves any range that
+has too many matches to read.
 """
 
 import json
@@ -17,18 +17,18 @@ from core.ids import MAX_ID
 from core.paging import PageRequest
 from posts import words
 
-CROWD = 250
-"""Reading so many matches costs more than asking about a shorter stretch."""
+MAX_MATCHES_READ = 250
+"""Reading this many matches costs more than querying a shorter time range."""
 
-# An id shifted by these names its periods, of about 4 minutes, 2 hours, 3 days and 100 days.
+# Shifting an id right by these gives its periods, of about 4 min, 2 hours, 3 days and 100 days.
 _SHIFTS = (38, 43, 48, 53)
-# No period is negative, which leaves those keys for this and for authors.
+# No period is negative, so negative keys are free for this flag and for authors.
 _TAKEN_DOWN = -1
 _KEYS = f"""(
     ARRAY[{", ".join(f"id >> {shift}" for shift in _SHIFTS)}, ~author_id]
     || CASE WHEN taken_down_at IS NOT NULL THEN ARRAY[{_TAKEN_DOWN}::bigint] END
 )"""
-# A short period of 1970 has the same number as a long one since, hence the test of `$shift`.
+# A short period in 1970 can have the same number as a later long one, so `$shift` is tested too.
 _MATCHES = PreparedStatement(
     f"""
     SELECT count(*), coalesce((array_agg(id ORDER BY id DESC))[:$wanted], '{{}}') FROM (
@@ -58,7 +58,7 @@ _SET_WORDS = """
 
 
 def fill_words() -> None:
-    """Work out `Post.words` again for every post."""
+    """Compute `Post.words` again for every post."""
     last = 0
     with connection.cursor() as cursor:
         while rows := cursor.execute(_TEXTS, [last]).fetchall():
@@ -76,12 +76,12 @@ def newest(
     keys = ([] if author is None else [~author]) + ([_TAKEN_DOWN] if taken_down else [])
     search = _Search(terms, keys, page_request)
     [(first, last)] = _EXTENT.rows()
-    stretches = _stretches(first=first, last=min(last, page_request.past or last))
-    return list(islice(chain.from_iterable(map(search.within, stretches)), page_request.lookahead))
+    ranges = _time_ranges(first=first, last=min(last, page_request.past or last))
+    return list(islice(chain.from_iterable(map(search.within, ranges)), page_request.lookahead))
 
 
 @dataclass(frozen=True)
-class _Stretch:
+class _TimeRange:
     """Consecutive periods of one length."""
 
     level: int
@@ -91,25 +91,25 @@ class _Stretch:
     def is_shortest(self) -> bool:
         return self.level == 0 and len(self.periods) == 1
 
-    def halves(self) -> tuple["_Stretch", "_Stretch"]:
+    def halves(self) -> tuple["_TimeRange", "_TimeRange"]:
         """Return the newer half, then the older."""
         level, periods = self.level, self.periods
         if len(periods) == 1:
             step = _SHIFTS[level] - _SHIFTS[level - 1]
             level, periods = level - 1, range(periods.start << step, periods.stop << step)
         middle = len(periods) // 2
-        return _Stretch(level, periods[middle:]), _Stretch(level, periods[:middle])
+        return _TimeRange(level, periods[middle:]), _TimeRange(level, periods[:middle])
 
 
-def _stretches(*, first: int, last: int) -> Iterator[_Stretch]:
+def _time_ranges(*, first: int, last: int) -> Iterator[_TimeRange]:
     """Cover the ids, newest first. Each level goes back to where a period of the next one ends."""
     stop = (last >> _SHIFTS[0]) + 1
     for level, (shift, next_shift) in enumerate(pairwise((*_SHIFTS, 64))):
         step = next_shift - shift
         periods = range(max(stop >> step << step, first >> shift), stop)
-        # The index lists all of a stretch's matches before any is read, so stretches grow by steps.
+        # The index lists all matches in a range before any is read, so ranges grow gradually.
         parts = periods[-1:], periods[-6:-1], periods[:-6]
-        yield from (_Stretch(level, part) for part in parts if part)
+        yield from (_TimeRange(level, part) for part in parts if part)
         stop >>= step
 
 
@@ -119,13 +119,13 @@ class _Search:
     keys: list[int]
     page_request: PageRequest
 
-    def within(self, stretch: _Stretch) -> Iterator[int]:
-        """Yield the newest matches, asking no more than it takes for those that are consumed."""
-        most = None if stretch.is_shortest else CROWD
+    def within(self, time_range: _TimeRange) -> Iterator[int]:
+        """Yield the newest matches, and run each query only when its results are needed."""
+        most = None if time_range.is_shortest else MAX_MATCHES_READ
         [(count, ids)] = _MATCHES.rows(
             terms=self.terms,
-            periods=int_array(list(stretch.periods)),
-            shift=_SHIFTS[stretch.level],
+            periods=int_array(list(time_range.periods)),
+            shift=_SHIFTS[time_range.level],
             keys=int_array(self.keys),
             past=self.page_request.past or MAX_ID,
             most=most,
@@ -134,8 +134,8 @@ class _Search:
         if count != most:
             yield from ids
             return
-        # While the newer halves do not fill the page, the crowd must be in the older one.
-        while not stretch.is_shortest:
-            newer, stretch = stretch.halves()
+        # If a newer half does not fill the page, most of the matches are in the older half.
+        while not time_range.is_shortest:
+            newer, time_range = time_range.halves()
             yield from self.within(newer)
-        yield from self.within(stretch)
+        yield from self.within(time_range)

@@ -44,7 +44,7 @@ def _terms(text: str, *, every_character: bool) -> Iterator[str]:
 
 def _fold(text: str) -> str:
     """Return the words with spaces between, in one letter case and form, with no accents."""
-    # Symbols go first, or normalizing would turn "scam™" into one word.
+    # Remove symbols first, or normalizing would turn "scam™" into one word.
     words = " ".join(_WORD.findall(_INVISIBLE.sub("", text)))
     folded = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", words).casefold())
     return unicodedata.normalize("NFC", folded).replace("\N{LATIN SMALL LETTER DOTLESS I}", "i")

@@ -1,1 +1,1 @@
-"""What accounts are to each other: follows, requests, blocks and mutes."""
+"""The edges between accounts: follows, requests, blocks and mutes."""

@@ -1,4 +1,4 @@
-"""Changes to the graph. Each locks its accounts first, so changes to a pair run in turn."""
+"""Changes to the graph. Each locks its accounts first, so two changes to a pair never overlap."""
 
 from datetime import datetime
 
@@ -28,42 +28,42 @@ BLOCK_LIMIT = Limit("BLOCKS", "changes to blocks and mutes", "FEEDSITE_ACTIONS_P
 def follow(*, follower: Account, followee: Account) -> None:
     """Follow an account, or ask to if it is private. A repeat changes nothing."""
     _refuse_self(follower, followee, "follow")
-    follower, followee = _begin(FOLLOW_LIMIT, actor=follower, other=followee)
+    follower, followee = _lock_and_check(FOLLOW_LIMIT, actor=follower, other=followee)
     queries.check_visible(followee, viewer=follower.id)
     if Block.objects.filter(pk=(follower.id, followee.id)).exists():
         raise Conflict("blocking", f"Unblock `{followee.handle}` before following it.")
     if queries.is_following(follower=follower.id, followee=followee.id):
         return
-    _check_room_to_follow(follower)
+    _check_following_limit(follower)
     if followee.private:
         _, is_new = FollowRequest.objects.get_or_create(
             account=follower, target=followee, defaults={"since": ids.draw()}
         )
         if is_new:
-            _announce(GraphEvent.REQUEST_CREATED, actor=follower.id, other=followee.id)
+            _record_with_recipient(GraphEvent.REQUEST_CREATED, actor=follower.id, other=followee.id)
     else:
         edges.add(followers=[follower.id], followee=followee.id)
-        _announce(GraphEvent.FOLLOW_CREATED, actor=follower.id, other=followee.id)
+        _record_with_recipient(GraphEvent.FOLLOW_CREATED, actor=follower.id, other=followee.id)
 
 
 @transaction.atomic
 def unfollow(*, follower: Account, followee: Account) -> None:
     """End a follow, or withdraw the request for one."""
-    _begin(FOLLOW_LIMIT, actor=follower, other=followee)
-    _leave(follower=follower.id, followee=followee.id)
+    _lock_and_check(FOLLOW_LIMIT, actor=follower, other=followee)
+    _end_by_follower(follower=follower.id, followee=followee.id)
 
 
 @transaction.atomic
 def remove_follower(*, followee: Account, follower: Account) -> None:
-    _begin(FOLLOW_LIMIT, actor=followee, other=follower)
-    _turn_away(followee=followee.id, follower=follower.id)
+    _lock_and_check(FOLLOW_LIMIT, actor=followee, other=follower)
+    _end_by_followee(followee=followee.id, follower=follower.id)
 
 
 @transaction.atomic
 def accept_request(*, followee: Account, follower: Account) -> None:
-    followee, follower = _begin(FOLLOW_LIMIT, actor=followee, other=follower)
+    followee, follower = _lock_and_check(FOLLOW_LIMIT, actor=followee, other=follower)
     if FollowRequest.objects.filter(pk=(follower.id, followee.id)).exists():
-        _check_room_to_follow(follower)
+        _check_following_limit(follower)
         _accept(followee=followee.id, followers=[follower.id])
     elif not queries.is_following(follower=follower.id, followee=followee.id):
         raise NotFound("request_not_found", f"`{follower.handle}` has not asked to follow.")
@@ -71,28 +71,28 @@ def accept_request(*, followee: Account, follower: Account) -> None:
 
 @transaction.atomic
 def reject_request(*, followee: Account, follower: Account) -> None:
-    _begin(FOLLOW_LIMIT, actor=followee, other=follower)
+    _lock_and_check(FOLLOW_LIMIT, actor=followee, other=follower)
     if FollowRequest.objects.filter(pk=(follower.id, followee.id)).exists():
-        _turn_away(followee=followee.id, follower=follower.id)
+        _end_by_followee(followee=followee.id, follower=follower.id)
 
 
 @transaction.atomic
 def block(*, account: Account, target: Account) -> None:
-    _begin(BLOCK_LIMIT, actor=account, other=target)
+    _lock_and_check(BLOCK_LIMIT, actor=account, other=target)
     _block(account=account, target=target)
 
 
 @transaction.atomic
-def impose_block(*, account: Account, target: Account) -> bool:
+def block_as_moderator(*, account: Account, target: Account) -> bool:
     accounts.lock(account.id, target.id)
     return _block(account=account, target=target)
 
 
 def _block(*, account: Account, target: Account) -> bool:
-    """Add a block, which ends follows and requests in both directions. Returns if it is new."""
+    """Add a block, which ends follows and requests both ways. Return whether it is new."""
     _refuse_self(account, target, "block")
-    _leave(follower=account.id, followee=target.id)
-    _turn_away(followee=account.id, follower=target.id)
+    _end_by_follower(follower=account.id, followee=target.id)
+    _end_by_followee(followee=account.id, follower=target.id)
     _, is_new = Block.objects.get_or_create(
         account=account, target=target, defaults={"since": ids.draw()}
     )
@@ -104,11 +104,11 @@ def _block(*, account: Account, target: Account) -> bool:
 @transaction.atomic
 def unblock(*, account: Account, target: Account) -> None:
     spend(account.id, BLOCK_LIMIT)
-    lift_block(account=account, target=target)
+    remove_block(account=account, target=target)
 
 
 @transaction.atomic
-def lift_block(*, account: Account, target: Account) -> bool:
+def remove_block(*, account: Account, target: Account) -> bool:
     """Remove a block, and return whether there was one."""
     removed, _ = Block.objects.filter(pk=(account.id, target.id)).delete()
     if removed:
@@ -118,10 +118,10 @@ def lift_block(*, account: Account, target: Account) -> bool:
 
 @transaction.atomic
 def mute(*, account: Account, target: Account, until: datetime | None = None) -> None:
-    """Keep an account out of the home feed. Muting again replaces the end."""
+    """Keep an account out of the home feed. Muting again replaces the end time."""
     _refuse_self(account, target, "mute")
     until = check_until(until)
-    _begin(BLOCK_LIMIT, actor=account, other=target)
+    _lock_and_check(BLOCK_LIMIT, actor=account, other=target)
     Mute.objects.filter(pk=(account.id, target.id), until__lte=timezone.now()).delete()
     if not Mute.objects.filter(pk=(account.id, target.id)).update(until=until):
         Mute.objects.create(account=account, target=target, since=ids.draw(), until=until)
@@ -137,7 +137,7 @@ def unmute(*, account: Account, target: Account) -> None:
 def save_profile(handle: str, changes: ProfileChanges) -> bool:
     """Create or update an account, and return whether it is new.
 
-    An account that turns public accepts its waiting requests.
+    An account that turns public accepts its pending requests.
     """
     was_private = None
     if changes.private is not UNSET and (existing := accounts.find(handle)):
@@ -146,13 +146,13 @@ def save_profile(handle: str, changes: ProfileChanges) -> bool:
     account, created = account_actions.save_profile(handle, changes)
     if was_private not in (None, account.private):
         announce_visibility_change(account.id)
-    # Asked again, now that the account's lock keeps further requests out.
+    # Read the requests again, because the account's lock now prevents new ones.
     if not account.private and (waiting := queries.requesters(account.id)):
         locked = accounts.lock(*waiting)
-        with_room = [follower for follower in waiting if _has_room_to_follow(locked[follower])]
-        _accept(followee=account.id, followers=with_room)
+        accepted = [follower for follower in waiting if _is_below_limit(locked[follower])]
+        _accept(followee=account.id, followers=accepted)
         for follower in queries.requesters(account.id):
-            _turn_away(followee=account.id, follower=follower)
+            _end_by_followee(followee=account.id, follower=follower)
     return created
 
 
@@ -162,12 +162,12 @@ def prune_mutes() -> None:
 
 def announce_visibility_change(account_id: int) -> None:
     """Have a worker review the files of an account's posts, and of the replies to them."""
-    # Ahead of the job that moves files, which may be long.
+    # This runs before the job that moves files, which may take long.
     outbox.record(VISIBILITY_CHANGED, account_id, priority=outbox.BACKGROUND - 1)
 
 
-def _begin(limit: Limit, *, actor: Account, other: Account) -> tuple[Account, Account]:
-    """Lock both accounts, count the write against the actor, and return them fresh."""
+def _lock_and_check(limit: Limit, *, actor: Account, other: Account) -> tuple[Account, Account]:
+    """Lock both accounts, apply the actor's rate limit, and return their current rows."""
     locked = accounts.lock(actor.id, other.id)
     accounts.check_may_write(locked[actor.id])
     spend(actor.id, limit)
@@ -177,24 +177,24 @@ def _begin(limit: Limit, *, actor: Account, other: Account) -> tuple[Account, Ac
 def _accept(*, followee: int, followers: list[int]) -> None:
     edges.add(followers=followers, followee=followee)
     for follower in followers:
-        _announce(GraphEvent.REQUEST_ACCEPTED, actor=followee, other=follower)
+        _record_with_recipient(GraphEvent.REQUEST_ACCEPTED, actor=followee, other=follower)
 
 
-def _leave(*, follower: int, followee: int) -> None:
+def _end_by_follower(*, follower: int, followee: int) -> None:
     followed, requested = edges.remove(follower=follower, followee=followee)
     if followed or requested:
         event = GraphEvent.FOLLOW_DELETED if followed else GraphEvent.REQUEST_DELETED
         events.record(event, actor=follower, account=followee)
 
 
-def _turn_away(*, followee: int, follower: int) -> None:
+def _end_by_followee(*, followee: int, follower: int) -> None:
     followed, requested = edges.remove(follower=follower, followee=followee)
     if followed or requested:
         event = GraphEvent.FOLLOWER_REMOVED if followed else GraphEvent.REQUEST_REJECTED
         events.record(event, actor=followee, account=follower)
 
 
-def _announce(event: GraphEvent, *, actor: int, other: int) -> None:
+def _record_with_recipient(event: GraphEvent, *, actor: int, other: int) -> None:
     events.record(event, actor=actor, account=other, concerned=[other])
 
 
@@ -203,12 +203,12 @@ def _refuse_self(actor: Account, other: Account, verb: str) -> None:
         raise Invalid(f"self_{verb}", f"An account cannot {verb} itself.")
 
 
-def _has_room_to_follow(follower: Account) -> bool:
+def _is_below_limit(follower: Account) -> bool:
     return follower.following_count < settings.FEEDSITE_MAX_FOLLOWING
 
 
-def _check_room_to_follow(follower: Account) -> None:
-    if not _has_room_to_follow(follower):
+def _check_following_limit(follower: Account) -> None:
+    if not _is_below_limit(follower):
         limit = settings.FEEDSITE_MAX_FOLLOWING
         detail = f"`{follower.handle}` already follows {limit:,} accounts, which is the limit."
         raise Conflict("following_limit", detail)

@@ -10,20 +10,20 @@ from core.db.sql import Statement, int_array
 _PAIRS = "(SELECT unnest($followers), $followee)"
 
 
-def counting(gains: str) -> str:
+def counting(deltas: str) -> str:
     """Return SQL that adds a FROM item's `following` and `followers` to each `account`'s counts."""
     return f"""
-        WITH gains AS (SELECT * FROM {gains})
+        WITH deltas AS (SELECT * FROM {deltas})
         UPDATE accounts_account SET
             following_count = following_count + following,
             follower_count = follower_count + followers,
             graph_version = CASE following WHEN 0 THEN graph_version ELSE (SELECT draw_ids(1)) END
-        FROM gains WHERE id = account AND id = ANY(ARRAY(SELECT account FROM gains))
+        FROM deltas WHERE id = account AND id = ANY(ARRAY(SELECT account FROM deltas))
     """
 
 
-def gains_from(follows: str, *, by: int) -> str:
-    """Return what `counting` takes, for a table of follows that were added (+1) or removed (-1)."""
+def deltas_of(follows: str, *, by: int) -> str:
+    """Return the FROM item for `counting`, given a table of follows added (+1) or removed (-1)."""
     return f"""(
         SELECT account, sum(following) AS following, sum(followers) AS followers
         FROM {follows}, LATERAL (VALUES (follower_id, {by}, 0), (followee_id, 0, {by}))
@@ -33,13 +33,13 @@ def gains_from(follows: str, *, by: int) -> str:
 
 
 def _change(pairs: str, follows: str, *, by: int) -> str:
-    """Return SQL that makes a change to follows, counts it, and ends the pairs' requests."""
+    """Return SQL that changes follows, updates their counts, and deletes the pairs' requests."""
     return f"""
         WITH requests AS (
             DELETE FROM social_followrequest WHERE (account_id, target_id) IN {pairs} RETURNING true
         ), changed AS (
             {follows} RETURNING follower_id, followee_id
-        ), counted AS ({counting(gains_from("changed", by=by))})
+        ), counted AS ({counting(deltas_of("changed", by=by))})
         SELECT EXISTS (SELECT FROM changed), EXISTS (SELECT FROM requests)
     """
 
@@ -52,8 +52,8 @@ def removal(pairs: str) -> str:
 
 _INSERT = """
     INSERT INTO social_follow (follower_id, followee_id, since)
-    SELECT follower, $followee, (SELECT draw_ids(cardinality($followers))) + place - 1
-    FROM unnest($followers) WITH ORDINALITY AS new(follower, place)
+    SELECT follower, $followee, (SELECT draw_ids(cardinality($followers))) + ordinal - 1
+    FROM unnest($followers) WITH ORDINALITY AS new(follower, ordinal)
 """
 _ADD = Statement(_change(_PAIRS, _INSERT, by=+1), followers="int[]", followee="int")
 _REMOVE = Statement(removal("(VALUES ($follower, $followee))"), follower="int", followee="int")
@@ -65,6 +65,6 @@ def add(*, followers: Sequence[int], followee: int) -> None:
 
 
 def remove(*, follower: int, followee: int) -> tuple[bool, bool]:
-    """End the follow or the request for it. Returns whether there was each."""
+    """End the follow or the request for it. Return whether each of the two existed."""
     [(followed, requested)] = _REMOVE.rows(follower=follower, followee=followee)
     return followed, requested

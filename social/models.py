@@ -18,7 +18,7 @@ class Follow(models.Model):
 
 
 class AccountEdge(models.Model):
-    """Something that one account holds towards another."""
+    """A directed edge from one account to another."""
 
     pk = models.CompositePrimaryKey("account", "target")
     account = reference(Account)

@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Raw, Struct
 
 from accounts import queries as accounts
-from accounts.queries import BACKEND, in_good_standing
+from accounts.queries import BACKEND, is_active
 from accounts.rules import is_handle
 from core.db.sql import PreparedStatement, Row
 from core.ids import MAX_ID
@@ -23,14 +23,14 @@ class ProfileCounts(Struct):
 
 
 class Relationship(Struct):
-    """How the viewer stands to the account. All false for the server key alone."""
+    """The edges between the viewer and the account. All are false for the server key alone."""
 
     following: bool
     requested: bool
     followed_by: bool
     blocking: bool
     muting: bool
-    muting_until: Annotated[datetime | None, described("Null unless a mute has an end.")]
+    muting_until: Annotated[datetime | None, described("Null unless a mute has an end time.")]
 
 
 class Profile(Struct):
@@ -52,8 +52,8 @@ EXAMPLE = {
     "private": False,
     "data": {"city": "Pune"},
     "counts": {"followers": 12, "following": 30, "posts": 4},
-    "viewer": dict.fromkeys(["following", "requested", "followed_by", "blocking", "muting"], False)
-    | {"muting_until": None},
+    "viewer": {"following": True, "muting_until": None}
+    | dict.fromkeys(["requested", "followed_by", "blocking", "muting"], False),
 }
 
 _COLUMNS = f"""
@@ -67,16 +67,16 @@ _COLUMNS = f"""
 """
 IS_VISIBLE = f"""(
     a.erased_at IS NULL AND (
-        $viewer IN ({BACKEND}, a.id) OR {in_good_standing("a")} AND NOT {blocks("a.id", "$viewer")}
+        $viewer IN ({BACKEND}, a.id) OR {is_active("a")} AND NOT {blocks("a.id", "$viewer")}
     )
 )"""
-"""Whether `$viewer` may know of the account `a`."""
+"""SQL for whether `$viewer` may see the account `a`."""
 
 _BY_HANDLES = PreparedStatement(
     f"""
-    SELECT {_COLUMNS} FROM unnest($handles) WITH ORDINALITY AS wanted(handle, place)
+    SELECT {_COLUMNS} FROM unnest($handles) WITH ORDINALITY AS wanted(handle, ordinal)
     JOIN accounts_account a ON a.handle = wanted.handle COLLATE "C"
-    WHERE {IS_VISIBLE} ORDER BY place
+    WHERE {IS_VISIBLE} ORDER BY ordinal
     """,
     viewer="int",
     handles="text[]",
@@ -94,7 +94,7 @@ def _id_only(profile: Profile) -> Profile:
 
 
 def get_many(handles: Sequence[str], *, viewer: int) -> list[Profile]:
-    """Return those that the viewer may know of, in the order given."""
+    """Return the profiles that the viewer may see, in the order given."""
     rows = _BY_HANDLES.rows(viewer=viewer, handles=list(filter(is_handle, handles)))
     return [_profile(row) for row in rows]
 
@@ -108,8 +108,8 @@ def get(handle: str, *, viewer: int) -> Profile:
 class AccountList:
     """A list of accounts, latest first, from a table of edges with a `since` column.
 
-    With `whole_for_owner`, the owner also gets the ids of accounts that are hidden from it, so that
-    it can undo those edges.
+    With `hidden_ids`, the list's owner also gets the ids of accounts that are hidden from it, so
+    that it can remove those edges.
     """
 
     def __init__(
@@ -119,9 +119,9 @@ class AccountList:
         owner: str,
         member: str,
         where: str = "true",
-        whole_for_owner: bool = False,
+        hidden_ids: bool = False,
     ) -> None:
-        is_own = "$viewer = $owner AND a.erased_at IS NULL" if whole_for_owner else "false"
+        is_own = "$viewer = $owner AND a.erased_at IS NULL" if hidden_ids else "false"
         self._statement = PreparedStatement(
             f"""
             SELECT edge.since, profile.* FROM (
@@ -129,7 +129,7 @@ class AccountList:
                 WHERE {owner} = $owner AND since < $past AND {where} ORDER BY since DESC
             ) edge, LATERAL (
                 SELECT visible, {_COLUMNS}
-                FROM accounts_account a, LATERAL (SELECT {IS_VISIBLE} AS visible OFFSET 0) verdict
+                FROM accounts_account a, LATERAL (SELECT {IS_VISIBLE} AS visible OFFSET 0) checked
                 WHERE a.id = edge.member AND (visible OR {is_own}) OFFSET 0
             ) profile
             ORDER BY edge.since DESC LIMIT $limit

@@ -11,13 +11,15 @@ from social.models import FollowRequest
 from social.profiles import IS_VISIBLE, AccountList
 from social.relations import MUTE_IS_RUNNING, follows
 
-_undoable = partial(AccountList, whole_for_owner=True)
+_list_with_hidden_ids = partial(AccountList, hidden_ids=True)
 
-FOLLOWERS = _undoable("social_follow", owner="followee_id", member="follower_id")
-FOLLOWING = _undoable("social_follow", owner="follower_id", member="followee_id")
+FOLLOWERS = _list_with_hidden_ids("social_follow", owner="followee_id", member="follower_id")
+FOLLOWING = _list_with_hidden_ids("social_follow", owner="follower_id", member="followee_id")
 REQUESTS = AccountList("social_followrequest", owner="target_id", member="account_id")
-BLOCKS = _undoable("social_block", owner="account_id", member="target_id")
-MUTES = _undoable("social_mute", owner="account_id", member="target_id", where=MUTE_IS_RUNNING)
+BLOCKS = _list_with_hidden_ids("social_block", owner="account_id", member="target_id")
+MUTES = _list_with_hidden_ids(
+    "social_mute", owner="account_id", member="target_id", where=MUTE_IS_RUNNING
+)
 
 _IS_FOLLOWING = PreparedStatement(
     f"SELECT {follows('$follower', '$followee')}", follower="int", followee="int"
@@ -41,14 +43,14 @@ _FOLLOWER_BATCH = PreparedStatement(
 
 
 def check_visible(account: Account, *, viewer: int) -> Account:
-    """To those whom it blocks, an account does not exist."""
+    """Refuse a hidden account, such as one that blocks the viewer, as if it did not exist."""
     if not _IS_VISIBLE.value(viewer=viewer, account=account.id):
         raise accounts.not_found(account.handle)
     return account
 
 
 def check_connections_visible(account: Account, *, viewer: int) -> None:
-    """A private account's followers, and those it follows, are for its followers to see."""
+    """Only a private account's followers may see its lists of followers and followed accounts."""
     check_visible(account, viewer=viewer)
     is_outsider = account.private and viewer not in (BACKEND, account.id)
     if is_outsider and not is_following(follower=viewer, followee=account.id):
@@ -61,13 +63,13 @@ def is_following(*, follower: int, followee: int) -> bool:
 
 
 def requesters(account: int) -> list[int]:
-    """Return those who wait to follow the account, earliest first."""
+    """Return the accounts that have asked to follow this one, earliest first."""
     requests = FollowRequest.objects.filter(target_id=account).order_by("since")
     return list(requests.values_list("account_id", flat=True))
 
 
 def follower_batch(followee: int, *, past: int, size: int) -> tuple[list[int], int | None]:
-    """Return the followers after a position, and the next position unless they are the last."""
+    """Return the followers after a position, and the next position, or None after the last."""
     [(followers, last)] = _FOLLOWER_BATCH.rows(followee=followee, past=past, size=size)
     followers = followers or []
     return followers, last if len(followers) == size else None

@@ -8,20 +8,20 @@ def follows(follower: str, followee: str, also: str = "true") -> str:
     return exists(f"social_follow WHERE {pair} AND {also}")
 
 
-def _holds(table: str, account: str, target: str, also: str = "true") -> str:
+def _has_edge(table: str, account: str, target: str, also: str = "true") -> str:
     return exists(f"{table} WHERE account_id = {account} AND target_id = {target} AND {also}")
 
 
 def requests(account: str, target: str, also: str = "true") -> str:
-    return _holds("social_followrequest", account, target, also)
+    return _has_edge("social_followrequest", account, target, also)
 
 
 def blocks(account: str, target: str) -> str:
-    return _holds("social_block", account, target)
+    return _has_edge("social_block", account, target)
 
 
 MUTE_IS_RUNNING = "(until IS NULL OR until > now())"
 
 
 def mutes(account: str, target: str) -> str:
-    return _holds("social_mute", account, target, MUTE_IS_RUNNING)
+    return _has_edge("social_mute", account, target, MUTE_IS_RUNNING)

@@ -8,7 +8,7 @@ from django.db.models import F
 from accounts import erasure, personal_data, site_export
 from accounts import queries as accounts
 from accounts.models import Account
-from accounts.personal_data import Batches, Dated, Field, dated
+from accounts.personal_data import Batches, Dated, Field, with_created_at
 from accounts.site_export import Table
 from core.db.sql import Statement
 from social import edges, profiles
@@ -19,11 +19,11 @@ _END_FOLLOWS = Statement(
     followers="int[]",
     followees="int[]",
 )
-_COUNT_FOLLOWS = Statement(edges.counting(edges.gains_from("social_follow", by=+1)))
+_COUNT_FOLLOWS = Statement(edges.counting(edges.deltas_of("social_follow", by=+1)))
 
 
 class ExportedEdge(Dated):
-    """`id` is the other account's."""
+    """`id` is the id of the other account."""
 
     id: str
 
@@ -33,10 +33,8 @@ class ExportedMute(ExportedEdge):
 
 
 def _end_follows(side: str, account: int) -> int:
-    pairs = Follow.objects.filter(**{side: account}).values_list("pk", flat=True)[
-        : erasure.BATCH_SIZE
-    ]
-    if pairs:
+    follows = Follow.objects.filter(**{side: account})
+    if pairs := follows.values_list("pk", flat=True)[: erasure.BATCH_SIZE]:
         followers, followees = map(list, zip(*pairs, strict=True))
         accounts.lock(*followers, *followees)
         _END_FOLLOWS.run(followers=followers, followees=followees)
@@ -46,7 +44,7 @@ def _end_follows(side: str, account: int) -> int:
 def _edges(model: type[Follow | AccountEdge], own: str, other: str, *extra: str) -> Field:
     def read(account: Account) -> Batches:
         rows = model._default_manager.filter(**{own: account, f"{other}__erased_at": None})
-        return dated(rows.values("since", *extra, id=F(f"{other}__handle")), dict)
+        return with_created_at(rows.values("since", *extra, id=F(f"{other}__handle")), dict)
 
     return Field(list[ExportedMute] if extra else list[ExportedEdge], read)
 

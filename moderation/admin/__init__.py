@@ -1,5 +1,5 @@
-"""The moderators' console. Importing a screen registers it."""
+"""The moderators' console. Importing a screen's module registers the screen."""
 
-from moderation.admin import accounts, cases, inspector, log, posts
+from moderation.admin import inspector, screens
 
-__all__ = ["accounts", "cases", "inspector", "log", "posts"]
+__all__ = ["inspector", "screens"]

@@ -23,11 +23,11 @@ from moderation.models import Case, Verb
 from moderation.rules import MAX_REASON_LENGTH, Decision
 from posts.models import Post
 
-DURATIONS = [("1", "for a day"), ("7", "for a week"), ("30", "for 30 days"), ("0", "for good")]
+DURATIONS = [("1", "for a day"), ("7", "for a week"), ("30", "for 30 days"), ("0", "permanently")]
 
 
 class AccountField(forms.CharField):
-    """An account by its id, typed: there are far too many to offer."""
+    """An account's id as typed text, because there are too many accounts for a drop-down list."""
 
     def clean(self, value: Any) -> Account | None:
         if not (text := super().clean(value)):
@@ -37,7 +37,7 @@ class AccountField(forms.CharField):
         raise forms.ValidationError(f"There is no account “{text}”.")
 
 
-class Order(forms.Form):
+class ActionForm(forms.Form):
     verb = forms.ChoiceField(choices=Verb.choices)
     reason = forms.CharField(required=False, max_length=MAX_REASON_LENGTH)
     days = forms.TypedChoiceField(choices=DURATIONS, coerce=int, required=False)
@@ -52,7 +52,7 @@ class Order(forms.Form):
         given = self.cleaned_data
         if not (given["case"] or given["post"] or given["account"]):
             raise forms.ValidationError("Select something first.")
-        # Reports are grounds enough, which keeps the queue to one click.
+        # A case needs no reason, so that a moderator can decide it with one click.
         if not (given["reason"] or given["case"]):
             raise forms.ValidationError("Give a reason. It goes in the audit log.")
         if given["verb"] in (Verb.BLOCK, Verb.UNBLOCK) and not given["target"]:
@@ -62,7 +62,7 @@ class Order(forms.Form):
         if given["verb"] == Verb.SUSPEND and given["days"] == "":
             raise forms.ValidationError("Say how long the suspension lasts.")
 
-    def carry_out(self, moderator: str) -> tuple[int, int]:
+    def apply(self, moderator: str) -> tuple[int, int]:
         """Return how many subjects were changed, and how many there were."""
         given = self.cleaned_data
         verb, days = Verb(given["verb"]), given["days"]
@@ -71,7 +71,7 @@ class Order(forms.Form):
         changed = [
             *(_on_case(verb, case, decision, until) for case in given["case"]),
             *(_on_post(verb, post.id, decision) for post in given["post"]),
-            *(_on_account(verb, who, decision, until, given["target"]) for who in given["account"]),
+            *(_on_account(verb, one, decision, until, given["target"]) for one in given["account"]),
         ]
         return sum(changed), len(changed)
 
@@ -110,24 +110,24 @@ def _on_case(verb: Verb, case: Case, decision: Decision, until: datetime | None)
         case Verb.DISMISS:
             return actions.dismiss(case, decision)
         case Verb.SUSPEND:
-            return actions.suspend_over(case, decision, until=until)
+            return actions.suspend_for_case(case, decision, until=until)
     return case.post_id is not None and _on_post(verb, case.post_id, decision)
 
 
 @require_POST
 @permission_required("moderation.moderate", raise_exception=True)
 def act(request: HttpRequest) -> HttpResponse:
-    """Carry out an order and go to `next`, or say what is wrong with it and go `back`."""
-    order = Order(request.POST)
+    """Apply the form and redirect to `next`, or show its errors and redirect to `back`."""
+    form = ActionForm(request.POST)
     try:
-        if not order.is_valid():
-            return _refuse(request, [str(text) for each in order.errors.values() for text in each])
-        changed, chosen = order.carry_out(request.user.get_username())
+        if not form.is_valid():
+            return _refuse(request, [str(text) for each in form.errors.values() for text in each])
+        changed, chosen = form.apply(request.user.get_username())
     except Problem as problem:
         return _refuse(request, [problem.detail])
-    done = Verb(order.cleaned_data["verb"]).label
-    if changed == chosen == 1 and (cases := order.cleaned_data["case"]):
-        # The case has left the screen, and may need a second action or an undo.
+    done = Verb(form.cleaned_data["verb"]).label
+    if changed == chosen == 1 and (cases := form.cleaned_data["case"]):
+        # The case is no longer on the screen, but may need a second action or an undo.
         case = reverse("admin:moderation_case_review", args=[cases[0].id])
         messages.success(request, format_html('{}. <a href="{}">See the case</a>', done, case))
     elif changed == chosen:
@@ -135,15 +135,15 @@ def act(request: HttpRequest) -> HttpResponse:
     elif changed:
         messages.warning(request, f"{done}: {changed} of {chosen}. The rest needed no change.")
     else:
-        messages.warning(request, "Nothing changed: it was so already, or that does not apply.")
-    return _go(request.POST.get("next") or request.POST.get("back", ""))
+        messages.warning(request, "Nothing changed: this was already done, or does not apply.")
+    return _redirect(request.POST.get("next") or request.POST.get("back", ""))
 
 
 def _refuse(request: HttpRequest, errors: Sequence[str]) -> HttpResponse:
     messages.error(request, " ".join(errors))
-    return _go(request.POST.get("back", ""))
+    return _redirect(request.POST.get("back", ""))
 
 
-def _go(url: str) -> HttpResponse:
+def _redirect(url: str) -> HttpResponse:
     is_ours = url.startswith("/") and url_has_allowed_host_and_scheme(url, allowed_hosts=None)
     return redirect(url if is_ours else "admin:moderation_case_changelist")

@@ -1,4 +1,4 @@
-"""The feed inspector: why an account does not see a post, in words."""
+"""The feed inspector: why an account does not see a post."""
 
 from typing import Any
 
@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from feeds.inspection import Delivery, Finding, inspect
 from moderation import search
 from moderation.admin.action_form import AccountField
-from moderation.admin.context import post_context
-from moderation.admin.screen import Screen
+from moderation.admin.base import Screen
+from moderation.admin.screens import post_context
 from moderation.models import Inspection, ModeratedPost
 
 HIDDEN = {
@@ -35,7 +35,7 @@ LEFT_OUT = {
 }
 DELIVERY = {
     Delivery.DELIVERED: "It has been delivered. A ranked feed may put it far down.",
-    Delivery.PULLED: "Its author has so many followers that each read merges it in.",
+    Delivery.PULLED: "Its author has so many followers that it is merged in on each read.",
     Delivery.BELOW_FLOOR: "It is older than the cached feed, so PostgreSQL serves it further down.",
     Delivery.NOT_CACHED: "The viewer has no cached feed. The next read builds one.",
     Delivery.STALE: "The cached feed predates a follow or an import. The next read rebuilds it.",
@@ -53,12 +53,12 @@ class PostField(forms.CharField):
         raise forms.ValidationError(f"There is no post “{text}”.")
 
 
-class Question(forms.Form):
+class InspectorForm(forms.Form):
     viewer = AccountField(label="Why does the account", widget=forms.TextInput({"size": 20}))
     post = PostField(label="not see the post", widget=forms.TextInput({"size": 24}))
 
 
-def _in_words(finding: Finding) -> dict[str, str]:
+def _explain(finding: Finding) -> dict[str, str]:
     if finding.delivery:
         late = finding.delivery in (Delivery.WAITING, Delivery.MISSING)
         return {
@@ -81,11 +81,11 @@ def _in_words(finding: Finding) -> dict[str, str]:
 class InspectorScreen(Screen):
     def index(self, request: HttpRequest) -> HttpResponse:
         given = request.GET.dict()
-        # A link from a post or an account fills in only its half.
+        # A link from a post or an account fills in only one of the two fields.
         is_asked = given.keys() >= {"viewer", "post"}
-        form = Question(given if is_asked else None, initial=given, label_suffix="")
+        form = InspectorForm(given if is_asked else None, initial=given, label_suffix="")
         if not form.is_valid():
             return self.render(request, "inspector", form=form)
         viewer, post = form.cleaned_data["viewer"], form.cleaned_data["post"]
-        answer = _in_words(inspect(viewer=viewer.id, post=post.id))
+        answer = _explain(inspect(viewer=viewer.id, post=post.id))
         return self.render(request, "inspector", form=form, answer=answer, **post_context(post))

@@ -1,4 +1,4 @@
-"""Uploads, and the two calls that stand in for a bucket when files are on local disk."""
+"""The call that starts an upload, and the two that replace a bucket's when files are on disk."""
 
 from functools import partial
 
@@ -12,13 +12,7 @@ from core.db import pool
 from core.errors import Problem
 from core.http import clients
 from core.http.responses import PROBLEM_TYPE, ProblemDetails, no_content
-from core.http.schema import (
-    PATH_PARAMETERS,
-    PUBLIC,
-    Tag,
-    add_example,
-    having,
-)
+from core.http.schema import PATH_PARAMETERS, PUBLIC, Tag, add_example, having
 from core.http.views import OpenView
 from posts.media import serving, uploads
 from posts.media.responses import send_file
@@ -48,7 +42,7 @@ add_example(
     },
 )
 add_example(
-    uploads.UploadTicket,
+    uploads.UploadCreated,
     {
         "media_id": "5f0c2a9e7b1d4c38a6e4f19b0d72c853",
         "upload": {
@@ -88,7 +82,7 @@ class MediaView(ApiView):
             503: "storage_full storage_unavailable",
         },
         body=UploadRequest,
-        returns=uploads.UploadTicket,
+        returns=uploads.UploadCreated,
         status=201,
     )
     def post(self, request: Request) -> Response:
@@ -100,18 +94,14 @@ class UploadView(OpenView):
     streams_body = True
 
     @extend_schema(request={"application/octet-stream": bytes})
-    @MEDIA.describe(
-        "upload_file",
-        PUBLIC,
-        refuses=_NOT_UPLOADED,
-    )
+    @MEDIA.describe("upload_file", PUBLIC, refuses=_NOT_UPLOADED)
     def put(self, request: Request, token: str) -> Response:
         """Upload a file to local disk. Use the URL that `POST /v1/media` gave."""
         clients.check_room_for_transfer()
         body = clients.Body(request)
         with clients.transfer():
             try:
-                uploads.receive(token, body, length=body.length)
+                uploads.receive(token, body)
             except Problem:
                 with pool.released():
                     body.discard(most=2 * MAX_VIDEO_BYTES)
@@ -120,7 +110,7 @@ class UploadView(OpenView):
 
 
 class FileView(OpenView):
-    default_response_headers = {}  # A file has its own.
+    default_response_headers = {}  # `send_file` sets the headers.
 
     @extend_schema(
         responses={

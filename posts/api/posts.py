@@ -28,6 +28,7 @@ _POST = {
     "example": "ext:42",
 }
 PATH_PARAMETERS.update(post=_POST, post_id={"name": "id", **_POST})
+POST_NOT_FOUND = {404: "post_not_found"}
 _BAD_ID = {400: "invalid_post_id", 422: "invalid_text"}
 PARAMETER_REFUSALS.update(post=_BAD_ID, post_id=_BAD_ID)
 
@@ -62,9 +63,9 @@ class PostsView(ApiView):
 
 
 class PostView(ApiView):
-    """`moderation` adds DELETE and routes to it, because the server key deletes as a moderator."""
+    """A subclass in `moderation` adds DELETE, because the server key deletes as a moderator."""
 
-    @POSTS.describe("get_post", READ_OR_SERVER, refuses={404: "post_not_found"}, returns=Item)
+    @POSTS.describe("get_post", READ_OR_SERVER, refuses=POST_NOT_FOUND, returns=Item)
     def get(self, request: Request, post_id: str) -> Response:
         """Get a post."""
         [item] = hydrate([queries.one_visible(references.resolve(post_id), viewer=self.viewer)])

@@ -1,7 +1,7 @@
-"""Bringing storage into line with the database.
+"""Making the files in storage match the database.
 
-A row's `review_at` says when to look at its file again. A review does whatever the present state
-calls for, so it can be repeated, and a takedown and a restore can come in any order.
+A row's `review_at` says when to check its file again. A review depends only on the current state,
+so it can be repeated, and a takedown and a restore can come in any order.
 """
 
 from collections.abc import Callable, Sequence
@@ -33,8 +33,8 @@ Row = TypeVar("Row", MediaFile, Upload)
 
 def review_posts(post_ids: Sequence[int]) -> None:
     """Call this in the transaction that deletes, takes down or restores posts."""
-    _mark(MediaFile.objects.filter(post_id__in=post_ids))
-    _mark_replies_to(post_ids)
+    _request_review(MediaFile.objects.filter(post_id__in=post_ids))
+    _request_review_of_replies(post_ids)
 
 
 @transaction.atomic
@@ -43,7 +43,7 @@ def review_account(account_id: int) -> None:
     now = timezone.now()
     if Upload.objects.filter(owner_id=account_id).update(used=True, alt="", review_at=now):
         schedule()
-    _mark(MediaFile.objects.filter(owner_id=account_id))
+    _request_review(MediaFile.objects.filter(owner_id=account_id))
     announce_visibility_change(account_id)
 
 
@@ -52,22 +52,24 @@ def review_all() -> None:
     """Call this once rows or files have come from elsewhere, as from an export."""
     if Upload.objects.filter(sent_by_id=True).update(review_at=timezone.now()):
         schedule()
-    _mark(MediaFile.objects.exclude(post=None))
+    _request_review(MediaFile.objects.exclude(post=None))
 
 
 def review_author(account_id: int, _position: int) -> None:
     """Have the files of an account's posts reviewed, and those of the replies to them."""
-    _mark(MediaFile.objects.filter(owner_id=account_id).exclude(post=None))
-    _mark_replies_to(Post.objects.filter(author_id=account_id, reply_to=None, deleted_at=None))
+    _request_review(MediaFile.objects.filter(owner_id=account_id).exclude(post=None))
+    _request_review_of_replies(
+        Post.objects.filter(author_id=account_id, reply_to=None, deleted_at=None)
+    )
 
 
-def _mark_replies_to(posts: Sequence[int] | QuerySet[Post]) -> None:
+def _request_review_of_replies(posts: Sequence[int] | QuerySet[Post]) -> None:
     replies = Post.objects.filter(reply_to__in=posts, reply_to__isnull=False, deleted_at=None)
-    _mark(MediaFile.objects.filter(post__in=replies))
+    _request_review(MediaFile.objects.filter(post__in=replies))
 
 
-def _mark(files: QuerySet[MediaFile]) -> None:
-    # Locked in one order, because two changes may concern the same replies.
+def _request_review(files: QuerySet[MediaFile]) -> None:
+    # Lock in key order to prevent deadlock, because two changes may concern the same replies.
     locked = files.select_for_update().order_by("key").values("key")
     if MediaFile.objects.filter(key__in=locked).update(review_at=timezone.now()):
         schedule()
@@ -78,14 +80,14 @@ def schedule() -> None:
 
 
 def sweep() -> None:
-    """Hand a worker what time alone has made due. The scheduler must not wait for storage."""
+    """Record a job if a review is due. The scheduler itself must not wait for storage."""
     waiting = Job.objects.filter(kind=REVIEW_MEDIA, set_aside=False)
     if (_due(MediaFile).exists() or _due(Upload).exists()) and not waiting.exists():
         schedule()
 
 
 def review_next(_subject: int, _position: int) -> int | None:
-    """One slice of the outbox job: one file and one upload."""
+    """Run one slice of the outbox job, which reviews one file and one upload."""
     more = _review_one(MediaFile, _review_file), _review_one(Upload, _review_upload)
     return 0 if any(more) else None
 
@@ -103,7 +105,7 @@ def _review_one(model: type[Row], review: Callable[[Row, Storage], None]) -> boo
         with storage() as files:
             review(row, files)
     except Unavailable:
-        # The row waits instead of the job, which would be set aside in a long outage.
+        # Postpone the row. If the job failed instead, a long outage would set it aside.
         row.review_at = timezone.now() + RETRY_AFTER
         row.save(update_fields=["review_at"])
         return False
@@ -141,7 +143,7 @@ def _next_review(file: MediaFile, state: FileState) -> datetime | None:
 def _review_upload(upload: Upload, files: Storage) -> None:
     now, ends_at = timezone.now(), upload.expires_at + GRACE
     if upload.sent_by_id and not upload.used and now < ends_at:
-        # Its URL keeps putting bytes where the `media_id` finds them.
+        # Its URL still writes to a key that can be guessed from the `media_id`.
         files.move(source=upload.key, target=upload.secret_key)
         upload.review_at = now + RETRY_AFTER
     else:

@@ -11,8 +11,8 @@ from django.conf import settings
 from django.core.signing import Signer
 
 from core.concurrency import in_thread
-from posts.media import free_space
-from posts.media.rules import BLOCK_BYTES, UPLOAD_WINDOW
+from posts.media import space
+from posts.media.rules import BLOCK_BYTES, UPLOAD_URL_LIFETIME
 from posts.models import Upload
 
 
@@ -24,14 +24,14 @@ class Disk:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def check_room(self, size: int) -> None:
+    def check_space(self, size: int) -> None:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        free_space.check(self._folder, size)
+        space.check_disk(self._folder, size)
 
-    def upload_window(self) -> timedelta:
-        return UPLOAD_WINDOW
+    def upload_url_lifetime(self) -> timedelta:
+        return UPLOAD_URL_LIFETIME
 
-    def upload_url(self, upload: Upload, window: timedelta) -> str:
+    def upload_url(self, upload: Upload, lifetime: timedelta) -> str:
         return f"{settings.FEEDSITE_PUBLIC_URL}/uploads/{upload_signer().sign(upload.id)}"
 
     def has(self, key: str) -> bool:
@@ -48,31 +48,31 @@ class Disk:
         in_thread(self._write, key, content)
 
     def _write(self, key: str, content: IO[bytes]) -> None:
-        path = self._make_room(key)
-        draft = path.with_suffix(f".{secrets.token_hex(8)}.part")
+        path = self._make_folder_for(key)
+        partial = path.with_suffix(f".{secrets.token_hex(8)}.part")
         try:
-            with draft.open("wb") as file:
-                # At each block, because other uploads are being written too.
+            with partial.open("wb") as file:
+                # Check the space before each block, because other uploads are being written too.
                 while block := content.read(BLOCK_BYTES):
-                    free_space.check(path.parent, len(block))
+                    space.check_disk(path.parent, len(block))
                     file.write(block)
                 file.flush()
                 os.fsync(file.fileno())
-            _rename_durably(draft, path)
+            _rename_durably(partial, path)
         finally:
-            draft.unlink(missing_ok=True)
+            partial.unlink(missing_ok=True)
 
     def move(self, *, source: str, target: str) -> None:
         with suppress(FileNotFoundError):
-            _rename_durably(self._folder / source, self._make_room(target))
+            _rename_durably(self._folder / source, self._make_folder_for(target))
 
     def set_cache_control(self, key: str, cache_control: str) -> None:
-        """The view that serves a file works out this header for each request."""
+        """The view that serves a file computes this header for each request."""
 
     def delete(self, key: str) -> None:
         (self._folder / key).unlink(missing_ok=True)
 
-    def _make_room(self, key: str) -> Path:
+    def _make_folder_for(self, key: str) -> Path:
         path = self._folder / key
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         return path

@@ -1,4 +1,4 @@
-"""What the state of a post means for its files."""
+"""Whether a file is served, withheld or removed, which follows from the state of its post."""
 
 from datetime import datetime
 from enum import Enum, auto
@@ -12,7 +12,7 @@ from posts.models import MediaFile
 from posts.visibility import hidden_reason, post_rows
 
 _STRANGER = -1
-"""A viewer with no tie to anyone. No account has this id."""
+"""A viewer with no edge to any account. No account has this id."""
 
 
 class FileStatus(Enum):

@@ -1,4 +1,4 @@
-"""Answering with a file that a user supplied, whole or in part."""
+"""The HTTP response for an uploaded file, or for a range of it."""
 
 import os
 import re
@@ -52,8 +52,7 @@ def send_file(
         file.close()
         return early
     span = wanted or whole
-    sent = range(0) if request.method == "HEAD" else span
-    body = _Part(file, sent)
+    body = _Part(file, range(0) if request.method == "HEAD" else span)
     response = StreamingHttpResponse(body, content_type, 206 if wanted else 200, headers=headers)
     response.headers["Content-Length"] = len(span)
     if wanted:
@@ -62,7 +61,7 @@ def send_file(
 
 
 def _wanted_range(request: HttpRequest, whole: range) -> range | None:
-    """Return the one range that is asked for. Any other `Range` may be ignored."""
+    """Return the one range that is asked for. HTTP allows a server to ignore other forms."""
     match = _ONE_RANGE.fullmatch(request.headers.get("Range", ""))
     if not match or not any(match.groups()):
         return None

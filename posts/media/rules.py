@@ -14,10 +14,10 @@ MAX_ALT_LENGTH = 2_000
 BLOCK_BYTES = 256 * 1024
 """How much of an upload is copied at a time."""
 
-UPLOAD_WINDOW = timedelta(hours=1)
+UPLOAD_URL_LIFETIME = timedelta(hours=1)
 """How long an upload's URL works, at most."""
 GRACE = timedelta(hours=1)
-"""How long a file waits for its post after that."""
+"""How long after that an uploaded file can still be published."""
 
 
 class Format(NamedTuple):
@@ -45,7 +45,9 @@ class UploadRequest(Struct, forbid_unknown_fields=True):
 
     content_type: Annotated[str, Meta(description=f"One of {', '.join(FORMATS)}.")]
     size: Annotated[int, Meta(ge=1, description="In bytes.")]
-    alt: Annotated[str | None, Meta(description="What it shows, in words.")] = None
+    alt: Annotated[str | None, Meta(description="What it shows, for those who cannot see it.")] = (
+        None
+    )
 
     def __post_init__(self) -> None:
         check_text(self.alt or "", field="alt", max_length=MAX_ALT_LENGTH)

@@ -14,13 +14,13 @@ from botocore.exceptions import BotoCoreError, ClientError
 from django.conf import settings
 
 from posts.media.addresses import PRIVATE_CACHE
-from posts.media.rules import UPLOAD_WINDOW
+from posts.media.rules import UPLOAD_URL_LIFETIME
 from posts.models import Upload
 
 _CONFIG = Config(
     signature_version="s3v4",
     s3={"addressing_style": "path"},
-    # A request or a job's transaction is waiting.
+    # These are short, because a request or a job's transaction is waiting.
     connect_timeout=2,
     read_timeout=6,
     retries={"mode": "standard", "total_max_attempts": 2},
@@ -70,31 +70,31 @@ class Bucket:
     def __init__(self, name: str) -> None:
         self._name = name
 
-    def check_room(self, size: int) -> None:
+    def check_space(self, size: int) -> None:
         """A bucket has no fixed size."""
 
-    def upload_window(self) -> timedelta:
+    def upload_url_lifetime(self) -> timedelta:
         # A URL stops working when the credentials that signed it expire, as a role's do.
         with _s3():
             _, credentials = _client_and_credentials()
             if not isinstance(credentials, RefreshableCredentials):
-                return UPLOAD_WINDOW
-            seconds = _seconds_left(credentials, at_most=int(UPLOAD_WINDOW.total_seconds()))
+                return UPLOAD_URL_LIFETIME
+            seconds = _seconds_left(credentials, at_most=int(UPLOAD_URL_LIFETIME.total_seconds()))
         if not seconds:
             raise OSError("The bucket's credentials have expired.")
         return timedelta(seconds=seconds)
 
-    def upload_url(self, upload: Upload, window: timedelta) -> str:
+    def upload_url(self, upload: Upload, lifetime: timedelta) -> str:
         # Not every server takes a POST policy, so the signed length is what limits the size.
         signed = {"ContentLength": upload.size, "ContentType": upload.content_type}
         with _s3() as s3:
             url: str = s3.generate_presigned_url(
-                "put_object", self._at(upload.key) | signed, int(window.total_seconds())
+                "put_object", self._at(upload.key) | signed, int(lifetime.total_seconds())
             )
         return url
 
     def has(self, key: str) -> bool:
-        # A HEAD would answer alike for a missing file and a missing bucket.
+        # A HEAD would give the same answer for a missing file and a missing bucket.
         with _s3() as s3:
             return "Contents" in s3.list_objects_v2(Bucket=self._name, Prefix=key, MaxKeys=1)
 

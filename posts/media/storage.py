@@ -18,13 +18,13 @@ logger = logging.getLogger(__name__)
 class Storage(Protocol):
     """Each call raises OSError when the storage fails."""
 
-    def check_room(self, size: int) -> None:
-        """Raise Unavailable if there is no room for a file of this size."""
+    def check_space(self, size: int) -> None:
+        """Raise Unavailable if there is no space for a file of this size."""
 
-    def upload_window(self) -> timedelta:
+    def upload_url_lifetime(self) -> timedelta:
         """Return for how long a URL that is made now can work, in whole seconds."""
 
-    def upload_url(self, upload: Upload, window: timedelta) -> str:
+    def upload_url(self, upload: Upload, lifetime: timedelta) -> str:
         """Return a URL that takes a PUT of the upload's bytes with no other credential."""
 
     def has(self, key: str) -> bool: ...
@@ -47,7 +47,7 @@ class Storage(Protocol):
 
 @contextmanager
 def storage() -> Iterator[Storage]:
-    """Give the site's storage to a block, and turn its failures into a refusal to retry."""
+    """Give the site's storage to a block, and turn its failures into a 503 with `Retry-After`."""
     try:
         yield _configured()
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Getting a client's bytes to a staging key, which nobody else knows."""
+"""Receiving a client's bytes at a staging key, which only that client knows."""
 
 import secrets
 import uuid
@@ -16,7 +16,7 @@ from core.db import pool
 from core.errors import Conflict, Forbidden, Malformed, TooLarge
 from core.http.clients import Body
 from core.rate_limits import Limit, spend
-from posts.media import free_space, quota
+from posts.media import space
 from posts.media.disk import upload_signer
 from posts.media.rules import BLOCK_BYTES, GRACE, UploadRequest
 from posts.media.storage import Storage, storage
@@ -33,51 +33,51 @@ class UploadTarget(Struct):
     headers: dict[str, str]
 
 
-class UploadTicket(Struct):
+class UploadCreated(Struct):
     media_id: str
     upload: UploadTarget
     expires_at: datetime
 
 
-def begin(owner: int, wanted: UploadRequest) -> UploadTicket:
+def begin(owner: int, request: UploadRequest) -> UploadCreated:
     with pool.released(), storage() as files:
-        _check_room(wanted.size, files)
-        # A signature counts whole seconds, and must not end before the time that is promised.
+        _check_space(request.size, files)
+        # A signature counts whole seconds, and must not expire before `expires_at`.
         now = timezone.now().replace(microsecond=0)
-        window = files.upload_window()
+        lifetime = files.upload_url_lifetime()
         upload = Upload(
             id=secrets.token_hex(16),
             secret=uuid.uuid4(),
             sent_by_id=False,
             owner_id=owner,
-            content_type=wanted.content_type,
-            size=wanted.size,
-            alt=wanted.alt or "",
-            expires_at=now + window,
-            review_at=now + window + GRACE,
+            content_type=request.content_type,
+            size=request.size,
+            alt=request.alt or "",
+            expires_at=now + lifetime,
+            review_at=now + lifetime + GRACE,
         )
-        url = files.upload_url(upload, window)
+        url = files.upload_url(upload, lifetime)
     with transaction.atomic():
-        quota.check(owner, upload.size, field="size")
+        space.check_quota(owner, upload.size, field="size")
         spend(owner, UPLOAD_LIMIT)
         upload.save(force_insert=True)
     target = UploadTarget("PUT", url, {"Content-Type": upload.content_type})
-    return UploadTicket(upload.id, target, upload.expires_at)
+    return UploadCreated(upload.id, target, upload.expires_at)
 
 
-def receive(token: str, body: Body, *, length: int | None) -> None:
+def receive(token: str, body: Body) -> None:
     """Do for local disk what a bucket does with a PUT to a presigned URL."""
-    upload = _awaited(token)
-    _check_fits(length or 0, upload)
+    upload = _upload_for(token)
+    _check_fits(body.length or 0, upload)
     with storage() as files, TemporaryFile() as spool:
         with pool.released():
-            _check_room(upload.size, files)
+            _check_space(upload.size, files)
             copy_upload(upload, body, spool)
-            if length not in (None, spool.tell()):
+            if body.length not in (None, spool.tell()):
                 raise Malformed("upload_incomplete", "The body ended before its `Content-Length`.")
             spool.seek(0)
             files.save(upload.key, spool, upload.content_type)
-        # A very slow upload can outlast its row, and nothing else would remove it then.
+        # The row may be deleted during a very slow upload. Nothing else would then remove the file.
         if not Upload.objects.filter(id=upload.id).exists():
             files.delete(upload.key)
             raise _expired()
@@ -87,7 +87,7 @@ def copy_upload(upload: Upload, source: IO[bytes] | Body, target: IO[bytes]) -> 
     """Copy an upload's bytes to a temporary file. Stop once there are more than were announced."""
     while block := source.read(BLOCK_BYTES):
         _check_fits(target.tell() + len(block), upload)
-        free_space.check(gettempdir(), len(block))
+        space.check_disk(gettempdir(), len(block))
         in_thread(target.write, block)
 
 
@@ -95,11 +95,11 @@ def already_used(upload: Upload) -> Conflict:
     return Conflict("media_used", f"Upload {upload.id} belongs to a post.", field="media_ids")
 
 
-def _awaited(token: str) -> Upload:
+def _upload_for(token: str) -> Upload:
     try:
         media_id = upload_signer().unsign(token)
     except BadSignature:
-        raise Forbidden("upload_url_invalid", "This is not a URL that was given out.") from None
+        raise Forbidden("upload_url_invalid", "This site did not issue this URL.") from None
     upload = Upload.objects.filter(id=media_id, expires_at__gt=timezone.now()).first()
     if upload is None:
         raise _expired()
@@ -108,9 +108,9 @@ def _awaited(token: str) -> Upload:
     return upload
 
 
-def _check_room(size: int, files: Storage) -> None:
-    files.check_room(size)
-    free_space.check(gettempdir(), size)
+def _check_space(size: int, files: Storage) -> None:
+    files.check_space(size)
+    space.check_disk(gettempdir(), size)
 
 
 def _check_fits(size: int, upload: Upload) -> None:

@@ -72,7 +72,7 @@ def test_ids_may_be_a_repeated_parameter(app):
     assert app.server.all_ids("/v1/accounts", ids=["chloe,asha", "ben"]) == ["chloe", "asha", "ben"]
 
 
-def test_a_whole_number_may_be_written_with_a_point(app):
+def test_a_whole_number_may_be_written_with_a_decimal_point(app):
     app.account("asha")
 
     assert app.token("asha", expires_in=60.0)

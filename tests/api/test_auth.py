@@ -20,7 +20,7 @@ def asha(app):
     return app.account("asha")
 
 
-def test_a_token_signed_by_the_apps_backend_speaks_for_its_account(asha):
+def test_a_token_signed_by_the_apps_backend_acts_as_its_account(asha):
     post = signed().publish()
 
     assert asha.get(f"/v1/posts/{post}")["author"]["id"] == "asha"
@@ -90,7 +90,7 @@ def test_a_scope_allows_its_own_calls_and_no_others(app, asha, scope):
     assert set(statuses.values()) == {403}
 
 
-def test_a_user_token_has_none_of_the_server_keys_powers(app, asha):
+def test_a_user_token_cannot_make_the_server_keys_calls(app, asha):
     user, refused = signed(), (403, "server_key_required")
     app.account("ben")
 

@@ -124,7 +124,7 @@ def test_an_avatar_must_be_a_web_address(app, url):
         ("GET", "/v1/posts/{}"),
     ],
 )
-def test_a_body_that_a_call_would_drop_is_refused(asha, method, path):
+def test_a_body_that_a_call_would_ignore_is_refused(asha, method, path):
     post = asha.publish()
     before = asha.page()["items"]
 
@@ -133,7 +133,7 @@ def test_a_body_that_a_call_would_drop_is_refused(asha, method, path):
     asha.ok(method, path.format(post), {})
 
 
-def test_a_form_is_told_to_be_json(asha):
+def test_a_form_body_is_refused_as_not_json(asha):
     response = Client().post("/v1/me/feed", {"content": "x"}, headers=asha.headers)
 
     assert response.status_code == 415

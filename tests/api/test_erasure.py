@@ -21,22 +21,22 @@ SECRET = "something private"
 
 @pytest.fixture
 def leaver(app, pair, monkeypatch):
-    """The author, with something of every kind, and all of it in the reader's caches."""
+    """The account to erase. It has data of every kind, and all of it is in the reader's caches."""
     monkeypatch.setattr(erasure, "BATCH_SIZE", 2)
     monkeypatch.setattr(personal_data, "BATCH_SIZE", 2)
     reader, leaver = pair
     app.account("author", name=SECRET, data={"bio": SECRET})
-    enemy, bore, recluse = *app.accounts("enemy bore"), app.account("recluse", private=True)
-    leaver.follow(reader, recluse)
-    leaver.add("blocks", enemy)
-    leaver.add("mutes", bore)
-    bore.add("mutes", leaver)
+    blocked, muted, private = *app.accounts("blocked muted"), app.account("private", private=True)
+    leaver.follow(reader, private)
+    leaver.add("blocks", blocked)
+    leaver.add("mutes", muted)
+    muted.add("mutes", leaver)
     for post in reader.publish_many(3):
         for kind in ("likes", "saves", "hidden", "reposts"):
             leaver.add(kind, post)
         leaver.publish(SECRET, reply_to=post)
-        leaver.publish(SECRET, data={"note": SECRET}, **{"except": ["bore"]})
-    leaver.ok("POST", "/v1/reports", {"account_id": "enemy", "reason": SECRET})
+        leaver.publish(SECRET, data={"note": SECRET}, **{"except": ["muted"]})
+    leaver.ok("POST", "/v1/reports", {"account_id": "blocked", "reason": SECRET})
     app.catch_up()
     for viewer in (reader, leaver):
         viewer.feed(order="ranked", limit=2)
@@ -44,7 +44,7 @@ def leaver(app, pair, monkeypatch):
 
 
 def stored_copies(app, secret=SECRET):
-    """Return the tables and Redis keys in which the secret stands."""
+    """Return the tables and Redis keys that contain the secret."""
     with connection.cursor() as cursor:
         cursor.execute(
             " UNION ".join(
@@ -102,12 +102,12 @@ def test_the_same_id_starts_empty_and_refuses_old_tokens(app, pair, leaver, work
     if worker_was_first:
         app.catch_up()
 
-    reborn = app.account("author")
-    post = reborn.publish()
+    recreated = app.account("author")
+    post = recreated.publish()
     app.catch_up()
 
-    assert reborn.feed() == Caller(app.token("author")).feed() == [post]
-    assert reborn.get("/v1/accounts/author")["counts"] == {
+    assert recreated.feed() == Caller(app.token("author")).feed() == [post]
+    assert recreated.get("/v1/accounts/author")["counts"] == {
         "followers": 0,
         "following": 0,
         "posts": 1,
@@ -117,7 +117,9 @@ def test_the_same_id_starts_empty_and_refuses_old_tokens(app, pair, leaver, work
 
 
 @pytest.mark.parametrize("created_again", [False, True])
-def test_no_id_of_the_apps_outlasts_an_erasure(app, monkeypatch, created_again):
+def test_an_erasure_removes_the_apps_ids_of_the_account_and_its_posts(
+    app, monkeypatch, created_again
+):
     monkeypatch.setattr(erasure, "BATCH_SIZE", 2)
     leaver = app.account("ann@mail.example")
     deleted, *_ = [leaver.publish(external_id=f"mail.example/{n}") for n in range(5)]
@@ -194,6 +196,6 @@ def test_the_export_holds_all_of_an_accounts_own_data_even_while_suspended(app, 
         "reports": 1,
     }
     newest = data["posts"][-1]
-    assert (newest["id"], newest["content"], newest["except"]) == (timeline[0], SECRET, ["bore"])
+    assert (newest["id"], newest["content"], newest["except"]) == (timeline[0], SECRET, ["muted"])
     assert newest["taken_down_at"]
-    assert data["blocks"][0]["id"] == "enemy"
+    assert data["blocks"][0]["id"] == "blocked"

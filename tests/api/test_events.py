@@ -26,7 +26,7 @@ class Reader:
             if not page["items"]:
                 return found
 
-    def news(self):
+    def summaries(self):
         return [(e["type"], e["actor_id"], e["account_id"], *e["recipients"]) for e in self.read()]
 
 
@@ -40,7 +40,7 @@ def prune_after(days):
         events.prune()
 
 
-def test_posts_and_engagement_are_told_once_with_no_content(app, log):
+def test_posts_and_engagement_are_logged_once_with_no_content(app, log):
     a, b, c = app.accounts("a b c")
     post = a.publish("A secret")
     reply = b.publish(reply_to=post)
@@ -66,7 +66,7 @@ def test_posts_and_engagement_are_told_once_with_no_content(app, log):
         b.remove("reposts", post)
         a.delete(f"/v1/posts/{reply}")
         a.delete(f"/v1/posts/{post}")
-    assert log.news() == [
+    assert log.summaries() == [
         ("like.deleted", "c", "a"),
         ("repost.deleted", "b", "b"),
         ("reply.deleted", "a", "b"),
@@ -74,7 +74,7 @@ def test_posts_and_engagement_are_told_once_with_no_content(app, log):
     ]
 
 
-def test_every_change_to_the_graph_is_told(app, log):
+def test_every_change_to_the_graph_is_logged(app, log):
     a, b, c = app.accounts("a b c")
     app.account("a", private=True)
     for _ in range(2):
@@ -88,7 +88,7 @@ def test_every_change_to_the_graph_is_told(app, log):
     c.follow(a)
     app.account("a", private=False)
     a.follow(b)
-    assert log.news() == [
+    assert log.summaries() == [
         ("request.created", "b", "a"),
         ("request.deleted", "b", "a"),
         ("request.created", "b", "a"),
@@ -102,7 +102,7 @@ def test_every_change_to_the_graph_is_told(app, log):
 
     for change in (a.add, a.add, a.remove, a.remove):
         change("blocks", b)
-    assert log.news() == [
+    assert log.summaries() == [
         ("follow.deleted", "a", "b"),
         ("follower.removed", "a", "b"),
         ("block.created", "a", "b"),
@@ -110,25 +110,25 @@ def test_every_change_to_the_graph_is_told(app, log):
     ]
 
 
-def test_reports_moderation_and_finished_erasures_are_told(app, log):
+def test_reports_moderation_and_finished_erasures_are_logged(app, log):
     a, b = app.accounts("a b")
     post = a.publish()
     b.ok("POST", "/v1/reports", {"post_id": post, "reason": "Spam"})
     app.take_down(post)
     app.suspend("a")
     app.server.delete("/v1/accounts/a")
-    assert log.news()[1:] == [
+    assert log.summaries()[1:] == [
         ("report.created", "b", "a"),
         ("moderation.take_down", None, "a"),
         ("moderation.suspend", None, "a"),
     ]
     app.account("a")
     app.catch_up()
-    assert log.news() == [("account.erased", None, "a")]
+    assert log.summaries() == [("account.erased", None, "a")]
 
 
 @pytest.mark.parametrize(
-    "estrange",
+    "separate",
     [
         lambda app, a, b: a.add("mutes", b),
         lambda app, a, b: a.add("blocks", b),
@@ -137,14 +137,14 @@ def test_reports_moderation_and_finished_erasures_are_told(app, log):
         lambda app, a, b: app.server.delete("/v1/accounts/a"),
     ],
 )
-def test_no_recipient_is_named_who_would_not_see_the_actor(app, log, estrange):
+def test_no_recipient_is_named_who_would_not_see_the_actor(app, log, separate):
     a, b = app.accounts("a b")
     post = a.publish()
     b.follow(a)
     b.add("likes", post)
     b.publish(reply_to=post)
     assert [e["recipients"] for e in Reader(app).read()] == [[], ["a"], ["a"], ["a"]]
-    estrange(app, a, b)
+    separate(app, a, b)
     assert not any(e["recipients"] for e in log.read())
 
 
@@ -169,15 +169,15 @@ def test_what_was_undone_has_no_recipients_even_if_it_is_done_again(app, kind):
         if kind == "acceptance":
             a.add("follow-requests", b)
 
-    def told():
+    def notified():
         return [event["id"] for event in Reader(app).read() if event["recipients"]]
 
     do()
-    [first] = told()
+    [first] = notified()
     b.delete(path)
-    assert told() == []
+    assert notified() == []
     do()
-    [second] = told()
+    [second] = notified()
     assert second != first
 
 
@@ -206,7 +206,7 @@ def test_an_erased_account_is_named_until_its_events_are_pruned(app, log):
     b.add("likes", post)
     app.server.delete("/v1/accounts/a")
     app.catch_up()
-    assert log.news() == [
+    assert log.summaries() == [
         ("post.created", "a", "a"),
         ("like.created", "b", "a"),
         ("account.erased", None, "a"),
@@ -214,7 +214,7 @@ def test_an_erased_account_is_named_until_its_events_are_pruned(app, log):
 
     prune_after(days=7)
     b.remove("likes", post)
-    assert log.news() == [("like.deleted", "b", None)]
+    assert log.summaries() == [("like.deleted", "b", None)]
 
 
 def test_a_reader_misses_nothing_that_commits_late(app, log):
@@ -233,13 +233,13 @@ def test_a_reader_misses_nothing_that_commits_late(app, log):
     slow.start()
     assert recorded.wait(10)
     a.follow(b)
-    assert [event[0] for event in log.news()] == ["post.created", "follow.created"]
+    assert [event[0] for event in log.summaries()] == ["post.created", "follow.created"]
     may_commit.set()
     slow.join()
-    assert log.news() == [("like.created", "b", "a", "a")]
+    assert log.summaries() == [("like.created", "b", "a", "a")]
 
 
-def test_readers_beside_writers_all_get_the_same_whole_log(app):
+def test_readers_during_writes_all_get_the_same_whole_log(app):
     authors, readers = app.accounts("a b c"), [Reader(app), Reader(app)]
     polls = [lambda r=r: [e for _ in range(10) for e in r.read()] for r in readers]
     *posts, first, second = at_once([lambda a=a: a.publish_many(15) for a in authors] + polls)
@@ -269,13 +269,13 @@ def test_events_are_kept_for_a_week(app, log):
     assert len(log.read()) == 1
 
 
-def test_a_quiet_week_costs_a_reader_nothing(app, log):
+def test_a_cursor_stays_valid_after_a_week_with_no_events(app, log):
     a = app.account("a")
     a.publish()
     log.read()
     prune_after(days=7)
     a.publish()
-    assert log.news() == [("post.created", "a", "a")]
+    assert log.summaries() == [("post.created", "a", "a")]
 
 
 def test_imports_and_refused_writes_make_no_events(app, log):

@@ -10,7 +10,7 @@ from social.models import Follow, Mute
 from tests.app import at_once, ids_of
 
 
-def places_showing(viewer, post, *, author, reply):
+def paths_showing(viewer, post, *, author, reply):
     """Return the read paths on which the viewer finds the post, or the reply that it wrote."""
 
     def listed(path, wanted=post, **query):
@@ -45,18 +45,18 @@ HIDING = {
 
 
 @pytest.mark.parametrize("cause", HIDING)
-def test_a_hidden_post_leaves_every_path_at_once_and_its_marks_can_be_undone(app, pair, cause):
+def test_a_hidden_post_leaves_every_path_at_once_and_its_reactions_can_be_undone(app, pair, cause):
     viewer, author = pair
     post = author.publish(audience="followers")
     reply = viewer.publish(reply_to=post)
     viewer.add("likes", post)
     viewer.add("saves", post)
     app.catch_up()
-    assert len(places_showing(viewer, post, author=author, reply=reply)) == 9
+    assert len(paths_showing(viewer, post, author=author, reply=reply)) == 9
 
     HIDING[cause](app, viewer, author, post)
 
-    assert places_showing(viewer, post, author=author, reply=reply) == {"reply by id"}
+    assert paths_showing(viewer, post, author=author, reply=reply) == {"reply by id"}
     for kind in ("likes", "saves", "hidden", "reposts"):
         assert viewer.refusal("PUT", f"/v1/me/{kind}/{post}") == (404, "post_not_found")
         viewer.remove(kind, post)
@@ -68,22 +68,26 @@ def test_a_hidden_post_leaves_every_path_at_once_and_its_marks_can_be_undone(app
 
 @pytest.mark.parametrize("restriction", ["audience", "private"])
 def test_a_reply_is_shown_to_the_account_that_it_answers_and_to_nobody_else_new(app, restriction):
-    host, guest, other = app.accounts("host guest other")
-    shy = app.account("shy", private=restriction == "private")
+    starter, replier, other = app.accounts("starter replier other")
+    restricted = app.account("restricted", private=restriction == "private")
     audience = "followers" if restriction == "audience" else "public"
-    post = host.publish()
-    to_host = shy.publish(reply_to=other.repost(post), audience=audience)
-    to_guest = shy.publish(reply_to=guest.publish(reply_to=post), audience=audience)
-    excepting = shy.publish(reply_to=post, audience=audience, **{"except": ["host"]})
+    post = starter.publish()
+    to_starter = restricted.publish(reply_to=other.repost(post), audience=audience)
+    to_replier = restricted.publish(reply_to=replier.publish(reply_to=post), audience=audience)
+    excepting = restricted.publish(reply_to=post, audience=audience, **{"except": ["starter"]})
 
     def seen_by(viewer):
-        return [reply for reply in (to_host, to_guest, excepting) if viewer.sees(reply)]
+        return [reply for reply in (to_starter, to_replier, excepting) if viewer.sees(reply)]
 
-    assert [seen_by(viewer) for viewer in (host, guest, other)] == [[to_host], [to_guest], []]
-    assert to_host in host.all_ids(f"/v1/posts/{post}/replies")
-    shy.add("blocks", host)
-    guest.add("blocks", shy)
-    assert seen_by(host) == seen_by(guest) == []
+    assert [seen_by(viewer) for viewer in (starter, replier, other)] == [
+        [to_starter],
+        [to_replier],
+        [],
+    ]
+    assert to_starter in starter.all_ids(f"/v1/posts/{post}/replies")
+    restricted.add("blocks", starter)
+    replier.add("blocks", restricted)
+    assert seen_by(starter) == seen_by(replier) == []
 
 
 def test_an_author_reads_their_own_reply_until_it_is_deleted_or_taken_down(app, pair):
@@ -101,16 +105,16 @@ def test_an_author_reads_their_own_reply_until_it_is_deleted_or_taken_down(app, 
 
 def test_a_thread_leaves_out_muted_accounts_and_keeps_its_pages_full(app, pair):
     reader, author = pair
-    post, bore = author.publish(), app.account("bore")
-    replies = [who.publish(reply_to=post) for who in (bore, bore, author, bore, author, bore)]
-    reader.add("mutes", bore)
+    post, muted = author.publish(), app.account("muted")
+    replies = [who.publish(reply_to=post) for who in (muted, muted, author, muted, author, muted)]
+    reader.add("mutes", muted)
 
     page = reader.get(f"/v1/posts/{post}/replies", limit=2)
     assert (ids_of(page), page["next"]) == ([replies[2], replies[4]], None)
     assert author.all_ids(f"/v1/posts/{post}/replies") == replies
 
 
-def test_own_lists_hold_every_tie_with_nothing_personal_of_a_hidden_account(app):
+def test_own_lists_have_every_edge_but_no_personal_data_of_a_hidden_account(app):
     me, outsider = app.accounts("me outsider")
     personal = {"name": "N", "avatar_url": "https://a.example/1", "data": {"bio": "B"}}
     banned, hostile, gone = (app.account(id_, **personal) for id_ in ("banned", "hostile", "gone"))
@@ -126,14 +130,14 @@ def test_own_lists_hold_every_tie_with_nothing_personal_of_a_hidden_account(app)
     blank = {"name": "", "avatar_url": None, "private": False, "data": {}}
     blank["counts"] = {"followers": 0, "following": 0, "posts": 0}
 
-    for path, (id_, tie) in {
+    for path, (id_, edge) in {
         "accounts/me/following": ("banned", "following"),
         "accounts/me/followers": ("banned", "followed_by"),
         "me/mutes": ("banned", "muting"),
         "me/blocks": ("hostile", "blocking"),
     }.items():
         [item] = me.get(f"/v1/{path}")["items"]
-        assert item.pop("viewer")[tie]
+        assert item.pop("viewer")[edge]
         assert item == {"id": id_, **blank}
     assert outsider.all_ids("/v1/accounts/me/following") == []
 
@@ -183,7 +187,7 @@ def test_a_block_racing_a_follow_never_leaves_the_follow(app):
     assert set(Account.objects.values_list("follower_count", "following_count")) == {(0, 0)}
 
 
-def test_to_the_blocked_a_blocker_does_not_exist_but_can_be_blocked_and_muted(app):
+def test_a_blocked_account_cannot_see_its_blocker_but_can_block_and_mute_it(app):
     blocker, blocked, hub = app.accounts("blocker blocked hub")
     blocker.follow(hub)
     blocker.add("blocks", blocked)

@@ -44,7 +44,7 @@ def test_a_key_is_tied_to_its_body_and_its_account(app, asha):
     assert send(app.account("ben"), "key", {"content": "y"}).status_code == 202
 
 
-def test_a_key_lapses_after_a_day_and_is_pruned(asha):
+def test_a_key_expires_after_a_day_and_is_pruned(asha):
     first = send(asha, "key").json()
     send(asha, "other")
     IdempotencyKey.objects.update(created_at=F("created_at") - timedelta(hours=25))
@@ -81,7 +81,7 @@ def test_the_server_keys_limit_is_never_the_lower(app, three_a_minute, settings,
     assert len(app.account("asha").publish_many(3)) == 3
 
 
-def test_a_replay_is_not_limited_and_a_refusal_does_not_use_up_its_key(asha, three_a_minute):
+def test_a_retry_is_not_limited_and_a_refusal_does_not_use_up_its_key(asha, three_a_minute):
     first, *_ = [send(asha, f"key{n}").json() for n in range(3)]
 
     assert send(asha, "key0").json() == first

@@ -2,7 +2,7 @@ import pytest
 
 from core.errors import Invalid
 from posts.media import cleaning
-from tests.media.places import InBucket, OnDisk
+from tests.media.backends import InBucket, OnDisk
 from tests.media.s3_server import ACCESS_KEY, SECRET_KEY, running_s3
 
 
@@ -12,8 +12,8 @@ def clean(tmp_path):
 
     def run(data):
         (tmp_path / "source").write_bytes(data)
-        facts = cleaning.clean(tmp_path / "source", tmp_path / "target")
-        return facts, (tmp_path / "target").read_bytes()
+        info = cleaning.clean(tmp_path / "source", tmp_path / "target")
+        return info, (tmp_path / "target").read_bytes()
 
     return run
 
@@ -44,7 +44,7 @@ def s3_endpoint(tmp_path_factory):
 
 @pytest.fixture
 def s3_settings(settings, monkeypatch):
-    """Keys of our own, so that boto3 looks for none, and no proxy between it and loopback."""
+    """Set test keys, so that boto3 does not search for any, and use no proxy for loopback."""
     settings.FEEDSITE_S3_ACCESS_KEY, settings.FEEDSITE_S3_SECRET_KEY = ACCESS_KEY, SECRET_KEY
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     monkeypatch.setenv("AWS_CONFIG_FILE", "/dev/null")
@@ -59,7 +59,7 @@ def bucket(app, s3_settings, s3_endpoint):
 
 
 @pytest.fixture(params=["disk", pytest.param("bucket", marks=pytest.mark.slow)])
-def place(request):
+def backend(request):
     """Each kind of storage in turn."""
     return request.getfixturevalue(request.param)
 

@@ -19,7 +19,7 @@ IMAGE_FORMATS = ["JPEG", "PNG", "WEBP", "GIF"]
 
 
 def picture(mode="RGB", colour="blue"):
-    """64 by 48, with a red corner that tells every turn and flip apart."""
+    """64 by 48, with a red corner that shows every rotation and flip."""
     image = Image.new("RGB", (64, 48), colour)
     image.paste("red", (0, 0, 32, 16))
     return image.convert(mode)
@@ -43,10 +43,10 @@ def exif(orientation=1):
     return tags
 
 
-def revealing(format_, image=None, *, orientation=1, **options):
+def with_metadata(format_, image=None, *, orientation=1, **options):
     text = PngImagePlugin.PngInfo()
     text.add_text("Comment", SECRET.decode())
-    text.add_itxt("Place", SECRET.decode(), zip=True)
+    text.add_itxt("Backend", SECRET.decode(), zip=True)
     text.add(b"prVt", SECRET, after_idat=True)
     private = {"exif": exif(orientation), "xmp": XMP, "comment": SECRET, "pnginfo": text}
     data = encode(image or picture(), format_, **(private | options))
@@ -65,12 +65,12 @@ def jpeg_segment(kind, content):
 
 def animation(format_, **options):
     frames = [picture("RGBA", colour) for colour in ("blue", "green", "yellow")]
-    for place, frame in enumerate(frames):
-        frame.paste((0, 0, 0, 0), (16 * place, 32, 16 * place + 16, 48))
+    for index, frame in enumerate(frames):
+        frame.paste((0, 0, 0, 0), (16 * index, 32, 16 * index + 16, 48))
     options |= {"save_all": True, "append_images": frames[1:], "lossless": True}
     if format_ == "GIF":
         options["disposal"] = 2
-    return revealing(format_, frames[0], duration=[50, 120, 300], loop=3, **options)
+    return with_metadata(format_, frames[0], duration=[50, 120, 300], loop=3, **options)
 
 
 def png_claiming(width, height):
@@ -86,7 +86,7 @@ def gif_of_dots(side, frames):
 
 
 def mp4(path, *, codec="libx264", rotation=0, pixel_shape=1, tag=None, size=(64, 48), **options):
-    """A second of video and sound, with a place, a time and a timecode track."""
+    """A second of video and sound, with a location, a time and a timecode track."""
     with av.open(path, "w", format="mp4", container_options=options) as container:
         container.metadata.update(
             location="+51.5007-000.1246/",

@@ -37,8 +37,8 @@ def api(site, path, body=None):
     return json.loads(answer)
 
 
-def send(ticket, path, *options):
-    upload = ticket["upload"]
+def send(pending, path, *options):
+    upload = pending["upload"]
     headers = [f"-H{name}: {value}" for name, value in upload["headers"].items()]
     return curl("-X", upload["method"], *headers, *options, "-T", path, upload["url"])[0]
 
@@ -54,10 +54,10 @@ def peak_memory(site):
 
 def test_a_video_is_uploaded_played_and_removed(site, tmp_path):
     video = samples.mp4(path := tmp_path / "clip.mp4", rotation=90)
-    ticket = api(site, "/v1/media", {"content_type": "video/mp4", "size": len(video)})
+    pending = api(site, "/v1/media", {"content_type": "video/mp4", "size": len(video)})
 
-    assert send(ticket, path) == 204
-    post = api(site, "/v1/me/feed", {"media_ids": [ticket["media_id"]]})["post_id"]
+    assert send(pending, path) == 204
+    post = api(site, "/v1/me/feed", {"media_ids": [pending["media_id"]]})["post_id"]
 
     [attachment] = api(site, "/v1/me/feed")["items"][0]["media"]
     url = attachment["url"]
@@ -80,9 +80,9 @@ def test_settings_alone_move_a_site_to_a_bucket(bucket, settings, tmp_path):
 
     with running_site(tmp_path / "site", env=env) as site:
         call(site, "PUT", "/v1/accounts/asha")
-        ticket = api(site, "/v1/media", {"content_type": "image/png", "size": size})
-        assert send(ticket, path) == 200
-        post = api(site, "/v1/me/feed", {"media_ids": [ticket["media_id"]]})["post_id"]
+        pending = api(site, "/v1/media", {"content_type": "image/png", "size": size})
+        assert send(pending, path) == 200
+        post = api(site, "/v1/me/feed", {"media_ids": [pending["media_id"]]})["post_id"]
 
         [attachment] = api(site, f"/v1/posts/{post}")["media"]
         assert curl(attachment["url"]) == (200, samples.png())
@@ -92,13 +92,13 @@ def test_settings_alone_move_a_site_to_a_bucket(bucket, settings, tmp_path):
 
 @on_linux
 @pytest.mark.parametrize("options", [[], ["-H", "Transfer-Encoding: chunked"]])
-def test_an_oversized_upload_is_refused_without_being_held(site, tmp_path, options):
+def test_an_oversized_upload_is_refused_without_being_kept_in_memory(site, tmp_path, options):
     with (path := tmp_path / "huge").open("wb") as file:
         file.truncate(150 * 2**20)
-    ticket = api(site, "/v1/media", {"content_type": "image/png", "size": 2**20})
+    pending = api(site, "/v1/media", {"content_type": "image/png", "size": 2**20})
     before = peak_memory(site)
 
-    assert send(ticket, path, *options) == 413
+    assert send(pending, path, *options) == 413
 
     assert peak_memory(site) < before + 50 * 2**20
 

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image, ImageChops, ImageOps, ImageSequence, ImageStat, PngImagePlugin
 
 from tests.media import samples
-from tests.media.samples import IMAGE_FORMATS, PROFILE, SECRET, encode, picture, revealing
+from tests.media.samples import IMAGE_FORMATS, PROFILE, SECRET, encode, picture, with_metadata
 
 
 def opened(data):
@@ -18,22 +18,22 @@ def frames(data):
     ]
 
 
-def assert_anonymous(data):
+def assert_no_metadata(data):
     image = opened(data)
     image.load()
     assert SECRET not in data
     assert not image.getexif()
-    assert not {"exif", "xmp", "comment", "photoshop", "mp", "Place"} & image.info.keys()
+    assert not {"exif", "xmp", "comment", "photoshop", "mp", "Backend"} & image.info.keys()
 
 
 @pytest.mark.parametrize("format_", IMAGE_FORMATS)
-def test_a_picture_loses_its_metadata_and_not_one_pixel(clean, format_):
-    original = revealing(format_)
+def test_a_picture_loses_its_metadata_and_keeps_every_pixel(clean, format_):
+    original = with_metadata(format_)
 
-    facts, cleaned = clean(original)
+    info, cleaned = clean(original)
 
-    assert (facts.content_type, facts.width, facts.height) == (Image.MIME[format_], 64, 48)
-    assert_anonymous(cleaned)
+    assert (info.content_type, info.width, info.height) == (Image.MIME[format_], 64, 48)
+    assert_no_metadata(cleaned)
     assert frames(cleaned) == frames(original)
 
 
@@ -52,14 +52,16 @@ def test_every_way_to_store_colours_survives(clean, format_, mode, options, orie
     image = picture("L" if mode == "I;16" else mode).convert(mode)
     if mode == "RGBA":
         image.putalpha(128)
-    original = revealing(format_, image, orientation=orientation, icc_profile=PROFILE, **options)
+    original = with_metadata(
+        format_, image, orientation=orientation, icc_profile=PROFILE, **options
+    )
 
     _, cleaned = clean(original)
 
     assert opened(cleaned).info["icc_profile"] == PROFILE
     assert opened(cleaned).mode == mode
     assert_looks_like(cleaned, original)
-    assert_anonymous(cleaned)
+    assert_no_metadata(cleaned)
 
 
 def assert_looks_like(cleaned, original):
@@ -72,21 +74,21 @@ def assert_looks_like(cleaned, original):
 @pytest.mark.parametrize(
     ("format_", "orientation"), [*(("JPEG", n) for n in range(2, 9)), ("PNG", 8), ("WEBP", 6)]
 )
-def test_a_picture_stays_the_right_way_up(clean, format_, orientation):
-    original = revealing(format_, orientation=orientation)
+def test_a_picture_keeps_its_orientation(clean, format_, orientation):
+    original = with_metadata(format_, orientation=orientation)
 
-    facts, cleaned = clean(original)
+    info, cleaned = clean(original)
 
-    assert (facts.width, facts.height) == ((48, 64) if orientation > 4 else (64, 48))
+    assert (info.width, info.height) == ((48, 64) if orientation > 4 else (64, 48))
     assert_looks_like(cleaned, original)
-    assert_anonymous(cleaned)
+    assert_no_metadata(cleaned)
 
 
-def test_a_turned_png_keeps_its_gamma(clean):
+def test_a_rotated_png_keeps_its_gamma(clean):
     gamma = PngImagePlugin.PngInfo()
     gamma.add(b"gAMA", (50_000).to_bytes(4))
 
-    _, cleaned = clean(revealing("PNG", orientation=6, pnginfo=gamma))
+    _, cleaned = clean(with_metadata("PNG", orientation=6, pnginfo=gamma))
 
     assert opened(cleaned).info["gamma"] == 0.5
 
@@ -94,17 +96,17 @@ def test_a_turned_png_keeps_its_gamma(clean):
 def test_unreadable_exif_is_dropped(clean):
     _, cleaned = clean(encode(picture(), "JPEG", exif=b"Exif\0\0" + SECRET))
 
-    assert_anonymous(cleaned)
+    assert_no_metadata(cleaned)
 
 
 def test_a_jpeg_loses_its_further_pictures(clean):
-    original = revealing("MPO", save_all=True, append_images=[picture(colour="green")])
+    original = with_metadata("MPO", save_all=True, append_images=[picture(colour="green")])
 
-    facts, cleaned = clean(original)
+    info, cleaned = clean(original)
 
-    assert facts.content_type == "image/jpeg"
+    assert info.content_type == "image/jpeg"
     assert cleaned.count(b"\xff\xd8") == 1
-    assert_anonymous(cleaned)
+    assert_no_metadata(cleaned)
 
 
 @pytest.mark.parametrize("format_", ["GIF", "PNG", "WEBP"])
@@ -117,11 +119,11 @@ def test_an_animation_keeps_its_frames_timing_and_transparency(clean, format_):
     assert frames(cleaned) == frames(original)
     assert opened(cleaned).info["loop"] == 3
     assert opened(cleaned).convert("RGBA").getpixel((0, 47))[3] == 0
-    assert_anonymous(cleaned)
+    assert_no_metadata(cleaned)
 
 
 @pytest.mark.parametrize("format_", ["PNG", "WEBP"])
-def test_an_animation_is_turned_whole(clean, format_):
+def test_an_animation_is_rotated_in_every_frame(clean, format_):
     _, cleaned = clean(samples.animation(format_, orientation=6))
 
     upright = ImageSequence.all_frames(
@@ -160,7 +162,7 @@ def test_a_damaged_picture_is_refused(refusal, format_):
     ],
     ids=["pixels", "absurd", "side", "frames", "pixels of all frames", "later frame", "bytes"],
 )
-def test_a_bomb_is_refused(refusal, data):
+def test_a_decompression_bomb_is_refused(refusal, data):
     assert refusal(data) == "media_too_large"
 
 

@@ -1,4 +1,4 @@
-"""Files whose keys follow from their URL or `media_id`, as older sites and exports have them."""
+"""Files whose keys can be guessed from their URL or `media_id`, as in older sites and exports."""
 
 from importlib import import_module
 from io import BytesIO
@@ -12,7 +12,7 @@ from posts.media import cleanup
 from posts.media.storage import storage
 from posts.models import MediaFile, Post, Upload
 from tests.media import samples
-from tests.media.places import begin, later, media_of, tidy
+from tests.media.backends import begin, later, media_of, run_cleanup
 
 BLUE, GREEN = samples.png("blue"), samples.png("green")
 
@@ -26,14 +26,14 @@ def migrate():
 def upgrade(request, app):
     def run():
         request.param()
-        tidy(app)
+        run_cleanup(app)
 
     return run
 
 
-def test_files_become_safe_and_can_be_restored(app, asha, place, upgrade):
+def test_files_become_safe_and_can_be_restored(app, asha, backend, upgrade):
     (post, url), (_, bens_url), (_, cys_url) = (
-        place.publish(author, BLUE) for author in (asha, *map(app.account, ["ben", "cy"]))
+        backend.publish(author, BLUE) for author in (asha, *map(app.account, ["ben", "cy"]))
     )
     app.catch_up()
     Post.objects.filter(id=post).update(taken_down_at=Now())
@@ -45,15 +45,17 @@ def test_files_become_safe_and_can_be_restored(app, asha, place, upgrade):
 
     upgrade()
 
-    assert {*place.keys()} == {file.withheld_key, bens.withheld_key, cys.key}
-    assert place.fetch(cys_url).headers["Cache-Control"].startswith("private")
+    assert {*backend.keys()} == {file.withheld_key, bens.withheld_key, cys.key}
+    assert backend.fetch(cys_url).headers["Cache-Control"].startswith("private")
     app.take_down(post, False)
     app.suspend("ben", False)
     app.catch_up()
-    assert place.fetch(url).body == place.fetch(bens_url).body == BLUE
+    assert backend.fetch(url).body == backend.fetch(bens_url).body == BLUE
 
 
-def test_an_upload_leaves_its_id_and_its_latest_bytes_are_published(app, asha, place, upgrade):
+def test_an_upload_moves_to_a_secret_key_and_its_latest_bytes_are_published(
+    app, asha, backend, upgrade
+):
     ids = [begin(asha, BLUE + GREEN)["media_id"] for _ in range(3)]
     Upload.objects.update(sent_by_id=True)
 
@@ -64,12 +66,12 @@ def test_an_upload_leaves_its_id_and_its_latest_bytes_are_published(app, asha, p
     for media_id in ids:
         put(media_id, BLUE)
     upgrade()
-    assert {*place.keys()} == {upload.secret_key for upload in Upload.objects.all()}
+    assert {*backend.keys()} == {upload.secret_key for upload in Upload.objects.all()}
     put(ids[1], GREEN)
 
     media = media_of(asha, asha.publish(media_ids=ids[:2]))
 
-    assert [place.fetch(one["url"]).body for one in media] == [BLUE, GREEN]
+    assert [backend.fetch(one["url"]).body for one in media] == [BLUE, GREEN]
     with later(hours=3):
-        tidy(app)
-    assert {*place.keys()} == {file.key for file in MediaFile.objects.all()}
+        run_cleanup(app)
+    assert {*backend.keys()} == {file.key for file in MediaFile.objects.all()}

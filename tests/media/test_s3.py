@@ -1,4 +1,4 @@
-"""What only a bucket can get wrong. The other tests of storage run on one too."""
+"""Tests that apply only to a bucket. The other storage tests also run on a bucket."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from django.utils import timezone
 from feedsite.server.ports import free_port
 from posts.media import s3
 from tests.media import samples
-from tests.media.places import begin, refused
+from tests.media.backends import begin, refused
 
 PNG = samples.png()
 
@@ -22,12 +22,12 @@ def test_a_url_is_signed_for_one_length_and_type_with_no_call_to_the_bucket(asha
     s3_settings.FEEDSITE_S3_BUCKET = "absent"
     s3_settings.FEEDSITE_S3_ENDPOINT = f"http://127.0.0.1:{free_port()}"
 
-    ticket = begin(asha, PNG)
+    pending = begin(asha, PNG)
 
-    query = parse_qs(urlsplit(ticket["upload"]["url"]).query)
+    query = parse_qs(urlsplit(pending["upload"]["url"]).query)
     assert query["X-Amz-Algorithm"] == ["AWS4-HMAC-SHA256"]
     assert query["X-Amz-SignedHeaders"] == ["content-length;content-type;host"]
-    assert refused(asha, ticket) == (503, "storage_unavailable")
+    assert refused(asha, pending) == (503, "storage_unavailable")
 
 
 @pytest.fixture
@@ -57,12 +57,12 @@ def role(s3_settings, monkeypatch, tmp_path):
 def test_a_url_is_promised_for_no_longer_than_its_credentials_last(asha, role, minutes):
     expiry = role(minutes=minutes)
 
-    ticket = begin(asha, PNG)
+    pending = begin(asha, PNG)
 
-    query = parse_qs(urlsplit(ticket["upload"]["url"]).query)
+    query = parse_qs(urlsplit(pending["upload"]["url"]).query)
     signed_at = datetime.fromisoformat(query["X-Amz-Date"][0])
     ends_at = min(expiry, signed_at + timedelta(seconds=int(query["X-Amz-Expires"][0])))
-    expires_at = datetime.fromisoformat(ticket["expires_at"])
+    expires_at = datetime.fromisoformat(pending["expires_at"])
     assert expires_at <= ends_at
     assert expires_at > signed_at + timedelta(minutes=min(minutes, 60) - 1)
 
@@ -75,7 +75,7 @@ def test_expired_credentials_are_a_503(asha, role):
 
 
 @pytest.mark.slow
-def test_the_server_holds_a_client_to_the_signature(asha, bucket):
+def test_the_server_enforces_the_signature(asha, bucket):
     upload = begin(asha, PNG)["upload"]
     url, _, signature = upload["url"].partition("X-Amz-Signature=")
 
@@ -92,18 +92,18 @@ def test_the_server_holds_a_client_to_the_signature(asha, bucket):
 
 @pytest.mark.slow
 def test_a_url_expires(asha, bucket):
-    with mock.patch.object(s3, "UPLOAD_WINDOW", timedelta(seconds=1)):
-        ticket = begin(asha, PNG)
+    with mock.patch.object(s3, "UPLOAD_URL_LIFETIME", timedelta(seconds=1)):
+        pending = begin(asha, PNG)
     time.sleep(2)
 
-    assert bucket.send(ticket, PNG) == 403
+    assert bucket.send(pending, PNG) == 403
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("setting", ["FEEDSITE_S3_BUCKET", "FEEDSITE_S3_SECRET_KEY"])
 def test_a_wrong_setting_is_a_503(asha, bucket, settings, setting):
-    ticket = bucket.upload(asha, PNG)
+    pending = bucket.upload(asha, PNG)
 
     setattr(settings, setting, "wrong")
 
-    assert refused(asha, ticket) == (503, "storage_unavailable")
+    assert refused(asha, pending) == (503, "storage_unavailable")

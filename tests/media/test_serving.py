@@ -4,7 +4,7 @@ import pytest
 
 from posts.models import Post
 from tests.media import samples
-from tests.media.places import media_of
+from tests.media.backends import media_of
 
 PNG = samples.png()
 
@@ -41,7 +41,7 @@ def test_ranges(asha, disk):
         assert disk.fetch(url, Range=ignored)[::2] == (200, PNG)
 
 
-def test_local_files_obey_at_once_with_no_worker(app, asha, disk):
+def test_local_files_follow_their_post_at_once_with_no_worker(app, asha, disk):
     post, url = disk.publish(asha, PNG)
 
     app.take_down(post)
@@ -70,11 +70,11 @@ def test_a_new_cdn_base_shows_on_cached_posts(asha, disk, settings):
 def test_no_url_comes_from_the_host_header(asha, disk, settings):
     settings.FEEDSITE_PUBLIC_URL = "https://feed.example"
     asha.headers |= {"Host": "other.example", "X-Forwarded-Host": "other.example"}
-    ticket = disk.upload(asha, PNG)
+    pending = disk.upload(asha, PNG)
 
-    [attachment] = media_of(asha, asha.publish(media_ids=[ticket["media_id"]]))
+    [attachment] = media_of(asha, asha.publish(media_ids=[pending["media_id"]]))
 
-    assert ticket["upload"]["url"].startswith("https://feed.example/uploads/")
+    assert pending["upload"]["url"].startswith("https://feed.example/uploads/")
     assert attachment["url"].startswith("https://feed.example/media/")
 
 

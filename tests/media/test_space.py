@@ -6,17 +6,17 @@ from types import SimpleNamespace
 
 import pytest
 
-from posts.media.free_space import RESERVE_BYTES
+from posts.media.space import RESERVE_BYTES
 from posts.models import MediaFile
 from tests.app import at_once
 from tests.media import samples
-from tests.media.places import begin, later, refused, tidy
+from tests.media.backends import begin, later, refused, run_cleanup
 
 PNG, MIB = samples.png(), 2**20
 OVER_QUOTA, FULL = (409, "upload_quota_exceeded"), (503, "storage_full")
 
 
-def asking(size):
+def upload_request(size):
     return "POST", "/v1/media", {"content_type": "video/mp4", "size": size}
 
 
@@ -26,46 +26,46 @@ def small_quota(settings):
 
 
 def test_calls_at_once_cannot_pass_the_default_quota(app, asha, disk, settings):
-    answers = at_once([lambda: asha.call(*asking(100 * MIB))] * 14)
+    answers = at_once([lambda: asha.call(*upload_request(100 * MIB))] * 14)
 
     assert sorted(answer.status_code for answer in answers) == [201] * 10 + [409] * 4
-    assert asha.refusal(*asking(24 * MIB + 1)) == OVER_QUOTA
-    assert asha.ok(*asking(24 * MIB))
-    assert app.account("ben").ok(*asking(100 * MIB))
+    assert asha.refusal(*upload_request(24 * MIB + 1)) == OVER_QUOTA
+    assert asha.ok(*upload_request(24 * MIB))
+    assert app.account("ben").ok(*upload_request(100 * MIB))
     settings.FEEDSITE_UPLOAD_QUOTA_MB = 0
-    assert asha.ok(*asking(100 * MIB))
+    assert asha.ok(*upload_request(100 * MIB))
 
 
 def test_publishing_or_time_frees_a_full_quota(app, asha, disk, small_quota):
-    ticket = disk.upload(asha, PNG.ljust(MIB))
-    assert asha.refusal(*asking(1)) == OVER_QUOTA
+    pending = disk.upload(asha, PNG.ljust(MIB))
+    assert asha.refusal(*upload_request(1)) == OVER_QUOTA
 
-    asha.publish(media_ids=[ticket["media_id"]])
+    asha.publish(media_ids=[pending["media_id"]])
 
-    assert asha.ok(*asking(MIB))
+    assert asha.ok(*upload_request(MIB))
     with later(hours=3):
-        tidy(app)
-        assert asha.ok(*asking(MIB))
+        run_cleanup(app)
+        assert asha.ok(*upload_request(MIB))
 
 
-def test_a_refused_publish_leaves_one_copy_which_counts(asha, place, small_quota):
-    ticket = place.upload(asha, PNG.ljust(MIB - len(PNG)))
+def test_a_refused_publish_leaves_one_copy_which_counts(asha, backend, small_quota):
+    pending = backend.upload(asha, PNG.ljust(MIB - len(PNG)))
 
     for _ in range(3):
-        assert refused(asha, ticket, reply_to="1") == (404, "post_not_found")
+        assert refused(asha, pending, reply_to="1") == (404, "post_not_found")
 
-    assert len(place.keys()) == 2
-    assert asha.refusal(*asking(1)) == OVER_QUOTA
-    assert asha.publish(media_ids=[ticket["media_id"]])
+    assert len(backend.keys()) == 2
+    assert asha.refusal(*upload_request(1)) == OVER_QUOTA
+    assert asha.publish(media_ids=[pending["media_id"]])
 
 
-def test_new_bytes_in_one_upload_cannot_pile_up_copies(asha, disk, small_quota):
-    ticket = disk.upload(asha, PNG.ljust(MIB))
-    assert refused(asha, ticket, reply_to="1") == (404, "post_not_found")
+def test_new_bytes_in_one_upload_cannot_make_copies_beyond_the_quota(asha, disk, small_quota):
+    pending = disk.upload(asha, PNG.ljust(MIB))
+    assert refused(asha, pending, reply_to="1") == (404, "post_not_found")
 
-    disk.send(ticket, samples.png("green"))
+    disk.send(pending, samples.png("green"))
 
-    assert refused(asha, ticket, reply_to="1") == OVER_QUOTA
+    assert refused(asha, pending, reply_to="1") == OVER_QUOTA
     assert MediaFile.objects.count() == 1
 
 
@@ -90,7 +90,7 @@ def test_a_nearly_full_disk_refuses_every_step_and_loses_nothing(asha, disk, lea
     arrived, awaited = disk.upload(asha, PNG), begin(asha, PNG)
 
     leave_free(lambda: len(PNG) - 1)
-    assert asha.refusal(*asking(len(PNG))) == FULL
+    assert asha.refusal(*upload_request(len(PNG))) == FULL
     answer = disk.request("PUT", awaited["upload"]["url"], PNG, {})
     assert (answer.status, answer.headers["Retry-After"]) == (503, "60")
     assert refused(asha, arrived) == FULL
@@ -103,10 +103,10 @@ def test_a_nearly_full_disk_refuses_every_step_and_loses_nothing(asha, disk, lea
 
 
 def test_an_upload_stops_when_others_fill_the_disk_meanwhile(asha, disk, leave_free):
-    ticket = begin(asha, bytes(MIB))
+    pending = begin(asha, bytes(MIB))
     leave_free(iter([MIB, MIB, 0]).__next__)
 
-    assert disk.send(ticket, bytes(MIB)) == 503
+    assert disk.send(pending, bytes(MIB)) == 503
     assert disk.keys() == []
 
 
@@ -116,4 +116,4 @@ def test_a_disk_smaller_than_the_reserve_takes_uploads(asha, disk, monkeypatch):
     )
 
     assert disk.publish(asha, PNG)
-    assert asha.refusal(*asking(45 * MIB)) == FULL
+    assert asha.refusal(*upload_request(45 * MIB)) == FULL

@@ -1,4 +1,4 @@
-"""From asking for a URL to a page that shows the file, on each kind of storage."""
+"""From upload_request for a URL to a page that shows the file, on each kind of storage."""
 
 import re
 from datetime import datetime, timedelta
@@ -13,22 +13,22 @@ from posts.media.cleaning import clean
 from posts.models import Post
 from tests.app import Caller, at_once, costs
 from tests.media import samples
-from tests.media.places import begin, later, media_of, refused, tidy
+from tests.media.backends import begin, later, media_of, refused, run_cleanup
 
 BLUE, GREEN = samples.png("blue"), samples.png("green")
-# One URL may have to take either.
+# Some tests send both pictures to one URL, so they need the same size.
 SIZE = max(len(BLUE), len(GREEN))
 PADDED_BLUE, PADDED_GREEN = BLUE.ljust(SIZE), GREEN.ljust(SIZE)
 
 
-def test_a_follower_gets_the_cleaned_files_in_order(app, pair, place, tmp_path):
+def test_a_follower_gets_the_cleaned_files_in_order(app, pair, backend, tmp_path):
     reader, author = pair
-    photo = samples.revealing("JPEG", orientation=6)
-    tickets = [
-        place.upload(author, samples.mp4(tmp_path / "clip.mp4"), "video/mp4"),
-        place.upload(author, photo, "image/jpeg", alt="A red corner"),
+    photo = samples.with_metadata("JPEG", orientation=6)
+    uploads = [
+        backend.upload(author, samples.mp4(tmp_path / "clip.mp4"), "video/mp4"),
+        backend.upload(author, photo, "image/jpeg", alt="A red corner"),
     ]
-    author.publish("", media_ids=[ticket["media_id"] for ticket in tickets])
+    author.publish("", media_ids=[pending["media_id"] for pending in uploads])
     app.catch_up()
 
     [item] = reader.page()["items"]
@@ -43,108 +43,108 @@ def test_a_follower_gets_the_cleaned_files_in_order(app, pair, place, tmp_path):
             "alt": "A red corner",
         },
     ]
-    for attachment, ticket in zip(item["media"], tickets, strict=True):
-        served = place.fetch(attachment["url"])
+    for attachment, pending in zip(item["media"], uploads, strict=True):
+        served = backend.fetch(attachment["url"])
         assert (served.status, served.headers["Content-Type"]) == (200, attachment["content_type"])
         assert samples.SECRET not in served.body
-        assert ticket["media_id"] not in attachment["url"]
+        assert pending["media_id"] not in attachment["url"]
     with costs() as spent:
         reader.page()
     assert spent()[0] == 1
 
 
-def test_the_bytes_decide_the_type(asha, place):
-    post, url = place.publish(asha, BLUE, "video/mp4")
+def test_the_bytes_decide_the_type(asha, backend):
+    post, url = backend.publish(asha, BLUE, "video/mp4")
 
     assert media_of(asha, post)[0]["content_type"] == "image/png"
-    assert place.fetch(url).headers["Content-Type"] == "image/png"
+    assert backend.fetch(url).headers["Content-Type"] == "image/png"
 
 
-def test_an_upload_can_be_retried_until_it_is_good(asha, place):
-    ticket = begin(asha, BLUE)
-    assert refused(asha, ticket) == (409, "media_not_ready")
-    place.send(ticket, samples.SVG.ljust(len(BLUE)))
-    assert refused(asha, ticket) == (422, "media_type_unsupported")
+def test_an_upload_can_be_retried_until_it_is_good(asha, backend):
+    pending = begin(asha, BLUE)
+    assert refused(asha, pending) == (409, "media_not_ready")
+    backend.send(pending, samples.SVG.ljust(len(BLUE)))
+    assert refused(asha, pending) == (422, "media_type_unsupported")
 
-    place.send(ticket, BLUE)
+    backend.send(pending, BLUE)
 
-    [attachment] = media_of(asha, asha.publish(media_ids=[ticket["media_id"]]))
-    assert place.fetch(attachment["url"]).body == BLUE
+    [attachment] = media_of(asha, asha.publish(media_ids=[pending["media_id"]]))
+    assert backend.fetch(attachment["url"]).body == BLUE
 
 
-def test_more_bytes_than_were_announced_are_not_stored(asha, place):
-    assert place.send(begin(asha, BLUE), BLUE + b"!") in (403, 413)
-    assert place.keys() == []
+def test_more_bytes_than_were_announced_are_not_stored(asha, backend):
+    assert backend.send(begin(asha, BLUE), BLUE + b"!") in (403, 413)
+    assert backend.keys() == []
 
 
 def name_in(url):
     return re.search("/uploads/([0-9a-f]{32})", url)[1]
 
 
-def test_an_altered_url_is_refused(asha, place):
-    ticket, other = begin(asha, BLUE), begin(asha, BLUE)
-    url = ticket["upload"]["url"]
+def test_an_altered_url_is_refused(asha, backend):
+    pending, other = begin(asha, BLUE), begin(asha, BLUE)
+    url = pending["upload"]["url"]
 
     for altered in (
         url[:-1] + ("1" if url[-1] == "0" else "0"),
         url.replace(name_in(url), name_in(other["upload"]["url"])),
     ):
-        assert place.send({"upload": ticket["upload"] | {"url": altered}}, BLUE) == 403
-    assert place.keys() == []
+        assert backend.send({"upload": pending["upload"] | {"url": altered}}, BLUE) == 403
+    assert backend.keys() == []
 
 
-def test_unchecked_bytes_cannot_be_fetched(asha, place):
-    url = place.upload(asha, samples.HTML)["upload"]["url"]
+def test_unchecked_bytes_cannot_be_fetched(asha, backend):
+    url = backend.upload(asha, samples.HTML)["upload"]["url"]
 
-    assert place.fetch(url).status in (403, 405)
-    assert place.fetch(url.partition("?")[0]).status in (403, 405)
-
-
-def test_a_second_upload_cannot_change_a_published_file(app, asha, place):
-    ticket = place.upload(asha, PADDED_BLUE)
-    [attachment] = media_of(asha, asha.publish(media_ids=[ticket["media_id"]]))
-
-    place.send(ticket, PADDED_GREEN)
-    tidy(app)
-
-    assert refused(asha, ticket) == (409, "media_used")
-    assert place.fetch(attachment["url"]).body == BLUE
+    assert backend.fetch(url).status in (403, 405)
+    assert backend.fetch(url.partition("?")[0]).status in (403, 405)
 
 
-def test_bytes_that_arrive_during_the_check_are_not_published(asha, place):
-    ticket = place.upload(asha, BLUE)
+def test_a_second_upload_cannot_change_a_published_file(app, asha, backend):
+    pending = backend.upload(asha, PADDED_BLUE)
+    [attachment] = media_of(asha, asha.publish(media_ids=[pending["media_id"]]))
+
+    backend.send(pending, PADDED_GREEN)
+    run_cleanup(app)
+
+    assert refused(asha, pending) == (409, "media_used")
+    assert backend.fetch(attachment["url"]).body == BLUE
+
+
+def test_bytes_that_arrive_during_the_check_are_not_published(asha, backend):
+    pending = backend.upload(asha, BLUE)
 
     def clean_and_swap(*paths):
         assert not connection.in_atomic_block
-        facts = clean(*paths)
-        assert place.send(ticket, samples.HTML.ljust(len(BLUE))) < 300
-        return facts
+        info = clean(*paths)
+        assert backend.send(pending, samples.HTML.ljust(len(BLUE))) < 300
+        return info
 
     with mock.patch.object(attaching, "clean", clean_and_swap):
-        [attachment] = media_of(asha, asha.publish(media_ids=[ticket["media_id"]]))
+        [attachment] = media_of(asha, asha.publish(media_ids=[pending["media_id"]]))
 
-    assert place.fetch(attachment["url"]).body == BLUE
+    assert backend.fetch(attachment["url"]).body == BLUE
 
 
-def test_a_slow_publish_cannot_change_the_file_of_one_that_overtook_it(app, asha, place):
-    ticket = place.upload(asha, PADDED_GREEN)
+def test_a_slow_publish_cannot_change_the_file_of_one_that_overtook_it(app, asha, backend):
+    pending = backend.upload(asha, PADDED_GREEN)
 
     def be_overtaken(*paths):
-        place.send(ticket, PADDED_BLUE)
+        backend.send(pending, PADDED_BLUE)
         with mock.patch.object(attaching, "clean", clean):
-            asha.publish(media_ids=[ticket["media_id"]])
+            asha.publish(media_ids=[pending["media_id"]])
         return clean(*paths)
 
     with mock.patch.object(attaching, "clean", be_overtaken):
-        assert refused(asha, ticket) == (409, "media_used")
+        assert refused(asha, pending) == (409, "media_used")
 
-    assert place.fetch(media_of(asha, Post.objects.get().id)[0]["url"]).body == BLUE
+    assert backend.fetch(media_of(asha, Post.objects.get().id)[0]["url"]).body == BLUE
     with later(hours=3):
-        tidy(app)
-    assert len(place.keys()) == 1
+        run_cleanup(app)
+    assert len(backend.keys()) == 1
 
 
-def test_replays_get_the_first_answer_at_any_time(app, asha, disk):
+def test_retries_get_the_first_answer_at_any_time(app, asha, disk):
     body = {"media_ids": [disk.upload(asha, BLUE)["media_id"]]}
 
     def publish():
@@ -152,25 +152,25 @@ def test_replays_get_the_first_answer_at_any_time(app, asha, disk):
 
     answers = at_once([publish] * 3)
     with later(hours=3):
-        tidy(app)
+        run_cleanup(app)
         answers.append(publish())
 
     assert answers == [{"post_id": str(Post.objects.get().id)}] * 4
 
 
 def test_another_accounts_upload_is_like_an_unknown_one(app, asha, disk):
-    ticket, ben = disk.upload(asha, BLUE), app.account("ben")
+    pending, ben = disk.upload(asha, BLUE), app.account("ben")
 
-    assert refused(ben, ticket) == refused(ben, {"media_id": "0" * 32}) == (422, "media_unknown")
-    assert refused(asha, ticket, ticket) == (422, "invalid_field")
-    assert media_of(ben, asha.publish(media_ids=[ticket["media_id"]]))
+    assert refused(ben, pending) == refused(ben, {"media_id": "0" * 32}) == (422, "media_unknown")
+    assert refused(asha, pending, pending) == (422, "invalid_field")
+    assert media_of(ben, asha.publish(media_ids=[pending["media_id"]]))
 
 
 def test_a_refused_publish_does_not_use_up_its_uploads(asha, disk):
-    ticket = disk.upload(asha, BLUE)
+    pending = disk.upload(asha, BLUE)
 
-    assert refused(asha, ticket, reply_to="1") == (404, "post_not_found")
-    assert media_of(asha, asha.publish(media_ids=[ticket["media_id"]]))
+    assert refused(asha, pending, reply_to="1") == (404, "post_not_found")
+    assert media_of(asha, asha.publish(media_ids=[pending["media_id"]]))
 
 
 def test_an_upload_expires(asha, disk):
@@ -187,14 +187,14 @@ def test_an_upload_expires(asha, disk):
         assert refused(asha, stale) == (422, "media_unknown")
 
 
-def test_storage_that_is_down_is_a_503_and_loses_nothing(asha, place):
-    ticket = place.upload(asha, BLUE)
+def test_storage_that_is_down_is_a_503_and_loses_nothing(asha, backend):
+    pending = backend.upload(asha, BLUE)
 
-    with place.down():
-        assert refused(asha, ticket) == (503, "storage_unavailable")
+    with backend.down():
+        assert refused(asha, pending) == (503, "storage_unavailable")
         assert asha.publish("Text needs no storage")
 
-    assert asha.publish(media_ids=[ticket["media_id"]])
+    assert asha.publish(media_ids=[pending["media_id"]])
 
 
 @pytest.mark.parametrize(
@@ -227,7 +227,7 @@ def test_uploading_needs_the_publish_scope(app, asha):
 def test_uploads_and_repeated_checks_are_rate_limited(app, asha, disk, settings):
     asha = Caller(app.token(asha.id))
     settings.FEEDSITE_RATE_LIMITS, settings.FEEDSITE_UPLOADS_PER_MINUTE = True, 2
-    ticket = disk.upload(asha, samples.SVG)
+    pending = disk.upload(asha, samples.SVG)
 
-    assert [refused(asha, ticket)[0] for _ in range(3)] == [422, 422, 429]
+    assert [refused(asha, pending)[0] for _ in range(3)] == [422, 422, 429]
     assert asha.refusal("POST", "/v1/media", {"content_type": "image/png", "size": 1})[0] == 429

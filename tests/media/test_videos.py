@@ -39,9 +39,9 @@ def test_a_video_loses_its_metadata(clean, mp4):
     traces = [SECRET, b"loci", b"tmcd", b"\xa9nam", b"\xa9too", b"x264 - core"]
     assert all(trace in original for trace in traces)
 
-    facts, cleaned = clean(original)
+    info, cleaned = clean(original)
 
-    assert (facts.content_type, facts.width, facts.height) == ("video/mp4", 64, 48)
+    assert (info.content_type, info.width, info.height) == ("video/mp4", 64, 48)
     assert [trace for trace in traces if trace in cleaned] == []
     assert cleaned.index(b"moov") < cleaned.index(b"mdat")
     with av.open(BytesIO(cleaned)) as container:
@@ -152,12 +152,12 @@ def test_a_recording_in_fragments_is_accepted(clean, mp4):
         ({"rotation": -90, "pixel_shape": 2}, (48, 128)),
     ],
 )
-def test_a_video_stays_the_right_way_up(clean, mp4, options, size):
+def test_a_video_keeps_its_orientation(clean, mp4, options, size):
     original = mp4(**options)
 
-    facts, cleaned = clean(original)
+    info, cleaned = clean(original)
 
-    assert (facts.width, facts.height) == size
+    assert (info.width, info.height) == size
     assert played(cleaned) == played(original)
 
 

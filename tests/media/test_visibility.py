@@ -8,82 +8,82 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from accounts.models import Account
-from moderation import evidence
+from posts.media import serving
 from posts.models import MediaFile, Post
 from tests.media import samples
-from tests.media.places import later, media_of, tidy
+from tests.media.backends import later, media_of, run_cleanup
 
 PNG = samples.png()
 PUBLIC, PRIVATE = "public, max-age=300", "private, max-age=300"
 
 
-def publish(place, author, **fields):
-    post = author.publish(media_ids=[place.upload(author, PNG)["media_id"]], **fields)
+def publish(backend, author, **fields):
+    post = author.publish(media_ids=[backend.upload(author, PNG)["media_id"]], **fields)
     return media_of(author, post)[0]["url"]
 
 
 @pytest.fixture
-def thread(app, asha, place):
+def thread(app, asha, backend):
     """Asha's post, and Ben's reply with a file, once the worker has nothing left to do."""
     first, ben = asha.publish(), app.account("ben")
-    url = publish(place, ben, reply_to=first)
+    url = publish(backend, ben, reply_to=first)
     with later(minutes=1):
-        tidy(app)
+        run_cleanup(app)
     assert MediaFile.objects.get().review_at is None
     return SimpleNamespace(first=first, url=url)
 
 
-def caching(place, url):
-    status, headers, body = place.fetch(url)
+def caching(backend, url):
+    status, headers, body = backend.fetch(url)
     assert (status, headers["Content-Type"], body) == (200, "image/png", PNG)
     return headers["Cache-Control"]
 
 
-def assert_withheld(app, place, url):
-    if place.ABSENT == 404:
-        assert place.fetch(url).status == 404  # Local disk needs no worker.
+def assert_withheld(app, backend, url):
+    if backend.ABSENT == 404:
+        assert backend.fetch(url).status == 404  # Local disk needs no worker.
     app.catch_up()
-    assert place.fetch(url).status == place.ABSENT
-    with evidence.copy_of(MediaFile.objects.get().key)[0] as copy:
+    assert backend.fetch(url).status == backend.ABSENT
+    with serving.copy_for_moderator(MediaFile.objects.get().key)[0] as copy:
         assert copy.read() == PNG
 
 
-def test_a_file_is_withheld_for_as_long_as_anything_hides_its_post(app, place, thread):
+def test_a_file_is_withheld_for_as_long_as_anything_hides_its_post(app, backend, thread):
     for hide in (
         lambda on: app.suspend("ben", on),
         lambda on: app.suspend("asha", on),
         lambda on: app.take_down(thread.first, on),
     ):
         hide(True)
-        assert_withheld(app, place, thread.url)
+        assert_withheld(app, backend, thread.url)
         hide(False)
         app.catch_up()
-        assert caching(place, thread.url) == PUBLIC
+        assert caching(backend, thread.url) == PUBLIC
 
     app.suspend("ben")
     app.take_down(thread.first)
     app.suspend("ben", False)
-    assert_withheld(app, place, thread.url)
+    assert_withheld(app, backend, thread.url)
 
 
 @pytest.mark.parametrize("path", ["/v1/posts/{}", "/v1/accounts/asha"])
-def test_a_reply_under_a_deleted_post_has_its_file_withheld(app, place, thread, path):
+def test_a_reply_under_a_deleted_post_has_its_file_withheld(app, backend, thread, path):
     app.server.delete(path.format(thread.first))
 
-    assert_withheld(app, place, thread.url)
+    assert_withheld(app, backend, thread.url)
 
 
-def test_a_file_comes_back_when_a_suspension_ends_by_time(app, place, thread):
+def test_a_file_comes_back_when_a_suspension_ends_by_time(app, backend, thread):
     until = timezone.now() + timedelta(days=1)
     app.server.put("/v1/accounts/asha/suspension", {"until": until.isoformat()})
-    assert_withheld(app, place, thread.url)
+    assert_withheld(app, backend, thread.url)
     assert MediaFile.objects.get().review_at == until
 
     Account.objects.filter(handle="asha").update(suspended_until=Now())
     with later(days=1):
-        tidy(app)
+        run_cleanup(app)
 
-    assert caching(place, thread.url) == PUBLIC
+    assert caching(backend, thread.url) == PUBLIC
 
 
 def test_a_takedown_that_missed_a_new_reply_still_withholds_its_file(app, asha, disk):
@@ -93,47 +93,47 @@ def test_a_takedown_that_missed_a_new_reply_still_withholds_its_file(app, asha, 
 
     Post.objects.filter(id=first).update(taken_down_at=Now())
     with later(minutes=1):
-        tidy(app)
+        run_cleanup(app)
 
     assert disk.keys() == [MediaFile.objects.get().withheld_key]
 
 
-def test_no_shared_cache_may_ever_keep_a_restricted_file(app, asha, place):
-    ben, _, shy = app.account("ben"), app.account("cy"), app.account("shy", private=True)
+def test_no_shared_cache_may_ever_keep_a_restricted_file(app, asha, backend):
+    ben, _, private = app.account("ben"), app.account("cy"), app.account("private", private=True)
     ben.follow(asha)
     restrictions = [{"audience": "followers"}, {"except": ["cy"]}]
     urls = [
-        publish(place, shy),
-        *(publish(place, asha, **fields) for fields in restrictions),
-        *(publish(place, ben, reply_to=asha.publish(**fields)) for fields in restrictions),
+        publish(backend, private),
+        *(publish(backend, asha, **fields) for fields in restrictions),
+        *(publish(backend, ben, reply_to=asha.publish(**fields)) for fields in restrictions),
     ]
 
-    assert {caching(place, url) for url in urls} == {PRIVATE}
+    assert {caching(backend, url) for url in urls} == {PRIVATE}
     app.catch_up()
-    assert {caching(place, url) for url in urls} == {PRIVATE}
+    assert {caching(backend, url) for url in urls} == {PRIVATE}
 
 
 @pytest.mark.parametrize("handle", ["asha", "ben"])
-def test_caching_follows_an_account_that_turns_private_and_back(app, place, thread, handle):
+def test_caching_follows_an_account_that_turns_private_and_back(app, backend, thread, handle):
     for private, expected in [(True, PRIVATE), (False, PUBLIC)]:
         app.server.put(f"/v1/accounts/{handle}", {"private": private})
         app.catch_up()
 
-        assert caching(place, thread.url) == expected
-        etag = place.fetch(thread.url).headers["ETag"]
-        unchanged = place.fetch(thread.url, **{"If-None-Match": etag})
+        assert caching(backend, thread.url) == expected
+        etag = backend.fetch(thread.url).headers["ETag"]
+        unchanged = backend.fetch(thread.url, **{"If-None-Match": etag})
         assert unchanged.status == 304
         assert unchanged.headers.get("Cache-Control", expected) == expected
 
 
-def test_no_key_of_an_unserved_file_follows_from_a_url_or_an_id(app, asha, place):
-    post, url = place.publish(asha, PNG)
-    ticket = place.upload(asha, PNG)
+def test_no_key_of_an_unserved_file_can_be_guessed_from_a_url_or_an_id(app, asha, backend):
+    post, url = backend.publish(asha, PNG)
+    pending = backend.upload(asha, PNG)
 
     app.take_down(post)
     app.catch_up()
 
     name = url.rpartition("/")[2].partition(".")[0]
-    keys = place.keys()
+    keys = backend.keys()
     assert len(keys) == 2
-    assert [key for key in keys if name in key or ticket["media_id"] in key] == []
+    assert [key for key in keys if name in key or pending["media_id"] in key] == []

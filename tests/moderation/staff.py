@@ -1,8 +1,10 @@
 """The console as staff use it."""
 
-from django.contrib.auth.models import Group, User
+from django.contrib.auth.models import Group
 from django.contrib.messages import get_messages
 from django.test import Client
+
+from tests.factories import StaffFactory
 
 CONSOLE = "/admin/moderation"
 
@@ -10,7 +12,7 @@ CONSOLE = "/admin/moderation"
 class Staff(Client):
     def __init__(self, name, *, groups=(), **flags):
         super().__init__()
-        self.user = User.objects.create_user(name, is_staff=True, **flags)
+        self.user = StaffFactory.create(username=name, **flags)
         self.user.groups.set(Group.objects.get(name=group) for group in groups)
         self.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
 
@@ -25,7 +27,7 @@ class Staff(Client):
         rest = self.listed(path, **query | {"past": page.last_key}) if page.last_key else []
         return [str(item.id) for item in page.items] + rest
 
-    def order(self, verb, **fields):
+    def act(self, verb, **fields):
         """Press a button, and return what the console says."""
         self.cookies.pop("messages", None)
         response = self.post(f"{CONSOLE}/case/act/", {"verb": verb, **fields})

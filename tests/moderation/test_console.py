@@ -4,10 +4,10 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import Account
-from moderation.admin import screen
+from moderation.admin import base
 from tests.app import Caller, costs
 from tests.media import samples
-from tests.media.places import OnDisk
+from tests.media.backends import OnDisk
 from tests.moderation.staff import CONSOLE, log, queue, report
 
 LISTS = ["case", "moderatedpost", "moderatedaccount", "auditentry"]
@@ -18,7 +18,7 @@ def number_of(account):
     return Account.objects.get(handle=account.id).id
 
 
-def test_one_screen_has_the_post_its_parent_the_reports_and_the_record(app, pair, moderator):
+def test_one_screen_has_the_post_its_parent_the_reports_and_the_history(app, pair, moderator):
     reader, author = pair
     app.server.put(f"/v1/posts/{author.publish()}/takedown", {"reason": "An earlier offence"})
     report(reader, author.publish("A rude answer", reply_to=reader.publish("A question")), "Rude!")
@@ -36,7 +36,7 @@ def test_one_click_decides_cases(app, moderator, verb):
     for post in posts:
         report(reader, post)
 
-    assert moderator.order(verb, case=[case["id"] for case in queue(app)], days=7).endswith(": 2.")
+    assert moderator.act(verb, case=[case["id"] for case in queue(app)], days=7).endswith(": 2.")
 
     assert queue(app) == []
     assert [reader.sees(post) for post in posts] == [verb == "dismiss"] * 2
@@ -50,7 +50,7 @@ def test_deciding_a_case_never_shortens_a_suspension(app, pair, moderator):
     app.suspend("author")
     [case] = queue(app)
 
-    assert f"{CONSOLE}/case/{case['id']}/" in moderator.order("suspend", case=case["id"], days=1)
+    assert f"{CONSOLE}/case/{case['id']}/" in moderator.act("suspend", case=case["id"], days=1)
 
     assert queue(app) == []
     assert Account.objects.get(handle="author").suspended_until.year == 9999
@@ -60,10 +60,10 @@ def test_posts_in_bulk(pair, moderator):
     reader, author = pair
     posts = author.publish_many(3)
 
-    moderator.order("take_down", post=posts[:2], reason="Spam")
+    moderator.act("take_down", post=posts[:2], reason="Spam")
     assert moderator.listed("moderatedpost", tab="taken_down") == posts[:2]
-    assert "2 of 3" in moderator.order("restore_post", post=posts, reason="Appeal")
-    moderator.order("delete_post", post=posts[1:], reason="Illegal")
+    assert "2 of 3" in moderator.act("restore_post", post=posts, reason="Appeal")
+    moderator.act("delete_post", post=posts[1:], reason="Illegal")
 
     assert [reader.sees(post) for post in posts] == [True, False, False]
 
@@ -72,57 +72,57 @@ def test_accounts_in_bulk(app, moderator):
     victim, *others = app.accounts("victim a b")
     post, chosen = victim.publish(), {"account": list(map(number_of, others)), "reason": "Abuse"}
 
-    moderator.order("suspend", days=7, **chosen)
+    moderator.act("suspend", days=7, **chosen)
     assert len(moderator.listed("moderatedaccount", tab="suspended")) == 2
     left = Account.objects.get(handle="a").suspended_until - timezone.now()
     assert timedelta(days=6) < left <= timedelta(days=7)
-    moderator.order("restore_account", **chosen)
+    moderator.act("restore_account", **chosen)
     assert moderator.listed("moderatedaccount", tab="suspended") == []
 
     for verb in ("block", "unblock"):
-        moderator.order(verb, target="victim", **chosen)
+        moderator.act(verb, target="victim", **chosen)
         assert [other.sees(post) for other in others] == [verb == "unblock"] * 2
 
 
-def test_a_faulty_order_says_why_and_changes_nothing(app, pair, moderator):
+def test_an_invalid_action_says_why_and_changes_nothing(app, pair, moderator):
     both = {"account": list(map(number_of, pair)), "reason": "Why"}
 
-    assert "Select something" in moderator.order("take_down", reason="Why")
-    assert "Give a reason" in moderator.order("take_down", post=pair[0].publish())
-    assert "valid choice" in moderator.order("take_down", post=10**30, reason="Why")
-    assert "how long" in moderator.order("suspend", **both)
-    assert "other account" in moderator.order("block", **both)
-    assert "no account" in moderator.order("block", target="nobody", **both)
-    assert "itself" in moderator.order("block", target="author", **both)
+    assert "Select something" in moderator.act("take_down", reason="Why")
+    assert "Give a reason" in moderator.act("take_down", post=pair[0].publish())
+    assert "valid choice" in moderator.act("take_down", post=10**30, reason="Why")
+    assert "how long" in moderator.act("suspend", **both)
+    assert "other account" in moderator.act("block", **both)
+    assert "no account" in moderator.act("block", target="nobody", **both)
+    assert "itself" in moderator.act("block", target="author", **both)
     assert log(app, "action") == []
     away = moderator.post(f"{CONSOLE}/case/act/", {"back": "//elsewhere.example/"})
     assert away.url == f"{CONSOLE}/case/"
 
 
-def test_only_moderators_get_the_media_of_a_post_that_is_down(
+def test_only_moderators_get_the_media_of_a_post_that_is_taken_down(
     app, pair, moderator, settings, tmp_path
 ):
     settings.FEEDSITE_DATA = tmp_path
     disk, picture = OnDisk(settings), samples.png()
     post, url = disk.publish(pair[1], picture)
-    evidence = f"{CONSOLE}/moderatedpost/file/media/{url.rpartition('/')[2]}"
+    file_url = f"{CONSOLE}/moderatedpost/file/media/{url.rpartition('/')[2]}"
 
-    moderator.order("take_down", post=post, reason="Graphic")
+    moderator.act("take_down", post=post, reason="Graphic")
     for _ in ("before the worker has moved it", "after"):
         assert disk.fetch(url).status == 404
-        assert moderator.get(evidence).getvalue() == picture
+        assert moderator.get(file_url).getvalue() == picture
         app.catch_up()
-    assert evidence in moderator.screen(f"moderatedpost/{post}").text
-    assert Caller().call("GET", evidence).status_code == 302
+    assert file_url in moderator.screen(f"moderatedpost/{post}").text
+    assert Caller().call("GET", file_url).status_code == 302
 
-    moderator.order("restore_post", post=post, reason="Appeal")
+    moderator.act("restore_post", post=post, reason="Appeal")
     assert disk.fetch(url).body == picture
-    moderator.order("delete_post", post=post, reason="Illegal")
-    assert moderator.get(evidence).status_code == 404
+    moderator.act("delete_post", post=post, reason="Illegal")
+    assert moderator.get(file_url).status_code == 404
 
 
 def test_search_by_account_post_id_and_text(app, moderator, monkeypatch):
-    monkeypatch.setattr(screen, "PAGE_SIZE", 1)
+    monkeypatch.setattr(base, "PAGE_SIZE", 1)
     asha, ashok, _ = app.accounts("asha ashok bo")
     hers = asha.publish("Cheap watches, today!", external_id="x/1")
     his, other = ashok.publish("WATCHES", reply_to=hers), ashok.publish("Другие часы")
@@ -156,11 +156,11 @@ def test_search_by_account_post_id_and_text(app, moderator, monkeypatch):
         assert len(moderator.listed(path, q=text)) == count, (path, text)
 
 
-def test_an_account_is_shown_with_its_own_posts_and_not_a_namesakes(app, moderator):
-    asha, namesake = app.accounts("asha @asha")
+def test_an_account_is_shown_with_its_own_posts_and_not_those_of_a_similar_id(app, moderator):
+    asha, similar = app.accounts("asha @asha")
     asha.publish("Her own words")
-    namesake.publish("Another's words")
-    report(namesake, asha)
+    similar.publish("Another's words")
+    report(similar, asha)
 
     for path in (f"moderatedaccount/{number_of(asha)}", f"case/{queue(app)[0]['id']}"):
         shown = moderator.screen(path).context["posts"]
@@ -175,7 +175,7 @@ def test_markup_stays_text_on_every_screen(app, moderator):
     report(reader, author, MARKUP)
     details = [f"case/{case['id']}" for case in queue(app)]
     details += [f"moderatedpost/{post}", f"moderatedaccount/{number_of(author)}"]
-    moderator.order("take_down", post=post, reason=MARKUP)
+    moderator.act("take_down", post=post, reason=MARKUP)
 
     pages = [moderator.screen(path) for path in LISTS + details]
     pages += [moderator.screen(path, q=MARKUP) for path in LISTS]

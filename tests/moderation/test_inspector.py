@@ -20,7 +20,7 @@ def why(moderator):
     return ask
 
 
-def test_every_rule_and_state_has_words():
+def test_every_rule_and_state_has_an_explanation():
     def codes(sql):
         return set(re.findall(r"THEN '(\w+)'", sql))
 

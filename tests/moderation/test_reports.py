@@ -24,9 +24,9 @@ def test_an_account_counts_once_however_reports_race(app):
     author, *reporters = app.accounts("author a b c")
     post = author.publish()
 
-    receipts = at_once([partial(report, reporter, post) for reporter in reporters * 2])
+    report_ids = at_once([partial(report, reporter, post) for reporter in reporters * 2])
 
-    assert len(set(receipts)) == 3
+    assert len(set(report_ids)) == 3
     assert [case["reporter_count"] for case in queue(app)] == [3]
 
 

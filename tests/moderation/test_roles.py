@@ -1,5 +1,6 @@
 import pytest
 from django.contrib import admin
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Permission, User
 from django.core.management import call_command
 from django.test import Client
@@ -7,6 +8,7 @@ from django.test import Client
 from accounts.models import Account
 from moderation.models import AuditEntry, Case
 from posts.models import Post
+from tests.factories import StaffFactory
 from tests.moderation.staff import CONSOLE, Staff, log, report
 
 STAFF_APPS = {"auth", "axes"}
@@ -24,7 +26,7 @@ def log_in(name, password, **headers):
     return Client(headers=headers).post("/admin/login/", {"username": name, "password": password})
 
 
-def test_not_even_a_superuser_has_a_stock_form_or_delete_button(app, pair, operator):
+def test_not_even_a_superuser_has_a_default_form_or_delete_button(app, pair, operator):
     reader, author = pair
     report(reader, author.publish())
     app.take_down(author.publish())
@@ -63,23 +65,23 @@ def test_a_moderator_has_the_console_and_nothing_else(moderator):
 
 def test_other_staff_need_one_permission_to_look_and_another_to_act(app, pair):
     intern, post = Staff("intern"), pair[1].publish()
-    order = {"verb": "take_down", "post": post, "reason": "Why"}
+    form = {"verb": "take_down", "post": post, "reason": "Why"}
     screens = [url for url in registered().values() if url.startswith(CONSOLE)]
     screens.append(f"{CONSOLE}/moderatedpost/{post}/")
 
     assert {intern.get(url).status_code for url in screens} == {403}
     intern.user.user_permissions.add(Permission.objects.get(codename="view_console"))
     assert {intern.get(url).status_code for url in screens} == {200}
-    assert intern.post(f"{CONSOLE}/case/act/", order).status_code == 403
+    assert intern.post(f"{CONSOLE}/case/act/", form).status_code == 403
     assert log(app, "action") == []
 
 
-def test_an_order_needs_a_post_with_a_csrf_token(app, pair, moderator):
-    order = {"verb": "take_down", "post": pair[1].publish(), "reason": "Why"}
+def test_an_action_needs_a_post_request_with_a_csrf_token(app, pair, moderator):
+    form = {"verb": "take_down", "post": pair[1].publish(), "reason": "Why"}
     moderator.handler.enforce_csrf_checks = True
 
-    assert moderator.get(f"{CONSOLE}/case/act/", order).status_code == 405
-    assert moderator.post(f"{CONSOLE}/case/act/", order).status_code == 403
+    assert moderator.get(f"{CONSOLE}/case/act/", form).status_code == 405
+    assert moderator.post(f"{CONSOLE}/case/act/", form).status_code == 403
     assert log(app, "action") == []
 
 
@@ -96,7 +98,7 @@ def quick_hashes(settings):
 
 def test_five_wrong_passwords_lock_a_name_from_every_address(app, quick_hashes):
     for name in ("mo", "other"):
-        User.objects.create_user(name, password="correct horse", is_staff=True)
+        StaffFactory.create(username=name, password=make_password("correct horse"))
     # The login form reads a full-width letter as the plain one.
     spellings = ["mo", " mo", "mo ", "\N{FULLWIDTH LATIN SMALL LETTER M}o", "mo"]
 

@@ -4,20 +4,25 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from accounts.models import Account
 from core import ids
 from core.paging import PageRequest
 from moderation import search
 from posts import actions, word_search
 from posts.models import Post
 from posts.rules import Draft
+from tests.factories import AccountFactory, PostFactory
 
 pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
 def authors():
-    return [Account.objects.create(handle=handle, version=1) for handle in ("asha", "bram")]
+    return [AccountFactory.create(handle=handle) for handle in ("asha", "bram")]
+
+
+def unindexed_post(**fields):
+    """Return an unsaved post, whose words are left for `fill_words` to compute."""
+    return PostFactory.build(words="", **fields)
 
 
 def found(text, *, limit, past=None, **options):
@@ -27,17 +32,17 @@ def found(text, *, limit, past=None, **options):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize(("crowd", "limit"), [(2, 5), (6, 3), (250, 25)])
+@pytest.mark.parametrize(("max_read", "limit"), [(2, 5), (6, 3), (250, 25)])
 def test_paging_finds_each_match_once_however_posts_are_spread_in_time(
-    authors, monkeypatch, seed, crowd, limit
+    authors, monkeypatch, seed, max_read, limit
 ):
-    monkeypatch.setattr(word_search, "CROWD", crowd)
+    monkeypatch.setattr(word_search, "MAX_MATCHES_READ", max_read)
     random, now = Random(seed), timezone.now()
-    # Bursts within a millisecond and gaps of years, from 1970 on, with some on periods' edges.
+    # Bursts within a millisecond and gaps of years, from 1970 on, with some at the ends of periods.
     starts = [random.randrange(1, ids.first_at(now) >> 53) << 53 for _ in range(4)]
     spread = {start + random.choice([-1, 1]) * 2 ** random.randrange(53) for start in starts * 30}
     posts = Post.objects.bulk_create(
-        Post(
+        unindexed_post(
             id=id_,
             author=random.choice(authors),
             content=" ".join(f"one{n}" for n in (1, 2, 9) if random.randrange(n) == 0),
@@ -61,7 +66,9 @@ def test_posts_dated_1970_are_not_taken_for_those_of_a_longer_period_with_their_
     now = ids.first_at(timezone.now())
     recent, older = now - (1 << 53), now - (20 << 53)
     posts = [now, recent, older, recent >> 5, recent >> 10, recent >> 15, 1]
-    Post.objects.bulk_create(Post(id=id_, author=authors[0], content="word") for id_ in posts)
+    Post.objects.bulk_create(
+        unindexed_post(id=id_, author=authors[0], content="word") for id_ in posts
+    )
     word_search.fill_words()
 
     for limit in range(1, len(posts)):
@@ -109,10 +116,10 @@ def rows_read():
 
 
 def test_a_search_reads_few_posts_however_many_match(authors, monkeypatch):
-    monkeypatch.setattr(word_search, "CROWD", 10)
+    monkeypatch.setattr(word_search, "MAX_MATCHES_READ", 10)
     count, hour = 4_000, 3_600_000 << ids.SEQUENCE_BITS
     Post.objects.bulk_create(
-        Post(
+        unindexed_post(
             id=(400_000 + n) * hour,
             author=authors[n < 10],
             content=f"always {'bygone' if n < count / 2 else 'lately'}",

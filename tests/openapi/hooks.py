@@ -1,4 +1,4 @@
-"""Loaded by Schemathesis: steers it to data that exists, and checks the codes of refusals."""
+"""Loaded by Schemathesis: makes it request data that exists, and checks the codes of refusals."""
 
 import os
 import re
@@ -37,7 +37,7 @@ _BEYOND_SCHEMA = {
 
 @schemathesis.hook
 def before_load_schema(context, raw_schema):
-    """The command line says whom to act as. A made-up account would get no further than 401."""
+    """The command line names the account to act as. A generated account would always get 401."""
     for operations in raw_schema["paths"].values():
         for operation in operations.values():
             parameters = operation.get("parameters", [])
@@ -46,17 +46,17 @@ def before_load_schema(context, raw_schema):
 
 @schemathesis.hook
 def before_call(context, case, kwargs):
-    """Aim half of the valid requests at what exists."""
+    """Make half of the valid requests name accounts and posts that exist."""
     destructive = case.operation.definition.raw["operationId"] in _DESTRUCTIVE
-    luck = crc32(repr((case.path_parameters, case.query, case.body)).encode())
-    aimed = case.meta.generation.mode.is_positive and luck % 2
+    checksum = crc32(repr((case.path_parameters, case.query, case.body)).encode())
+    uses_existing = case.meta.generation.mode.is_positive and checksum % 2
     for name in case.path_parameters.keys() & {"id", "post", "target"}:
         kind = "post" if name == "post" or "/posts/{" in case.path else "account"
         if destructive and name != "target" and _NEEDED.fullmatch(str(case.path_parameters[name])):
             case.path_parameters[name] = _SPARE[kind]
-        elif aimed and not destructive:
-            case.path_parameters[name] = _EXISTING[kind][luck % 3]
-    if aimed:
+        elif uses_existing and not destructive:
+            case.path_parameters[name] = _EXISTING[kind][checksum % 3]
+    if uses_existing:
         _replace(case.path_parameters, {"case": "1"})
         _replace(case.query, {"since": os.environ["FUZZ_SINCE"], "cursor": ""})
         if isinstance(case.body, dict) and _has_text(case.body):

@@ -12,7 +12,7 @@ from core.http.views import OpenView
 from feedsite.openapi_views import document
 from feedsite.urls import urlpatterns
 from tests.app import Caller
-from tests.openapi.world import READER, populate
+from tests.openapi.example_site import READER, populate
 
 DOCS = Path(__file__).parents[2] / "docs"
 DOCUMENT = document()
@@ -26,7 +26,7 @@ GUARDED = [name for name, (_, _, operation) in CALLS.items() if operation["secur
 
 
 @pytest.fixture
-def world(app):
+def reader(app):
     populate(app.server)
     return Caller(settings.FEEDSITE_SERVER_KEY, READER)
 
@@ -98,11 +98,11 @@ def test_every_body_has_an_example_that_fits_its_schema():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", GUARDED)
-def test_an_example_request_succeeds_and_its_answer_is_like_the_example(app, world, name):
+def test_an_example_request_succeeds_and_its_answer_is_like_the_example(app, reader, name):
     [case] = app.server.get("/v1/reports")["items"]
-    request = example_request(name, since=world.page()["since"], case=case["id"])
+    request = example_request(name, since=reader.page()["since"], case=case["id"])
 
-    response = (app.server if name == "delete_post" else world).call(**request)
+    response = (app.server if name == "delete_post" else reader).call(**request)
 
     assert response.status_code < 300, response.content
     if shape := shape_of(CALLS[name][2]["responses"][str(response.status_code)]):
@@ -111,7 +111,7 @@ def test_an_example_request_succeeds_and_its_answer_is_like_the_example(app, wor
         assert_same_fields(SHAPES[shape]["examples"][0], answer)
 
 
-def test_each_call_asks_for_the_credential_that_it_says(app, world):
+def test_each_call_asks_for_the_credential_that_it_says(app, reader):
     without = {
         scope: Caller(app.token(READER, scope=list(set(Scope) - {scope}))) for scope in Scope
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from feedsite.local.supervision import with_project_path
-from tests.openapi.world import READER, populate
+from tests.openapi.example_site import READER, populate
 from tests.remote import Remote
 
 

@@ -1,8 +1,8 @@
-"""Judging a file by its bytes, and copying it without its metadata.
+"""Checking a file's bytes, and copying it without its metadata.
 
 That happens in a child process with limited memory and time and none of the site's settings. So a
-file that crashes a decoder or blows up in one costs only its own request, and web processes never
-load Pillow or FFmpeg.
+file that crashes a decoder or exhausts its memory fails only its own request, and web processes
+never load Pillow or FFmpeg.
 """
 
 import os
@@ -23,13 +23,13 @@ MAX_CPU_SECONDS = 20
 MAX_MEMORY_BYTES = 2 * 2**30
 _MAX_WAIT_SECONDS = 3 * MAX_CPU_SECONDS
 MAX_AT_ONCE = 2
-"""In each process."""
+"""How many child processes each web process runs at a time."""
 
 _slots = threading.Semaphore(MAX_AT_ONCE)
 
 
-class Facts(Struct, tag=True):
-    """What a file turned out to be. The dimensions are those at which it is displayed."""
+class FileInfo(Struct, tag=True):
+    """A file's real type and size. The dimensions are those at which it is displayed."""
 
     content_type: str
     width: int
@@ -41,19 +41,18 @@ class Refusal(Struct, tag=True):
     detail: str
 
 
-def clean(source: Path, target: Path) -> Facts:
-    """Raises Invalid if the file is at fault, and OSError if this machine is."""
+def clean(source: Path, target: Path) -> FileInfo:
+    """Write a cleaned copy. Raise Invalid if the file is bad, and OSError if the machine fails."""
     content_type = _sniff(source)
     rules.check_size(source.stat().st_size, content_type)
-    verdict: Facts | Refusal = msgspec.json.decode(
-        _run_child(content_type, source, target), type=Facts | Refusal
-    )
-    if isinstance(verdict, Refusal):
-        raise Invalid(verdict.code, verdict.detail)
-    return verdict
+    output = _run_child(content_type, source, target)
+    result: FileInfo | Refusal = msgspec.json.decode(output, type=FileInfo | Refusal)
+    if isinstance(result, Refusal):
+        raise Invalid(result.code, result.detail)
+    return result
 
 
-def too_demanding() -> Invalid:
+def too_costly() -> Invalid:
     return rules.too_large("The file takes too much time or memory to decode.")
 
 
@@ -76,7 +75,7 @@ def _run_child(*arguments: str | Path) -> bytes:
     except subprocess.TimeoutExpired as error:
         raise TimeoutError("The machine is too busy to check a file.") from error
     if child.returncode == -signal.SIGXCPU:
-        raise too_demanding()
+        raise too_costly()
     if -child.returncode in (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE):
         raise rules.corrupt()
     if child.returncode:

@@ -1,4 +1,4 @@
-"""The child process. It takes a content type, a source and a target, and prints its verdict."""
+"""The child process. It takes a content type, a source and a target, and prints its result."""
 
 import errno
 import resource
@@ -10,7 +10,7 @@ import msgspec
 
 from core.errors import Invalid
 from posts.media import rules
-from posts.media.cleaning import MAX_CPU_SECONDS, MAX_MEMORY_BYTES, Facts, Refusal, too_demanding
+from posts.media.cleaning import MAX_CPU_SECONDS, MAX_MEMORY_BYTES, FileInfo, Refusal, too_costly
 
 _LIMITS = {
     resource.RLIMIT_CPU: MAX_CPU_SECONDS,
@@ -23,12 +23,12 @@ def main(content_type: str, source: str, target: str) -> None:
     for kind, limit in _LIMITS.items():
         with suppress(ValueError):  # The system's own limit is lower, or it has no such limit.
             resource.setrlimit(kind, (limit, resource.getrlimit(kind)[1]))
-    verdict: Facts | Refusal
+    result: FileInfo | Refusal
     try:
-        verdict = Facts(content_type, *_clean(content_type, Path(source), Path(target)))
+        result = FileInfo(content_type, *_clean(content_type, Path(source), Path(target)))
     except Invalid as refusal:
-        verdict = Refusal(refusal.code, refusal.detail)
-    sys.stdout.buffer.write(msgspec.json.encode(verdict))
+        result = Refusal(refusal.code, refusal.detail)
+    sys.stdout.buffer.write(msgspec.json.encode(result))
 
 
 def _clean(content_type: str, source: Path, target: Path) -> tuple[int, int]:
@@ -43,7 +43,7 @@ def _clean(content_type: str, source: Path, target: Path) -> tuple[int, int]:
     except (Invalid, ImportError):
         raise
     except MemoryError:
-        raise too_demanding() from None
+        raise too_costly() from None
     except Exception as error:
         if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
             raise

@@ -1,4 +1,4 @@
-"""Cleaning a picture. It is encoded again only if its metadata was what kept it upright."""
+"""Cleaning a picture. It is encoded again only if it has an EXIF orientation to apply."""
 
 import struct
 from contextlib import suppress
@@ -16,7 +16,7 @@ MAX_PIXELS = 64_000_000
 MAX_FRAMES = 1_000
 MAX_ANIMATION_PIXELS = 250_000_000
 
-_TURNS = {
+_TRANSPOSES = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
     4: Image.Transpose.FLIP_TOP_BOTTOM,
@@ -25,9 +25,9 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-"""What undoes each EXIF orientation."""
+"""The operation that applies each EXIF orientation."""
 
-# Pillow's own guard is looser than `_check_size`, which runs before anything is decoded.
+# Pillow's own limit is less strict than `_check_size`, which runs before anything is decoded.
 Image.MAX_IMAGE_PIXELS = None
 
 
@@ -36,8 +36,8 @@ def clean(source: Path, target: Path, content_type: str) -> tuple[int, int]:
     original = source.read_bytes()
     cleaned = strip(original, content_type)
     size = _decode(cleaned, content_type)
-    if (turn := _turn_needed(original, content_type)) is not None:
-        cleaned = strip(_turned(cleaned, content_type, turn), content_type)
+    if (method := _transpose_for(original, content_type)) is not None:
+        cleaned = strip(_transposed(cleaned, content_type, method), content_type)
         size = _open(cleaned, content_type).size
     target.write_bytes(cleaned)
     return size
@@ -48,7 +48,7 @@ def _open(data: bytes, content_type: str) -> Image.Image:
 
 
 def _decode(data: bytes, content_type: str) -> tuple[int, int]:
-    """Prove that every frame can be drawn, and return the picture's size."""
+    """Check that every frame can be decoded, and return the picture's size."""
     image = _open(data, content_type)
     size, frames = image.size, getattr(image, "n_frames", 1)
     for frame in ImageSequence.Iterator(image):
@@ -68,17 +68,19 @@ def _check_size(image: Image.Image, frames: int) -> None:
         )
 
 
-def _turn_needed(original: bytes, content_type: str) -> Image.Transpose | None:
-    # Metadata that cannot be read is no reason to refuse a picture: viewers ignore it too.
+def _transpose_for(original: bytes, content_type: str) -> Image.Transpose | None:
+    # Metadata that cannot be read is ignored, as image viewers ignore it.
     with suppress(OSError, SyntaxError, ValueError, TypeError, struct.error):
-        return _TURNS.get(_open(original, content_type).getexif().get(ExifTags.Base.Orientation, 1))
+        return _TRANSPOSES.get(
+            _open(original, content_type).getexif().get(ExifTags.Base.Orientation, 1)
+        )
     return None
 
 
-def _turned(data: bytes, content_type: str, turn: Image.Transpose) -> bytes:
+def _transposed(data: bytes, content_type: str, method: Image.Transpose) -> bytes:
     image = _open(data, content_type)
     options = _encoding_of(image, data)
-    first, *rest = ImageSequence.all_frames(image, lambda frame: frame.transpose(turn))
+    first, *rest = ImageSequence.all_frames(image, lambda frame: frame.transpose(method))
     if rest:
         durations = [frame.info.get("duration", 0) for frame in (first, *rest)]
         loop = image.info.get("loop", 0)
@@ -91,7 +93,7 @@ def _turned(data: bytes, content_type: str, turn: Image.Transpose) -> bytes:
 
 
 def _encoding_of(image: Image.Image, data: bytes) -> dict[str, Any]:
-    """Return the options that lose least in saving this picture again."""
+    """Return the options that lose the least quality when this picture is saved again."""
     if isinstance(image, JpegImagePlugin.JpegImageFile):
         return {"qtables": image.quantization, "subsampling": JpegImagePlugin.get_sampling(image)}
     if image.format == "WEBP":

@@ -1,7 +1,7 @@
 """Copying only those parts of an image file that are needed to draw it.
 
 Nothing is decoded, so pixels, colours, transparency and timing stay exactly as they are. Each
-function lists what to keep, stops where the image ends, and raises if it does not get there.
+function lists what to keep, stops where the image ends, and raises if the file ends before that.
 """
 
 import re

@@ -1,6 +1,6 @@
 """Copying one track of a video without the metadata inside its bitstream.
 
-Cameras and encoders write times, places and settings there: in the packets, and in the decoder
+Cameras and encoders write times, locations and settings there: in the packets, and in the decoder
 configuration (`avcC`, `hvcC` or `av1C`), which FFmpeg calls extradata.
 """
 

@@ -32,7 +32,7 @@ def clean(source: Path, target: Path) -> tuple[int, int]:
 
 
 def _open(file: IO[bytes]) -> InputContainer:
-    # Left to guess the format, FFmpeg would also play playlists, which name other files and hosts.
+    # Without `format`, FFmpeg would also open playlists, which name other files and hosts.
     return av.open(
         file,
         "r",
@@ -68,7 +68,7 @@ def _check_samples(track: Stream, *, file_size: int) -> None:
     samples = track.index_entries
     if any(sample.pos + sample.size > file_size for sample in samples):
         raise corrupt()
-    # An edit list may well use some samples twice.
+    # An edit list may legitimately use some samples twice.
     if sum(sample.size for sample in samples) > 2 * file_size:
         raise corrupt()
 
@@ -86,7 +86,7 @@ def _remux(container: InputContainer, tracks: list[Stream], target: Path) -> Non
 
 
 def _decode_start(container: InputContainer) -> tuple[int, int]:
-    """Prove that the video plays, and return its size as displayed."""
+    """Check that the video plays, and return its size as displayed."""
     video = container.streams.video[0]
     video.codec_context.thread_count = 1
     frames = container.decode(video)

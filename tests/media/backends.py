@@ -1,4 +1,4 @@
-"""The two kinds of storage as a client meets them, and the steps of an upload."""
+"""The two kinds of storage as a client uses them, and the steps of an upload."""
 
 import secrets
 from collections import namedtuple
@@ -33,8 +33,8 @@ def media_of(reader, post):
     return reader.get(f"/v1/posts/{post}")["media"]
 
 
-def refused(author, *tickets, **fields):
-    media_ids = [ticket["media_id"] for ticket in tickets]
+def refused(author, *uploads, **fields):
+    media_ids = [pending["media_id"] for pending in uploads]
     return author.refusal("POST", "/v1/me/feed", {"media_ids": media_ids, **fields})
 
 
@@ -42,20 +42,20 @@ def later(**duration):
     return mock.patch.object(timezone, "now", return_value=timezone.now() + timedelta(**duration))
 
 
-def tidy(app):
+def run_cleanup(app):
     cleanup.sweep()
     app.catch_up()
 
 
-class Place:
-    def send(self, ticket, data):
-        upload = ticket["upload"]
+class Backend:
+    def send(self, pending, data):
+        upload = pending["upload"]
         return self.request(upload["method"], upload["url"], data, upload["headers"]).status
 
     def upload(self, author, data, content_type="image/png", **fields):
-        ticket = begin(author, data, content_type, **fields)
-        assert self.send(ticket, data) in (200, 204)
-        return ticket
+        pending = begin(author, data, content_type, **fields)
+        assert self.send(pending, data) in (200, 204)
+        return pending
 
     def publish(self, author, data, content_type="image/png"):
         """Return a new post with this file, and the file's URL."""
@@ -66,7 +66,7 @@ class Place:
         return self.request("GET", url, None, headers)
 
 
-class OnDisk(Place):
+class OnDisk(Backend):
     ABSENT = 404
 
     def __init__(self, settings):
@@ -89,8 +89,8 @@ class OnDisk(Place):
         aside.rename(self.folder)
 
 
-class InBucket(Place):
-    ABSENT = 403  # To those who may not list it.
+class InBucket(Backend):
+    ABSENT = 403  # A bucket gives this status to a client that may not list it.
     request = staticmethod(over_http)
 
     def __init__(self, settings, endpoint):

@@ -1,4 +1,4 @@
-"""What the console's screens share."""
+"""The base class of the console's screens, and the query string of their lists."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -17,12 +17,12 @@ from moderation.admin.action_form import DURATIONS
 
 PAGE_SIZE = 25
 EXCERPT = PageRequest(5)
-"""How much of a related list a page about one thing shows."""
+"""How many items of a related list a detail screen shows."""
 
 View = Callable[..., HttpResponseBase]
 
 
-class Listing(forms.Form):
+class ListQuery(forms.Form):
     """The query string of a list."""
 
     q = forms.CharField(required=False)
@@ -40,7 +40,7 @@ class Listing(forms.Form):
 
 
 class Screen(admin.ModelAdmin):  # type: ignore[type-arg]
-    """A place in the admin with none of its stock views, whose forms would bypass the actions."""
+    """An admin section without Django's default views, whose forms would bypass the actions."""
 
     def index(self, request: HttpRequest) -> HttpResponseBase:
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""What the server key can do, and the record of it."""
+"""What the server key can do, and the audit log."""
 
 import re
 from datetime import timedelta
@@ -12,7 +12,7 @@ from tests.app import Caller
 from tests.moderation.staff import log, queue, report
 
 
-def test_a_takedown_holds_on_the_next_read_and_closes_the_case(app, pair):
+def test_a_takedown_applies_on_the_next_read_and_closes_the_case(app, pair):
     reader, author = pair
     post = author.publish()
     app.catch_up()
@@ -65,13 +65,13 @@ def test_a_suspended_account_can_make_no_write(app, pair):
     author.publish()
     callers = [reader, Caller(app.token("reader"))]
     app.suspend("reader")
-    # The backend's own calls, which the server key makes whichever account it names.
-    backends = re.compile(r"/v1/(accounts/|reports/|posts/.*/takedown)")
+    # Only the server key makes these calls, and the account that it acts as does not matter.
+    server_only = re.compile(r"/v1/(accounts/|reports/|posts/.*/takedown)")
     writes = [
         (method.upper(), path.format(id=own if "/posts/" in path else "author", post=own))
         for path, methods in Caller().get("/openapi.json")["paths"].items()
         for method in methods
-        if method != "get" and path.startswith("/v1/") and not backends.match(path)
+        if method != "get" and path.startswith("/v1/") and not server_only.match(path)
     ]
 
     assert len(writes) >= 21
@@ -82,7 +82,7 @@ def test_a_suspended_account_can_make_no_write(app, pair):
     assert reader.publish()
 
 
-def test_an_imposed_block_ends_follows_until_it_is_removed(app, pair):
+def test_a_moderators_block_ends_follows_until_it_is_removed(app, pair):
     reader, author = pair
     post = author.publish()
     path = "/v1/accounts/author/blocks/reader"
@@ -107,10 +107,10 @@ def test_a_delete_by_the_server_key_is_logged(app, pair):
     assert log(app, "action", "post_id", "reason") == [("delete_post", ours, "Illegal")]
 
 
-def test_a_user_token_has_none_of_these_powers(app, pair):
+def test_a_user_token_can_make_none_of_these_calls(app, pair):
     user, post = Caller(app.token("reader")), pair[1].publish()
-    switches = [f"posts/{post}/takedown", "accounts/author/suspension", "accounts/author/blocks/a"]
-    calls = [(method, path) for method in ("PUT", "DELETE") for path in switches]
+    paths = [f"posts/{post}/takedown", "accounts/author/suspension", "accounts/author/blocks/a"]
+    calls = [(method, path) for method in ("PUT", "DELETE") for path in paths]
 
     for method, path in [*calls, ("GET", "reports"), ("DELETE", "reports/1"), ("GET", "audit-log")]:
         assert user.refusal(method, f"/v1/{path}") == (403, "server_key_required")

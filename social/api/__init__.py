@@ -1,1 +1,0 @@
-"""The HTTP calls for profiles, follows, blocks and mutes."""
