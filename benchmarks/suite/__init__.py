@@ -18,6 +18,7 @@ from benchmarks.suite import (
     mix,
     pages,
     read,
+    stalls,
     stuck_scorer,
 )
 
@@ -25,6 +26,7 @@ BENCHMARKS: dict[str, Callable[[Run], Iterable[Figure]]] = {
     "read": read.measure,
     "extremes": extremes.measure,
     "stuck_scorer": stuck_scorer.measure,
+    "stalls": stalls.measure,
     "likes": likes.measure,
     "fanout": fanout.measure,
     "burst": burst.measure,

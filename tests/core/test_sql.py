@@ -1,48 +1,58 @@
 import pytest
 from django.db import DataError, OperationalError, close_old_connections, transaction
 
-from core.db.sql import Statement
+from core.db.sql import PreparedStatement, Statement
 from core.models import Job
 
-ADD_JOB = Statement("INSERT INTO core_job (kind, subject, priority) VALUES ('test', 1, 1)")
-DIVIDE = Statement("SELECT 6 / $by", by="int")
+pytestmark = pytest.mark.parametrize("kind", [Statement, PreparedStatement])
 
 
-def test_a_statement_that_opens_a_transaction_is_rolled_back_with_it(app):
+def divide(kind, by):
+    return kind("SELECT 6 / $by", by="int").value(by=by)
+
+
+def test_a_statement_that_opens_a_transaction_is_rolled_back_with_it(app, kind):
     with transaction.atomic():
-        ADD_JOB.run()
+        kind("INSERT INTO core_job (kind, subject, priority) VALUES ('test', 1, 1)").run()
         transaction.set_rollback(True)
 
     assert not Job.objects.exists()
 
 
-def test_errors_are_djangos_and_leave_the_statement_usable(app):
+def test_errors_are_djangos_and_leave_the_statement_usable(app, kind):
     with pytest.raises(DataError):
-        DIVIDE.run(by=0)
+        divide(kind, 0)
 
-    assert DIVIDE.value(by=2) == 3
+    assert divide(kind, 2) == 3
 
 
-def test_text_stays_text(app):
-    echo = Statement("SELECT $text, $texts", text="text", texts="text[]")
+def test_text_stays_text(app, kind):
+    echo = kind("SELECT $text, $texts", text="text", texts="text[]")
     text = "'; --é\\ $1 {\"}"
 
     assert echo.rows(text=text, texts=[text, "NULL"]) == [(text, [text, "NULL"])]
 
 
-def test_a_lost_connection_is_an_outage_and_the_next_one_prepares_again(app):
-    DIVIDE.run(by=1)
+def test_a_lost_connection_is_an_outage_and_the_next_one_prepares_again(app, kind):
+    divide(kind, 1)
     with pytest.raises(OperationalError):
-        Statement("SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(5)").run()
+        kind("SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(5)").run()
     with pytest.raises(OperationalError):
-        DIVIDE.run(by=1)
+        divide(kind, 1)
 
     close_old_connections()
 
-    assert DIVIDE.value(by=3) == 2
+    assert divide(kind, 3) == 2
 
 
-def test_every_byte_and_character_arrives_as_it_was(app):
-    echo = Statement("SELECT $raw, $text", raw="bytea", text="text")
+def test_every_byte_and_character_arrives_as_it_was(app, kind):
+    echo = kind("SELECT $raw, $text", raw="bytea", text="text")
     raw, text = bytes(range(256)), "'\\\"$1 ë🙂"
     assert echo.rows(raw=raw, text=text) == [(raw, text)]
+
+
+def test_djangos_query_log_shows_it(app, kind, django_assert_num_queries):
+    with django_assert_num_queries(1) as log:
+        divide(kind, 2)
+
+    assert "SELECT 6 /" in log.captured_queries[0]["sql"]
