@@ -1,4 +1,4 @@
-"""Values that follow from the settings alone."""
+"""Caching values that depend on the settings alone."""
 
 from collections.abc import Callable
 from functools import cache
@@ -10,10 +10,10 @@ T = TypeVar("T")
 
 
 def from_settings(derive: Callable[[], T]) -> Callable[[], T]:
-    """Work a value out once, or again if a test changes a setting.
+    """Compute a value once, and again if a test changes a setting.
 
-    Django reads each setting through a proxy, and a page would pay for that twenty times.
+    Django reads each setting through a proxy, which is slow, and a page reads about twenty.
     """
-    remembered = cache(derive)
-    setting_changed.connect(lambda **_: remembered.cache_clear(), weak=False)
-    return remembered
+    cached = cache(derive)
+    setting_changed.connect(lambda **_: cached.cache_clear(), weak=False)
+    return cached

@@ -1,11 +1,11 @@
 """The log of what happened, for the app's backend. It holds ids and no content.
 
-An event is written in the transaction that it tells of, and those commit in any order. So it gets
-its place in the log only once it has committed, from whoever next reads: a reader then never finds
-that something has slipped in behind it, and writers wait for nobody.
+An event is written in the transaction of its change, and transactions commit in any order. So an
+event gets its place in the log only after it has committed, when the log is next read. Then no
+event can appear before a place that a reader has already passed, and writers never wait.
 
-Places are ids, which follow the clock. So a database that is restored from a backup never gives a
-place again, and an earlier cursor skips none of its new events.
+Places are time-ordered ids. So a database that is restored from a backup never reuses a place,
+and an earlier cursor skips none of its new events.
 """
 
 from collections.abc import Sequence
@@ -94,7 +94,7 @@ def record(
 
 
 def place_up_to(count: int, *, past: int | None) -> EventLog:
-    """Lock the log until commit, and give places until that many events come after a place."""
+    """Lock the log until commit, and give out places until `count` events come after `past`."""
     log = _lock()
     _PLACE.run(past=log.pruned if past is None else past, count=count)
     return log
@@ -103,7 +103,7 @@ def place_up_to(count: int, *, past: int | None) -> EventLog:
 @transaction.atomic
 def prune() -> None:
     log, before = _lock(), ids.first_at(timezone.now() - LIFETIME)
-    # Events that nobody read take one place between them, so that every cursor knows of its loss.
+    # Events that nobody read share one new place, so that every older cursor detects the loss.
     if gone := _PRUNE.value(before=before, count=PRUNED_AT_ONCE):
         log.pruned = max(log.pruned, gone)
         log.save()

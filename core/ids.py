@@ -1,7 +1,7 @@
-"""Time-ordered ids: 43 bits of milliseconds since 1970, then 20 bits that tell them apart.
+"""Time-ordered ids: 43 bits of milliseconds since 1970, then 20 bits of sequence number.
 
-The database draws them, each above the last even if its clock steps back. They name posts, order
-follows and likes, and serve as versions that no other site or restored backup can have used.
+The database generates them, each above the last even if its clock steps back. They identify posts
+and order follows and likes. They also serve as versions, which a restored backup never reuses.
 """
 
 from contextlib import suppress
@@ -11,8 +11,8 @@ from core.db.sql import PreparedStatement, Statement, short_lock_timeout
 
 SEQUENCE_BITS = 20
 MAX_ID = 2**63 - 1
-# Drawn ids count up from the bottom of their millisecond. Ids made for a past time keep this bit
-# set, so the two kinds do not meet.
+# The sequence number of a generated id counts up from zero. An id that is made for a past time has
+# this bit set, so the two kinds never collide.
 BACKDATED_BIT = 1 << (SEQUENCE_BITS - 1)
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -40,12 +40,12 @@ def draw(count: int = 1) -> int:
 
 
 def draw_above_commit_watermark() -> int:
-    """Draw an id that no commit_watermark can pass until this transaction has ended."""
+    """Generate an id that the commit watermark cannot pass until this transaction has ended."""
     return int(_DRAW_SHARING_LOCK.value())
 
 
 def draw_commit_watermark() -> int | None:
-    """Draw an id below which no transaction is still open, or None if one is slow to end."""
+    """Generate an id below which no transaction is still open, or None if one is slow to end."""
     # Publishers queue behind a waiting lock, so the wait must be short.
     with suppress(TimeoutError), short_lock_timeout():
         return int(_DRAW_HOLDING_LOCK.value())
@@ -53,12 +53,12 @@ def draw_commit_watermark() -> int | None:
 
 
 def skip_past(id_: int) -> None:
-    """Make ids go on from the millisecond after this one's, if the clock has not got there."""
+    """Make new ids start after this id's millisecond, even if the clock is behind it."""
     _SKIP.run(last=id_ | ((1 << SEQUENCE_BITS) - 1))
 
 
 def span(duration: timedelta) -> int:
-    """Return how far ids move in that time."""
+    """Return the difference between two ids that are that long apart."""
     return (duration // _MILLISECOND) << SEQUENCE_BITS
 
 

@@ -1,4 +1,4 @@
-"""Log lines that carry the request's id, and none of what users wrote or were given."""
+"""Log lines that carry the request's id, and no text or secret of a user."""
 
 import logging
 import re
@@ -13,7 +13,7 @@ from typing import Any
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
-# These speak of servers and code. Any other error's message may quote the value that caused it.
+# These errors are about servers and code. The message of any other may quote a user's input.
 _QUOTABLE = {
     *("AttributeError", "ImportError", "ImproperlyConfigured", "InterfaceError", "KombuError"),
     *("NameError", "OperationalError", "OSError", "Outage", "RedisError", "ScorerError"),
@@ -53,7 +53,7 @@ def configuration(style: str) -> dict[str, Any]:
     }
 
 
-def capture_strays() -> None:
+def capture_unhandled() -> None:
     """Log the warnings and crashes that Python would print in its own way."""
 
     def crashed(error: BaseException | None) -> None:
@@ -105,7 +105,7 @@ def _trace(error: BaseException | None) -> str:
 
 
 def describe_error(error: BaseException) -> str:
-    """Describe an error without quoting what users wrote or were given."""
+    """Describe an error without quoting any text or secret of a user."""
     name = type(error).__name__
     if diagnosis := getattr(error, "diag", None):  # psycopg's
         facts = diagnosis.sqlstate, diagnosis.table_name, diagnosis.constraint_name

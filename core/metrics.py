@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from itertools import accumulate
 
 Readings = Mapping[str, float]
-"""A number under each series' key. One that has never been added to is absent."""
+"""The value of each series, by its key. A series with nothing recorded is absent."""
 
 declared: list["Series"] = []
 
@@ -23,7 +23,7 @@ _lock = threading.Lock()
 
 @contextmanager
 def unsaved() -> Iterator[Readings]:
-    """Hand over what has been recorded since last time. If the block fails, it is kept."""
+    """Take what has been recorded since the last call. If the block fails, it is kept."""
     with _lock:
         taken = dict(_unsaved)
         _unsaved.clear()

@@ -10,8 +10,8 @@ from django.db.models.functions import Now
 def reference(to: Any, **options: Any) -> Any:
     """Return a foreign key with no constraint or index of its own.
 
-    Accounts and posts become tombstones and are never removed, so a constraint would guard
-    nothing, and its check would lock a viral post's row for every like.
+    Accounts and posts become tombstones and are never removed, so a constraint is not needed.
+    Its check would also lock a popular post's row for every like.
     """
     return models.ForeignKey(
         to, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+", **options
@@ -19,7 +19,7 @@ def reference(to: Any, **options: Any) -> Any:
 
 
 class Job(models.Model):
-    """A row of the outbox: work that a committed change still owes."""
+    """A row of the outbox: work that remains to be done for a committed change."""
 
     kind = models.TextField()
     subject = models.BigIntegerField(help_text="The id of what the work is about.")
@@ -48,7 +48,7 @@ class RateWindow(models.Model):
 
 
 class Total(models.Model):
-    """All that every process has ever added to one measurement."""
+    """The sum of one measurement over all processes and all time."""
 
     key = models.TextField(primary_key=True)
     value = models.FloatField()
@@ -79,6 +79,6 @@ class Event(models.Model):
 
 
 class EventLog(models.Model):
-    """One row, whose lock lets readers give out places in turn."""
+    """One row, which a reader locks while it gives out places."""
 
     pruned = models.BigIntegerField(default=0, help_text="The log starts after this place.")

@@ -1,4 +1,4 @@
-"""Servers that may vanish, and how to find out without making every caller wait."""
+"""Detecting that a server is down, without making every caller wait for a timeout."""
 
 import logging
 import os
@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 class Outage(Exception):
-    """A server cannot be used just now. That is no fault of the work that needed it."""
+    """A server cannot be used just now. This does not count as a failure of the job or call."""
 
 
 class WritesRefused(Outage):
@@ -38,14 +38,14 @@ def is_database_outage(error: BaseException) -> bool:
 
 
 class Breaker:
-    """Remembers that a server is down until `probe`, run in the background, no longer raises."""
+    """A circuit breaker: the server counts as down until `probe`, run in the background, no longer raises."""
 
     def __init__(self, name: str, *, probe: Callable[[], object]) -> None:
         self._name = name
         self._probe = probe
         self._outage: Outage | None = None
         self._next_probe = 0.0
-        self._probing_in = 0  # A process id, because no thread survives a fork.
+        self._probing_in = 0  # A process id, because a forked child has no such thread.
 
     def check(self) -> None:
         """Raise the outage, if there is one."""

@@ -1,7 +1,7 @@
 """Per-account limits on writes.
 
 They are counted in the write's own transaction, so they are atomic, they hold while Redis is
-down, and a refused write uses up nothing. What the server key does as an account is counted apart.
+down, and a refused write uses up nothing. What the server key does as an account has its own count.
 """
 
 from contextvars import ContextVar
@@ -43,7 +43,7 @@ _COUNT = PreparedStatement(
     kind="text",
     period="interval",
 )
-# To wait for one write while holding other windows would hold up their writes, or deadlock.
+# Waiting for one locked row while holding others would delay their writes, or deadlock.
 _PRUNE = Statement(
     """
     DELETE FROM core_ratewindow WHERE (account, kind) IN (

@@ -1,4 +1,4 @@
-"""Opaque tokens, for cursors and the like.
+"""Opaque tokens, such as cursors.
 
 They are encrypted, not just signed, because a position can name a post that its holder may not
 see. Each is bound to a purpose, so that one list's cursor is refused by another.
@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 @from_settings
 def _ciphers() -> list[AESSIV]:
-    """The first one seals."""
+    """The first one encrypts. This module's name is part of the key, so it must not change."""
     secrets = settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS
     return [AESSIV(salted_hmac(__name__, "key", s, algorithm="sha256").digest()) for s in secrets]
 

@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 @shared_task(name=wakeup.TASK)
 def drain_outbox() -> None:
-    # An outage leaves the jobs as they were, and the sweeper prompts again.
+    # An outage leaves the jobs as they were, and `outbox.sweep` sends a new wake-up.
     try:
         if outbox.drain(seconds=2):
             wakeup.send()

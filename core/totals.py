@@ -1,4 +1,4 @@
-"""Summing every process's measurements in PostgreSQL, where they outlast restarts and Redis."""
+"""Summing every process's measurements in PostgreSQL, where restarts do not lose them."""
 
 import atexit
 import logging
@@ -33,7 +33,7 @@ def read() -> Readings:
 
 
 def save() -> None:
-    """Add what this process has recorded. If PostgreSQL is down, it waits for the next time."""
+    """Add what this process has recorded. If PostgreSQL is down, it is kept for the next call."""
     try:
         with metrics.unsaved() as amounts:
             if amounts:
@@ -44,7 +44,7 @@ def save() -> None:
 
 
 def keep_saving() -> None:
-    """Save from a thread with its own connection. No thread survives a fork, so call it after."""
+    """Save from a thread with its own connection. Call this after any fork."""
 
     def save_for_ever() -> None:
         while True:

@@ -15,7 +15,7 @@ MAX_DEPTH = 32
 MAX_DATA_BYTES = 16_384
 MAX_URL_LENGTH = 2_048
 
-# What Python counts as a space, spelled out because `\s` means something else in JSON Schema.
+# What Python counts as a space, listed because `\s` means something else in JSON Schema.
 SPACES = r"\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 # Control characters, the blank Braille pattern, and Unicode's default ignorable code points.
 _INVISIBLE = (
@@ -51,12 +51,12 @@ Data = Annotated[
 ]
 Until = Annotated[
     Annotated[datetime, msgspec.Meta(tz=True)] | None,
-    described("When it ends: a time in the future. With none, it is for good."),
+    described("When it ends: a time in the future. If it is left out, it never ends."),
 ]
 
 
 def decode_json(raw: bytes, shape: type[T]) -> T:
-    """Parse JSON into `shape`, refusing whatever PostgreSQL or a later reader would choke on."""
+    """Parse JSON into `shape`, refusing whatever PostgreSQL or a later reader could not handle."""
     try:
         tree = msgspec.json.decode(raw)
         _check_depth(raw)
@@ -87,7 +87,7 @@ def _decode_as(raw: bytes, shape: type[T]) -> T:
 
 
 def _check_depth(raw: bytes) -> None:
-    # On the bytes, because a repeated key hides its first value from the parsed tree.
+    # Check the bytes, because a repeated key hides its first value from the parsed tree.
     brackets = _NOT_BRACKETS.sub(b"", raw)
     if max(accumulate(1 if byte in b"[{" else -1 for byte in brackets), default=0) > MAX_DEPTH:
         raise Malformed("json_too_deep", _TOO_DEEP)

@@ -1,4 +1,4 @@
-"""The Django project: settings, URLs, the Celery app, and the ways in."""
+"""The Django project: settings, URLs, the Celery app, and the commands."""
 
 import sys
 from pathlib import Path

@@ -13,7 +13,7 @@ _APPS = ["moderation", "monitoring", "ranking"]
 _SCREENS = ["Case", "ModeratedPost", "ModeratedAccount", "Inspection"]
 
 
-def _place(name: str, first: list[str]) -> int:
+def _position(name: str, first: list[str]) -> int:
     return first.index(name) if name in first else len(first)
 
 
@@ -26,8 +26,8 @@ class Site(admin.AdminSite):
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         menu = super().get_app_list(request, app_label)
         for app in menu:
-            app["models"].sort(key=lambda model: _place(model["object_name"], _SCREENS))
-        return sorted(menu, key=lambda app: _place(app["app_label"], _APPS))
+            app["models"].sort(key=lambda model: _position(model["object_name"], _SCREENS))
+        return sorted(menu, key=lambda app: _position(app["app_label"], _APPS))
 
 
 class AdminConfig(apps.AdminConfig):

@@ -10,10 +10,10 @@ SESSION_SETTINGS = {
     "plan_cache_mode": "force_generic_plan",
     "jit": "off",
     "random_page_cost": "1.1",
-    # A host that vanishes in mid transaction must not keep its locks for hours.
+    # A host that fails during a transaction must not keep its locks for hours.
     "idle_in_transaction_session_timeout": "20s",
 }
-# The same for this end: notice within ten seconds that the server's host has gone.
+# These let the client notice within ten seconds that the server's host has failed.
 _TIMEOUTS = {
     "connect_timeout": 3,
     "tcp_user_timeout": 10_000,

@@ -17,7 +17,7 @@ WEB_ADDRESS = re.compile(r"https?://[^\s/?#@]+(/[^\s?#]*)?")
 ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?")
 DEFAULT_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")
 MEMORY_SIZE = re.compile(r"[0-9]{1,9}[mg]b?", re.IGNORECASE)
-SWITCH_POSITIONS = {
+SWITCH_VALUES = {
     **dict.fromkeys(["on", "true", "yes", "1"], True),
     **dict.fromkeys(["off", "false", "no", "0"], False),
 }
@@ -127,9 +127,9 @@ def memory_size(name: str, default: str) -> str:
 
 def switch(name: str, default: bool) -> bool:
     value = text(name, str(default))
-    if value.lower() not in SWITCH_POSITIONS:
+    if value.lower() not in SWITCH_VALUES:
         raise ImproperlyConfigured(f"{name} must be on or off, not {value!r}.")
-    return SWITCH_POSITIONS[value.lower()]
+    return SWITCH_VALUES[value.lower()]
 
 
 def choice(name: str, default: str, *, among: Collection[str]) -> str:
@@ -142,7 +142,7 @@ def choice(name: str, default: str, *, among: Collection[str]) -> str:
 def refuse_misspellings(*, known: Collection[str]) -> None:
     """Refuse a name that is nearly a setting's.
 
-    Others are let by: Kubernetes makes up names such as FEEDSITE_PORT, and an app has its own.
+    Others are allowed: Kubernetes adds names such as FEEDSITE_PORT, and an app has its own.
     """
     endings = [name.removeprefix(PREFIX) for name in known if name.startswith(PREFIX)]
     for name in os.environ:

@@ -1,4 +1,4 @@
-"""Django's settings, all drawn from the environment. docs/settings.md describes each."""
+"""Django's settings, all read from the environment. docs/settings.md describes each."""
 
 import hmac
 import os
@@ -125,7 +125,7 @@ CORS_ALLOW_ALL_ORIGINS = "*" in FEEDSITE_CORS_ORIGINS
 CORS_ALLOWED_ORIGINS = sorted(FEEDSITE_CORS_ORIGINS - {"*"})
 # None of these paths reads a cookie. The admin does, so it is never shared.
 CORS_URLS_REGEX = r"/(v1/|uploads/|media/|openapi\.json)" if FEEDSITE_CORS_ORIGINS else "(?!)"
-CORS_ALLOW_HEADERS = ["Authorization", "*"]  # The wildcard leaves that one out.
+CORS_ALLOW_HEADERS = ["Authorization", "*"]  # The wildcard does not cover `Authorization`.
 CORS_EXPOSE_HEADERS = ["Content-Range", "Retry-After", "WWW-Authenticate", "X-Request-Id"]
 CORS_PREFLIGHT_MAX_AGE = 7_200
 TEMPLATES = [
@@ -148,7 +148,7 @@ AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",
 ]
-# Not for operators: `feedsite up --demo` draws it for each run, and it turns the demo on.
+# Not for operators: `feedsite up --demo` generates it for each run, and it turns the demo on.
 FEEDSITE_DEMO_PASSWORD = env.secret("FEEDSITE_DEMO_PASSWORD", least_bytes=16)
 if FEEDSITE_DEMO_PASSWORD:
     AUTHENTICATION_BACKENDS.append("feedsite.demo.moderator.Backend")
@@ -165,7 +165,7 @@ AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 SILENCED_SYSTEM_CHECKS = [
     "axes.W006",
-    # HSTS for subdomains, and preloading, bind hosts that are not this site's.
+    # HSTS for subdomains, and preloading, would affect hosts that are not this site's.
     "security.W005",
     "security.W021",
 ]
@@ -210,7 +210,7 @@ CELERY_BROKER_URL = FEEDSITE_BROKER_URL
 # Left to itself, Celery gives the password to a server whose certificate it has not checked.
 CELERY_BROKER_USE_SSL = CELERY_BROKER_URL.startswith("rediss:") and {"ssl_cert_reqs": "required"}
 CELERY_BROKER_TRANSPORT_OPTIONS = {
-    # The site's own messages only prompt a look at the outbox, so losing one costs nothing.
+    # The site's own messages only wake a worker, so a lost one loses no work.
     "ack_emulation": False,
     "max_retries": 0,
     "socket_connect_timeout": 0.5,

@@ -191,7 +191,7 @@ class App:
         for store, key, value in snapshot:
             store.restore(key, 3_600_000, value)
             if key.startswith(b"watermark"):
-                store.hset(key, "history", "that of the server before the restart")
+                store.hset(key, "replication_id", "that of the server before the restart")
 
 
 def ids_of(page):

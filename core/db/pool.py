@@ -55,12 +55,12 @@ class Pool:
     def take(self) -> _Slot:
         if self._idle:
             return self._idle.pop()
-        turn: AsyncResult[_Slot] = AsyncResult()
-        self._queue.append(turn)
-        turn.wait(QUEUE_SECONDS if len(self._queue) <= MAX_QUEUED else FULL_QUEUE_SECONDS)
-        if turn.value:
-            return turn.value
-        self._queue.remove(turn)
+        waiter: AsyncResult[_Slot] = AsyncResult()
+        self._queue.append(waiter)
+        waiter.wait(QUEUE_SECONDS if len(self._queue) <= MAX_QUEUED else FULL_QUEUE_SECONDS)
+        if waiter.value:
+            return waiter.value
+        self._queue.remove(waiter)
         REFUSED.add()
         detail = "The server has too much to do, and has changed nothing for this call."
         raise Unavailable("overloaded", detail, retry_after=1)
@@ -146,7 +146,7 @@ def enforce_deadlines() -> None:
 
 def _break(connection: psycopg.Connection[object]) -> None:
     with suppress(OSError, psycopg.Error):
-        # The socket goes first. A cancelled wait for a standby would count as a good commit.
+        # Close the socket first. PostgreSQL reports success if a commit's wait is cancelled.
         with socket.socket(fileno=os.dup(connection.fileno())) as duplicate:
             duplicate.shutdown(socket.SHUT_RDWR)
         connection.cancel_safe(timeout=2)  # Or the server's process would go on waiting.

@@ -14,7 +14,7 @@ _RULE = re.compile(r"(?:first|any)?\s*(\d+)\s*\((.*)\)")
 class Primary:
     system: int
     written: int
-    """How far its log goes, in bytes."""
+    """The end of its write-ahead log, in bytes."""
     synchronous_commit: str
     standby_names: str
     synchronous: list[str]
@@ -22,7 +22,7 @@ class Primary:
 
     @property
     def rule(self) -> tuple[int, list[str]]:
-        """How many standbys a commit waits for, and among which."""
+        """How many standbys a commit waits for, and the names of those that count."""
         counted = _RULE.fullmatch(listed := self.standby_names.strip().lower())
         required, names = (int(counted[1]), counted[2]) if counted else (int(bool(listed)), listed)
         return required, [name.strip(' "') for name in names.split(",")]
@@ -34,7 +34,7 @@ class Primary:
     @classmethod
     def at(cls, alias: str) -> "Primary":
         return cls(
-            *_ask(
+            *_query(
                 alias,
                 """pg_current_wal_flush_lsn() - '0/0', current_setting('synchronous_commit'),
                 current_setting('synchronous_standby_names'), ARRAY(
@@ -50,12 +50,12 @@ class Standby:
     system: int
     replayed: int | None
     name: str | None
-    """What it calls itself to the primary. It can be read only while it is streaming."""
+    """Its `application_name` at the primary. It can be read only while it is streaming."""
 
     @classmethod
     def at(cls, alias: str) -> "Standby":
         columns = "pg_last_wal_replay_lsn() - '0/0', (SELECT conninfo FROM pg_stat_wal_receiver)"
-        system, replayed, source = _ask(alias, columns)
+        system, replayed, source = _query(alias, columns)
         given = conninfo_to_dict(source or "")
         name = given.get("application_name", given.get("fallback_application_name"))
         return cls(system, replayed, str(name).lower() if name else None)
@@ -63,17 +63,17 @@ class Standby:
 
 def objection(standby: Standby, primary: Primary) -> str | None:
     """Say why the primary might acknowledge a commit that the standby has not applied."""
-    required, everyone = primary.rule
+    required, listed = primary.rule
     if standby.system != primary.system or standby.replayed is None:
         return "it is not a standby of the primary"
     if primary.synchronous_commit != "remote_apply":
         return f"synchronous_commit is {primary.synchronous_commit}, not remote_apply"
     if standby.name is None:
         return "it is not streaming from the primary, or the user lacks pg_read_all_stats"
-    if standby.name not in everyone:
+    if standby.name not in listed:
         return f"synchronous_standby_names does not name `{standby.name}`"
-    if required < len(everyone):
-        return f"commits wait for only {required} of the {len(everyone)} synchronous_standby_names"
+    if required < len(listed):
+        return f"commits wait for only {required} of the {len(listed)} synchronous_standby_names"
     if standby.name not in primary.synchronous:
         return f"the primary has no synchronous standby called `{standby.name}`"
     if primary.connected.count(standby.name) > 1:
@@ -81,7 +81,7 @@ def objection(standby: Standby, primary: Primary) -> str | None:
     return None
 
 
-def _ask(alias: str, columns: str) -> tuple[Any, ...]:
+def _query(alias: str, columns: str) -> tuple[Any, ...]:
     with connections[alias].cursor() as cursor:
         cursor.execute(f"SELECT system_identifier, {columns} FROM pg_control_system()")
         return tuple(cursor.fetchone())

@@ -37,78 +37,80 @@ T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 
-class _Watch(ABC):
+class _Monitor(ABC):
     def __init__(self, alias: str) -> None:
         self.alias = alias
-        self._heard_at = time.monotonic()
+        self._answered_at = time.monotonic()
 
     @property
     def is_up(self) -> bool:
-        return time.monotonic() - self._heard_at < SILENCE_SECONDS
+        return time.monotonic() - self._answered_at < SILENCE_SECONDS
 
     def run(self) -> None:
         while True:
             try:
                 self._check()
-                self._heard_at = time.monotonic()
+                self._answered_at = time.monotonic()
             except Error as error:
-                self._lose(error)
+                self._mark_down(error)
             time.sleep(CHECK_SECONDS)
 
-    def _lose(self, error: Exception) -> None:
-        self._heard_at = -SILENCE_SECONDS
+    def _mark_down(self, error: Exception) -> None:
+        self._answered_at = -SILENCE_SECONDS
         connections[self.alias].close()
 
     @abstractmethod
     def _check(self) -> None: ...
 
 
-class _PrimaryWatch(_Watch):
+class _PrimaryMonitor(_Monitor):
     state: Primary | None = None
 
     def _check(self) -> None:
         self.state = Primary.at(self.alias)
 
 
-class _StandbyWatch(_Watch):
-    verdict: str | None = "it has not been checked"
-    """Why it is not used. While the primary is down, the last verdict stands."""
+class _StandbyMonitor(_Monitor):
+    unusable_because: str | None = "it has not been checked"
+    """Why it is not used, if it is not. While the primary is down, this does not change."""
     _name: str | None = None
-    _judged_by: Primary | None = None
+    _checked_against: Primary | None = None
 
-    def _lose(self, error: Exception) -> None:
-        super()._lose(error)
-        # It may come back from an older backup, so it must prove itself again.
-        self._name, self._judged_by = None, _primary.state
-        self._rule(f"it does not answer: {error}")
+    def _mark_down(self, error: Exception) -> None:
+        super()._mark_down(error)
+        # It may come back from an older backup, so it must be checked again.
+        self._name, self._checked_against = None, _primary.state
+        self._set_objection(f"it does not answer: {error}")
 
     def _check(self) -> None:
         primary, standby = _primary.state, Standby.at(self.alias)
         self._name = standby.name or self._name
-        if primary is None or primary is self._judged_by:
+        if primary is None or primary is self._checked_against:
             return
-        self._judged_by = primary
-        verdict = objection(replace(standby, name=self._name), primary)
+        self._checked_against = primary
+        reason = objection(replace(standby, name=self._name), primary)
         # Commits from before it became synchronous did not wait for it.
-        if not verdict and self.verdict and (standby.replayed or 0) < primary.written:
-            verdict = "it is catching up"
-        self._rule(verdict)
+        if not reason and self.unusable_because and (standby.replayed or 0) < primary.written:
+            reason = "it is catching up"
+        self._set_objection(reason)
 
-    def _rule(self, verdict: str | None) -> None:
-        if verdict != self.verdict:
+    def _set_objection(self, reason: str | None) -> None:
+        if reason != self.unusable_because:
             place = "{HOST}:{PORT}".format_map(settings.DATABASES[self.alias])
-            status = f"not used, because {verdict}" if verdict else "in use"
+            status = f"not used, because {reason}" if reason else "in use"
             logger.warning("The standby at %s is %s.", place, status)
-        self.verdict = verdict
+        self.unusable_because = reason
 
 
-_primary = _PrimaryWatch(DEFAULT_DB_ALIAS)
-_standbys: list[_StandbyWatch] = []
+_primary = _PrimaryMonitor(DEFAULT_DB_ALIAS)
+_standbys: list[_StandbyMonitor] = []
 
 
 def start_watching() -> None:
-    """No thread survives a fork, so call it after."""
-    _standbys.extend(_StandbyWatch(name) for name in settings.DATABASES if name != DEFAULT_DB_ALIAS)
+    """Call this after any fork, because a child process has none of its parent's threads."""
+    _standbys.extend(
+        _StandbyMonitor(name) for name in settings.DATABASES if name != DEFAULT_DB_ALIAS
+    )
     for watch in [_primary, *_standbys] if _standbys else []:
         threading.Thread(target=watch.run, name=watch.alias, daemon=True).start()
 
@@ -124,7 +126,7 @@ def read(reader: Callable[[], T]) -> T:
 
 
 def _on_any_server(reader: Callable[[], T]) -> T:
-    if usable := [watch for watch in _standbys if watch.is_up and not watch.verdict]:
+    if usable := [watch for watch in _standbys if watch.is_up and not watch.unusable_because]:
         alias = random.choice(usable).alias
         try:
             with routed_to(alias):
@@ -137,7 +139,7 @@ def _on_any_server(reader: Callable[[], T]) -> T:
 
 
 def on_primary(work: Callable[[], T]) -> T:
-    """Call `work` on the primary, but leave no thread that could serve reads waiting for it."""
+    """Call `work` on the primary. If it is known to be down, fail at once and do not wait."""
     if not _standbys:
         return work()
     if not _primary.is_up:

@@ -1,4 +1,4 @@
-"""The SQL that the ORM cannot say or would say too slowly."""
+"""Raw SQL, for what the ORM cannot express or would run too slowly."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -76,7 +76,7 @@ class PreparedStatement(Statement):
 
     def __init__(self, sql: str, /, **types: str) -> None:
         self._parameters = tuple(types)
-        # With no connection to ask, psycopg would escape bytes as for a literal.
+        # Without a connection, psycopg would escape bytes as for a literal.
         self._formats = [
             PyFormat.BINARY if kind == "bytea" else PyFormat.TEXT for kind in types.values()
         ]
@@ -127,7 +127,7 @@ class PreparedStatement(Statement):
             statements = _prepared[connection] = {}
         if self._name not in statements:
             connection.pgconn.send_prepare(self._name, self.sql)
-            # Behind PgBouncer another client may have left the plan. Its name says it is the same.
+            # Behind PgBouncer another client may have prepared it. The name is a hash of the SQL.
             with suppress(errors.DuplicatePreparedStatement):
                 _checked(_result(connection.pgconn), connection.pgconn)
             statements[self._name] = Transformer(connection.adapters)
@@ -173,7 +173,7 @@ def short_lock_timeout() -> Iterator[None]:
 
 
 def int_array(numbers: Sequence[int]) -> str:
-    """Spell integers as an array parameter, many times faster than psycopg adapts a list."""
+    """Format integers as an array parameter, many times faster than psycopg adapts a list."""
     return f"{{{msgspec.json.encode(numbers)[1:-1].decode()}}}"
 
 

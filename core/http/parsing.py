@@ -18,7 +18,7 @@ _SMALL_NUMBER = re.compile("[0-9]{1,9}")
 
 
 def read_header(request: Request, name: str) -> str | None:
-    """Return an optional header that must mean something if it is there."""
+    """Return an optional header that, if it is present, must not be empty."""
     value: str | None = request.META.get(f"HTTP_{name.upper().replace('-', '_')}")
     if value is None:
         return None
@@ -74,4 +74,4 @@ class Query:
 
 
 read_query = lru_cache(maxsize=64)(Query)
-"""First pages all send one of a few."""
+"""Cached, because most requests for a first page have the same few query strings."""

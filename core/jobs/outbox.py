@@ -1,6 +1,6 @@
 """The outbox: work that commits with the change that causes it, and that a worker does later.
 
-The row is the record. A worker holds a job by a row lock, which dies with the worker.
+Each job is a row. A worker claims it with a row lock, which is released if the worker dies.
 """
 
 import logging
@@ -25,7 +25,7 @@ from core.outages import Outage, is_database_outage
 MAX_FAILURES = 4
 WORKER_DIED = "Its worker died."
 CRASH_DETECTION_SLICES = 100
-"""A job that kills every worker soon meets only new ones, so the others are spared the cost."""
+"""Only new workers pay for the detection: a job that kills workers is soon run by a new one."""
 BACKGROUND = 100
 """A priority below that of any live delivery."""
 
@@ -59,8 +59,8 @@ class JobKind(str):
         return kind
 
 
-class HeldUp(Outage):
-    """A job has met an outage, as others of its kind would."""
+class JobOutage(Outage):
+    """A job needs a server that is down. Other jobs of its kind would need it too."""
 
     def __init__(self, kind: str, outage: Outage) -> None:
         super().__init__(*outage.args)
@@ -70,9 +70,9 @@ class HeldUp(Outage):
 @dataclass(frozen=True)
 class Handler:
     work: Callable[[int, int], int | None]
-    """Does one short slice, given the subject and the position. Returns the next, or None."""
+    """Given the subject and the position, it does one short slice and returns the next position."""
     give_up: Callable[[int], None] | None = None
-    """Makes it safe that the work will never be done."""
+    """Called when the job is set aside, to keep the site correct without its work."""
 
 
 kinds: dict[str, JobKind] = {}
@@ -93,21 +93,21 @@ _RECORD = PreparedStatement(
 )
 _DUE = "FROM core_job WHERE NOT set_aside AND not_before <= now()"
 _NEXT = f"""
-    {_DUE} AND kind <> ALL($held_up) AND (kind <> ALL($heavy) OR {pacing.GOT_TURN})
+    {_DUE} AND kind <> ALL($skipped) AND (kind <> ALL($heavy) OR {pacing.TRY_LOCK})
     ORDER BY priority, id LIMIT 1 FOR UPDATE SKIP LOCKED
 """
 _WORK = "id, kind, subject, position, failures"
-_CLAIM = PreparedStatement(f"SELECT {_WORK} {_NEXT}", held_up="text[]", heavy="text[]")
-_CHARGE = Statement(
+_CLAIM = PreparedStatement(f"SELECT {_WORK} {_NEXT}", skipped="text[]", heavy="text[]")
+_ADD_FAILURE = Statement(
     f"""
     WITH next AS (SELECT id, not_before {_NEXT})
     UPDATE core_job SET failures = failures + 1, not_before = now() + interval '1 second'
     FROM next WHERE core_job.id = next.id RETURNING next.*
     """,
-    held_up="text[]",
+    skipped="text[]",
     heavy="text[]",
 )
-_REFUND = Statement(
+_REMOVE_FAILURE = Statement(
     f"""
     UPDATE core_job SET failures = failures - 1, not_before = $not_before
     WHERE id = $job AND NOT set_aside RETURNING {_WORK}
@@ -126,8 +126,8 @@ _BRING_FORWARD = Statement(
 )
 _ANY_OVERDUE = Statement(f"SELECT true {_DUE} - interval '1 second' LIMIT 1")
 _FINISH = PreparedStatement("DELETE FROM core_job WHERE id = $job", job="bigint")
-# Work that a crash makes us forget is done again, so its commit need not wait for the disk.
-_COMMIT_LAZILY = PreparedStatement("SET LOCAL synchronous_commit = off")
+# If a crash loses a slice's commit, the slice runs again. So it need not wait for the disk.
+_ASYNCHRONOUS_COMMIT = PreparedStatement("SET LOCAL synchronous_commit = off")
 # Timeouts that an operator chose for requests must not keep a job from ever finishing.
 _EXTEND_TIMEOUTS = Statement(
     "SELECT set_config('statement_timeout', '10min', true), set_config('lock_timeout', '0', true)"
@@ -138,27 +138,27 @@ def record(
     kind: JobKind, subject: int, *, priority: int = BACKGROUND, delay: timedelta = timedelta(0)
 ) -> None:
     if kind.heavy:
-        priority += 1  # Or a lone worker would finish all of it before it removed a file.
+        priority += 1  # So that light work, such as removing a file, does not wait for it.
     _RECORD.run(kind=kind, subject=subject, priority=priority, delay=delay)
     transaction.on_commit(wakeup.send)
 
 
 def sweep() -> None:
-    """Prompt for the jobs that a lost prompt, or a step back of the clock, has left waiting."""
+    """Wake a worker if jobs are waiting because a wake-up was lost or the clock stepped back."""
     _BRING_FORWARD.run()
     if _ANY_OVERDUE.value():
         wakeup.send()
 
 
 def drain(*, seconds: float) -> bool:
-    """Run due jobs, most urgent first, for about that long. Returns whether any may be left."""
+    """Run due jobs, most urgent first, for about that long. Return whether any may be left."""
     deadline = time.monotonic() + seconds
-    outages: list[HeldUp] = []
+    outages: list[JobOutage] = []
     while time.monotonic() <= deadline:
         try:
-            if not run_next_slice(held_up=[outage.kind for outage in outages]):
+            if not run_next_slice(skipped=[outage.kind for outage in outages]):
                 break
-        except HeldUp as outage:  # Other kinds of job may not need that server.
+        except JobOutage as outage:  # Other kinds of job may not need that server.
             outages.append(outage)
     else:
         return True
@@ -173,30 +173,30 @@ def detect_crashes() -> None:
     _slices_to_watch = CRASH_DETECTION_SLICES
 
 
-def run_next_slice(*, held_up: Sequence[str] = ()) -> bool:
-    """Run one slice of the most urgent free job, bar those kinds. Returns whether there was one."""
+def run_next_slice(*, skipped: Sequence[str] = ()) -> bool:
+    """Run one slice of the most urgent free job of another kind. Return whether there was one."""
     if _slices_to_watch > 0:
-        return _run_detecting_crashes(list(held_up))
-    return _run(partial(_CLAIM.rows, held_up=list(held_up), heavy=_heavy_kinds()))
+        return _run_detecting_crashes(list(skipped))
+    return _run(partial(_CLAIM.rows, skipped=list(skipped), heavy=_heavy_kinds()))
 
 
 def _heavy_kinds() -> list[str]:
     return [name for name, kind in kinds.items() if kind.heavy]
 
 
-def _run_detecting_crashes(held_up: list[str]) -> bool:
-    """Commit a failure first and take it back with the work, since the dead record nothing."""
+def _run_detecting_crashes(skipped: list[str]) -> bool:
+    """Count a failure first and remove it with the work: a killed worker cannot record one."""
     global _slices_to_watch
-    charged = _CHARGE.rows(held_up=held_up, heavy=_heavy_kinds())
-    if not charged:
+    counted = _ADD_FAILURE.rows(skipped=skipped, heavy=_heavy_kinds())
+    if not counted:
         return False
-    [(job, not_before)] = charged
-    refund = partial(_REFUND.rows, job=job, not_before=not_before)
+    [(job, not_before)] = counted
+    remove_failure = partial(_REMOVE_FAILURE.rows, job=job, not_before=not_before)
     try:
-        _run(refund)
+        _run(remove_failure)
     except Exception as error:
-        if isinstance(error, HeldUp) or is_database_outage(error):
-            refund()
+        if isinstance(error, JobOutage) or is_database_outage(error):
+            remove_failure()
         raise
     _slices_to_watch -= 1
     return True
@@ -210,7 +210,7 @@ def _run(claim: Callable[[], list[Row]]) -> bool:
     [(job, kind, subject, position, failures)] = claimed
     if failures >= MAX_FAILURES:
         logger.error("Job %s (%s %s) keeps killing its worker", job, kind, subject)
-        _note_failure(Job(id=job, kind=kind, subject=subject, failures=failures), WORKER_DIED)
+        _record_failure(Job(id=job, kind=kind, subject=subject, failures=failures), WORKER_DIED)
         return True
     is_heavy = kind in _heavy_kinds()
     if is_heavy or failures:
@@ -219,24 +219,24 @@ def _run(claim: Callable[[], list[Row]]) -> bool:
         with transaction.atomic(), pacing.paced() if is_heavy else nullcontext():
             position = handlers[kind].work(subject, position)
     except Outage as outage:
-        raise HeldUp(kind, outage) from outage
+        raise JobOutage(kind, outage) from outage
     except Exception as error:
         if is_database_outage(error):
             raise
         logger.exception("Job %s (%s %s) failed", job, kind, subject)
         failed = Job(id=job, kind=kind, subject=subject, failures=failures + 1)
-        _note_failure(failed, describe_error(error))
+        _record_failure(failed, describe_error(error))
         return True
     if position is None:
         _FINISH.run(job=job)
     else:
-        # Only failures in a row count, so that a long job outlasts an occasional deadlock.
+        # Only failures in a row count, so that a long job survives an occasional deadlock.
         Job.objects.filter(id=job).update(position=position, failures=0)
-    _COMMIT_LAZILY.run()
+    _ASYNCHRONOUS_COMMIT.run()
     return True
 
 
-def _note_failure(job: Job, cause: str) -> None:
+def _record_failure(job: Job, cause: str) -> None:
     job.set_aside = job.failures >= MAX_FAILURES
     job.not_before = Now() + timedelta(seconds=job.failures)
     job.last_error = cause

@@ -45,8 +45,8 @@ class TwoLevelCache(Generic[K, V]):
         self._seconds = int(lifetime.total_seconds())
         self._capacity = local_bytes
         self._in_process, self._in_redis = in_process, in_redis
-        # A plain dict, emptied when full: a hit takes no lock and no bookkeeping, and what is
-        # still hot comes straight back from Redis.
+        # A plain dict, emptied when full: a hit takes no lock and no bookkeeping, and values
+        # that are still in use are soon fetched from Redis again.
         self._local: dict[K, V] = {}
         self._size = 0
         self._empty_at = time.monotonic() + _LOCAL_SECONDS
@@ -65,7 +65,7 @@ class TwoLevelCache(Generic[K, V]):
         return [fetched[key] if key in fetched else local[key] for key in keys]
 
     def drop(self, keys: Collection[K]) -> None:
-        """Remove copies from Redis for privacy's sake. Those in processes go within the hour."""
+        """Remove values from Redis, for privacy. Copies in processes expire within an hour."""
         if names := [*map(self._name, keys)]:
             # An empty value stops a reader that has already loaded the old one from storing it.
             markers = [(b"SETEX", name, _DROPPED_SECONDS, b"") for name in names]

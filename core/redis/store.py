@@ -1,4 +1,4 @@
-"""Redis as something that may vanish: short waits, no retries, and one error for every outage."""
+"""A Redis client with short timeouts, no retries, and one exception for every kind of outage."""
 
 import os
 import time
@@ -70,7 +70,7 @@ class _Prefetch:
 
 
 class Store:
-    """One Redis server, through bare connections.
+    """One Redis server, used through redis-py's connection objects.
 
     redis-py's client and pool cost more per call than Redis takes to read a feed.
     """

@@ -36,7 +36,7 @@ NEED_NO_TABLES = {"dbshell", "migrate", "showmigrations", "sqlmigrate"}
 
 
 def check(arguments: Sequence[str]) -> None:
-    """Redis is not required: every command is meant to ride out its absence."""
+    """Redis is not required: every command must work while it is down."""
     django.setup()
     command = arguments[0] if arguments else "help"
     if command in {"up", "web"}:
@@ -56,7 +56,7 @@ def check(arguments: Sequence[str]) -> None:
     if command in ROLES:
         from feedsite.server import restoring  # It needs the apps loaded.
 
-        logs.capture_strays()
+        logs.capture_unhandled()
         restoring.discard_later_lists()
     # The parent of web or worker processes has no use for a connection, and must not share one.
     connection.close()
@@ -70,7 +70,7 @@ def _require_settings() -> None:
 
 
 def _require_redis_settings() -> None:
-    """Refuse a URL that can never work. A server that is down may yet come up."""
+    """Refuse a URL that can never work. A server that is down is allowed: it may start later."""
     for name in REDIS_SETTINGS:
         _require_known_options(name)
         _require_access(name, getattr(settings, name))
@@ -98,7 +98,7 @@ def _require_known_options(name: str) -> None:
     url = getattr(settings, name)
     try:
         redis.ConnectionPool.from_url(url).make_connection()
-        if name == "FEEDSITE_BROKER_URL":  # redis-py sends the prompts, and Celery takes them.
+        if name == "FEEDSITE_BROKER_URL":  # Both redis-py and Celery connect to it.
             celery_app.connection(url)
     except (TypeError, ValueError, KeyError, redis.RedisError):
         raise ImproperlyConfigured(f"{name} has a bad option after its `?`.") from None

@@ -1,4 +1,4 @@
-"""Noticing that PostgreSQL has been put back to an earlier state than Redis remembers."""
+"""Noticing that PostgreSQL has been restored to an earlier state than that of Redis."""
 
 import logging
 from contextlib import suppress
@@ -16,10 +16,10 @@ logger = logging.getLogger(__name__)
 def discard_later_lists() -> None:
     """Have lists rebuilt if they may lack posts that a restore has brought back.
 
-    It must run before a scheduler does, which moves the commit_watermark past the mark again.
+    It must run before a scheduler starts, because that advances the commit watermark again.
     """
     with suppress(Outage, RedisError):
-        # The mark is read first, and is never set above the commit_watermark.
+        # The delivery watermark is read first. It is never set above the commit watermark.
         if watermarks.lowest_watermark() > Site.objects.get().commit_watermark:
             logger.warning(
                 "PostgreSQL is older than Redis. Feeds will be rebuilt as they are read."

@@ -5,7 +5,7 @@ import textwrap
 from django.core.management import get_commands, load_command_class
 
 FIRST = ["up", "web", "worker", "scheduler"]
-BORROWED = {
+FROM_DJANGO = {
     "migrate": "Create the tables, or bring them up to this release.",
     "createsuperuser": "Add a login for /admin/.",
     "check": "Check the settings; with --deploy, for a public site.",
@@ -15,7 +15,7 @@ BORROWED = {
 def overview() -> str:
     apps = get_commands()
     own = FIRST + sorted(name for name in apps.keys() - FIRST if apps[name] == "feedsite")
-    described = {name: load_command_class("feedsite", name).help for name in own} | BORROWED
+    described = {name: load_command_class("feedsite", name).help for name in own} | FROM_DJANGO
     lines = [_wrap(text, first=f"  {name:<17}", indent=19) for name, text in described.items()]
     others = _wrap(", ".join(sorted(apps.keys() - described)), first="  ", indent=2)
     return "\n".join(

@@ -36,12 +36,12 @@ def _set_tcp_options() -> None:
             listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), _TCP_OPTIONS[name])
 
 
-logs.capture_strays()
+logs.capture_unhandled()
 deadline.start()
 totals.keep_saving()
 routing.start_watching()
 gevent.spawn(pool.enforce_deadlines)
 gevent.spawn(_set_tcp_options)
 resolve("/v1/me/feed")  # It loads every view.
-# What is loaded stays for good, and a collection that walked it would hold up every request.
+# What is loaded now is never freed, and a garbage collection over it would delay requests.
 gc.freeze()

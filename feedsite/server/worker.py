@@ -16,7 +16,7 @@ from celery.worker.state import maybe_shutdown
 from feedsite.celery import app
 
 NICENESS = 5
-"""A third of a web process's share of a core: reads come first, but cannot starve delivery."""
+"""A third of a web process's share of a core: reads come first, but delivery never stops."""
 
 logger = logging.getLogger(__name__)
 

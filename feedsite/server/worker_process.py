@@ -17,7 +17,7 @@ def keep_django_logging(**_: object) -> None:
 
 @worker_process_init.connect
 def start_child(**_: object) -> None:
-    logs.capture_strays()
+    logs.capture_unhandled()
     totals.keep_saving()
     outbox.detect_crashes()
 

@@ -22,7 +22,7 @@ def test_while_one_worker_does_a_heavy_job_others_pass_to_the_light_ones(app, pa
     author.delete(f"/v1/posts/{author.publish()}")
 
     with psycopg.connect(settings.DATABASE_URL) as other_worker:
-        other_worker.execute(f"SELECT {pacing.GOT_TURN}")
+        other_worker.execute(f"SELECT {pacing.TRY_LOCK}")
         app.catch_up()
         assert {job.kind for job in Job.objects.all()} == {ERASE_ACCOUNT, SWEEP_ERASED}
 
@@ -55,4 +55,6 @@ def test_only_a_heavy_job_on_a_busy_machine_rests(app, monkeypatch, kind, cpu_pe
 
     outbox.run_next_slice()
 
-    assert [seconds >= pacing.REST_TO_WORK * SLICE_SECONDS for seconds in slept] == [True] * rests
+    assert [seconds >= pacing.PAUSE_TO_WORK_RATIO * SLICE_SECONDS for seconds in slept] == [
+        True
+    ] * rests

@@ -173,10 +173,9 @@ def test_a_write_waits_for_a_lock_that_is_soon_released(site, asha, begin):
 
 
 def test_a_read_that_the_database_never_answers_ends(site, asha):
-    with psycopg.connect(site.env["DATABASE_URL"], autocommit=True) as database:
-        with database.transaction():
-            database.execute("LOCK feeds_site")
-            assert asha.refusal("GET", "/v1/me/feed") == (503, "database_timeout")
-            waiters = "SELECT FROM pg_locks WHERE NOT granted AND mode = 'AccessShareLock'"
-            assert database.execute(waiters).rowcount <= 2  # The worker and the scheduler.
+    with psycopg.connect(site.env["DATABASE_URL"]) as database:
+        database.execute("LOCK feeds_site")
+        assert asha.refusal("GET", "/v1/me/feed") == (503, "database_timeout")
+        waiters = "SELECT FROM pg_locks WHERE NOT granted AND mode = 'AccessShareLock'"
+        assert database.execute(waiters).rowcount <= 2  # The worker and the scheduler.
     assert page(site) == 200

@@ -8,7 +8,7 @@ local replication_id = type(info) == 'string' and info:match('master_replid:(%x+
 -- This fails on a server that refuses writes, before the caller does work that it could not record.
 local checks = redis.call('HINCRBY', KEYS[1], 'checks', '1')
 if ARGV[1] == replication_id and checks > tonumber(ARGV[2]) then
-  redis.call('HSET', KEYS[1], 'history', replication_id, 'watermark', ARGV[3])
+  redis.call('HSET', KEYS[1], 'replication_id', replication_id, 'watermark', ARGV[3])
 end
-local stored = redis.call('HMGET', KEYS[1], 'history', 'watermark')
+local stored = redis.call('HMGET', KEYS[1], 'replication_id', 'watermark')
 return {replication_id, stored[1], stored[2] or '0', checks}
