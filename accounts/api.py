@@ -1,10 +1,13 @@
 """The HTTP calls for tokens and the personal export."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime, timedelta
-from itertools import chain
+from functools import partial
+from itertools import chain, islice
 from typing import Annotated
 
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from msgspec import Meta, Struct
@@ -14,7 +17,7 @@ from rest_framework.response import Response
 from accounts import actions, personal_data, queries, tokens
 from accounts.auth import READ, SERVER, ApiView
 from accounts.tokens import Scope
-from core.db import pool
+from core.db import pool, routing
 from core.errors import Invalid, NotFound
 from core.http.responses import no_content, refuse
 from core.http.schema import PARAMETER_REFUSALS, PATH_PARAMETERS, Tag, add_example
@@ -56,8 +59,6 @@ add_example(IssuedToken, {"token": "header.claims.signature", "expires_at": "202
 
 
 class ExportView(ApiView):
-    writes_on_get = True  # The rate limit writes to the database.
-
     @ACCOUNTS.describe(
         "export_own_data",
         READ,
@@ -66,10 +67,12 @@ class ExportView(ApiView):
     )
     def get(self, request: Request) -> StreamingHttpResponse:
         """Download all of the account's own data, even while it is suspended."""
-        spend(self.account.id, EXPORT_LIMIT)
+        with suppress(OperationalError):  # A standby serves it while the primary is down.
+            routing.write(partial(spend, self.account.id, EXPORT_LIMIT))
         chunks = personal_data.export(self.account)
-        first = next(chunks)  # Read it now, while a failure can still set the response's status.
-        return StreamingHttpResponse(chain([first], _with_leases(chunks)), "application/json")
+        # Read the first megabyte now, while a failure can still set the response's status.
+        first = list(islice(chunks, 2**20 // personal_data.CHUNK_BYTES))
+        return StreamingHttpResponse(chain(first, _with_leases(chunks)), "application/json")
 
 
 def _with_leases(chunks: Iterator[bytes]) -> Iterator[bytes]:

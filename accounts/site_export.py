@@ -35,6 +35,8 @@ class Table:
     """Columns that an import computes."""
     added_later: tuple[str, ...] = ()
     """Columns that an earlier release's export lacks. They then get their defaults."""
+    is_optional: bool = False
+    """Whether an earlier release's export lacks the whole table."""
 
     @property
     def file(self) -> str:

@@ -4,6 +4,7 @@ import io
 import json
 import re
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import timedelta
 from hashlib import sha256
 from unittest import mock
@@ -172,8 +173,10 @@ def test_a_restored_site_keeps_working(app, run_import, tmp_path):
 
 
 def test_every_table_is_exported_or_left_out_on_purpose():
-    ours = {"accounts", "social", "posts", "ranking", "feeds", "moderation"}
-    models = {m for m in apps.get_models() if m._meta.app_label in ours and not m._meta.proxy}
+    others = ("django.", "axes.", "core.", "feedsite.")
+    models = {
+        m for m in apps.get_models() if not (m.__module__.startswith(others) or m._meta.proxy)
+    }
 
     left_out = {model.__name__ for model in models - {table.model for table in TABLES}}
 
@@ -236,6 +239,20 @@ def test_an_interrupted_import_leaves_nothing_and_a_repeat_adds_nothing(folder):
 
     assert "posts: 1 added" in feedsite("import", folder)
     assert "posts: 0 added, 1 already present" in feedsite("import", folder)
+
+
+def test_an_export_may_lack_only_a_table_that_was_added_later(folder):
+    entries = json.loads((folder / manifest.NAME).read_text())
+    del entries["audit_log.jsonl"]
+    (folder / manifest.NAME).write_text(json.dumps(entries))
+    (folder / "audit_log.jsonl").unlink()
+    with pytest.raises(CommandError, match="other files"):
+        feedsite("import", folder)
+
+    later = [replace(table, is_optional=table.name == "audit_log") for table in TABLES]
+    with mock.patch.object(manifest, "TABLES", later):
+        assert "posts: 1 added" in feedsite("import", folder)
+        assert "posts: 0 added, 1 already present" in feedsite("import", folder)
 
 
 def test_a_site_with_other_data_is_refused(app, folder):

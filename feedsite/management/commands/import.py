@@ -6,7 +6,6 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
-from accounts.site_export import TABLES
 from feedsite.transfer import options
 from feedsite.transfer.batch import Refusal, Tally
 from feedsite.transfer.dry_run import temporary_tables
@@ -78,10 +77,10 @@ class Command(BaseCommand):
     def _import_folder(self, folder: Path, *, dry_run: bool) -> None:
         restorer = Restorer(folder)
         if not restorer.is_done and not dry_run:
-            size = sum((folder / table.file).stat().st_size for table in TABLES)
+            size = sum((folder / table.file).stat().st_size for table in restorer.tables)
             with _progress_bar(folder.name, size=size) as bar:
                 restorer.run(on_file=lambda path: bar.update(path.stat().st_size))
-        for table in TABLES:
+        for table in restorer.tables:
             rows = restorer.entries[table.file].rows
             tally = Tally(present=rows) if restorer.is_done else Tally(added=rows)
             self._summarize(table.name, tally, dry_run=dry_run)

@@ -42,8 +42,9 @@ def export(folder: Path, *, on_file: Callable[[Table, Entry], None]) -> None:
 
 def site_matches(entries: Manifest) -> bool:
     """Return whether exporting now would give exactly those files."""
+    tables = manifest.tables_of(entries)
     with _snapshot(), Path(os.devnull).open("wb") as nowhere:
-        return all(_write(table, nowhere) == entries[table.file] for table in TABLES)
+        return all(_write(table, nowhere) == entries[table.file] for table in tables)
 
 
 def create_names(query: str) -> None:

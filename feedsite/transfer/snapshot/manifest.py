@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from accounts.site_export import TABLES
+from accounts.site_export import TABLES, Table
 
 NAME = "manifest.json"
 UNFINISHED = "unfinished-export"
@@ -30,6 +30,10 @@ def write(folder: Path, manifest: Manifest) -> None:
     (folder / UNFINISHED).replace(folder / NAME)
 
 
+def tables_of(manifest: Manifest) -> list[Table]:
+    return [table for table in TABLES if table.file in manifest or not table.is_optional]
+
+
 def read_checked(folder: Path) -> Manifest:
     """Return a folder's manifest, if this release or an earlier one wrote its files."""
     try:
@@ -38,8 +42,9 @@ def read_checked(folder: Path) -> Manifest:
         raise Refused(f"{folder} has no {NAME}, so it is not a finished export.") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Refused(f"{folder / NAME} is damaged: {error}.") from None
-    has_the_files = manifest.keys() == {table.file for table in TABLES}
-    if not (has_the_files and all(t.can_read(manifest[t.file].columns) for t in TABLES)):
+    tables = tables_of(manifest)
+    has_the_files = manifest.keys() == {table.file for table in tables}
+    if not (has_the_files and all(t.can_read(manifest[t.file].columns) for t in tables)):
         raise Refused(
             "The export has other files or columns than this version of feedsite knows. "
             "If a later version made it, upgrade first."

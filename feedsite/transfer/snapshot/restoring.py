@@ -42,23 +42,24 @@ class Restorer:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.entries: Manifest = manifest.read_checked(folder)
+        self.tables = manifest.tables_of(self.entries)
         self.is_done = not _site_is_empty()
         if self.is_done and not site_matches(self.entries):
             raise Refused(_NOT_EMPTY)
 
     def run(self, *, on_file: Callable[[Path], object]) -> None:
-        written = Counter({table.sql_name: self.entries[table.file].rows for table in TABLES})
+        written = Counter({table.sql_name: self.entries[table.file].rows for table in self.tables})
         with transaction.atomic():
             # Reads are not blocked. Every write needs an account, so it waits for this import.
             execute("LOCK TABLE accounts_account IN EXCLUSIVE MODE")
             if not _site_is_empty():
                 raise Refused(_NOT_EMPTY)
             execute("SET LOCAL work_mem = '32MB'")
-            for table in TABLES:
+            for table in self.tables:
                 _load(table, self._folder / table.file, keys=self.entries[table.file].columns)
                 on_file(self._folder / table.file)
             for derive in after_import:
-                derive({table.name: self.entries[table.file].columns for table in TABLES})
+                derive({table.name: self.entries[table.file].columns for table in self.tables})
             written["posts_counter"] = fetch("SELECT count(*) FROM posts_counter")[0][0]
             others = [table.model for table in TABLES if table is not ACCOUNTS]
             for reset in connection.ops.sequence_reset_sql(no_style(), others):
