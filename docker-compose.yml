@@ -59,7 +59,7 @@ services:
       - --maxmemory
       - ${REDIS_MAXMEMORY:-1gb}
       - --maxmemory-policy
-      - volatile-lru # It keeps the settled mark and Celery's queue, which have no lifetime.
+      - volatile-lru # It keeps the delivery watermark and Celery's queue, which have no lifetime.
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:?see docs/deployment.md}
     volumes:

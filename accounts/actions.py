@@ -52,7 +52,7 @@ def save_profile(handle: str, changes: ProfileChanges) -> tuple[Account, bool]:
         raise queries.not_found(handle)
     changed = {name: value for name, value in fields.items() if getattr(account, name) != value}
     if changed.keys() & {"name", "avatar_url"}:
-        changed["version"] = ids.draw()
+        changed["version"] = ids.generate()
         if not created:
             outbox.record(DROP_PROFILE_COPY, account.version)
     for name, value in changed.items():
@@ -63,7 +63,7 @@ def save_profile(handle: str, changes: ProfileChanges) -> tuple[Account, bool]:
 
 def revoke_tokens(account: Account) -> None:
     # Ids only increase, so this also covers tokens that were issued before the clock was set back.
-    latest = max(timezone.now(), ids.time_of(ids.draw()))
+    latest = max(timezone.now(), ids.time_of(ids.generate()))
     # `tokens.issue` may date a token just after the last revocation, so this one must be later.
     after_last = F("tokens_revoked_at") + timedelta(microseconds=100)
     Account.objects.filter(id=account.id).update(tokens_revoked_at=Greatest(latest, after_last))

@@ -18,9 +18,9 @@ class Account(models.Model):
     following_count = models.IntegerField(db_default=0)
     post_count = models.IntegerField(db_default=0, help_text="Posts and reposts, not replies.")
 
-    version = models.BigIntegerField(help_text="Redrawn when the name or avatar changes.")
+    version = models.BigIntegerField(help_text="Bumped when the name or avatar changes.")
     graph_version = models.BigIntegerField(
-        db_default=0, help_text="Redrawn when the account's cached feed must be rebuilt."
+        db_default=0, help_text="Bumped when the account's cached feed must be rebuilt."
     )
 
     tokens_revoked_at = models.DateTimeField(null=True)

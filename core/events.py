@@ -93,7 +93,7 @@ def record(
     )
 
 
-def place_up_to(count: int, *, past: int | None) -> EventLog:
+def assign_places(count: int, *, past: int | None) -> EventLog:
     """Lock the log until commit, and give out places until `count` events come after `past`."""
     log = _lock()
     _PLACE.run(past=log.pruned if past is None else past, count=count)

@@ -17,38 +17,40 @@ BACKDATED_BIT = 1 << (SEQUENCE_BITS - 1)
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
-_DRAW_LOCK = 0x6665656401  # The one that `draw_ids` takes.
+_GENERATE_LOCK = 0x6665656401  # The one that `draw_ids` takes.
 _WATERMARK_LOCK = 0x6665656402
 
-_DRAW = PreparedStatement("SELECT draw_ids($count)", count="int")
-_DRAW_SHARING_LOCK = PreparedStatement(
+_GENERATE = PreparedStatement("SELECT draw_ids($count)", count="int")
+_GENERATE_SHARING_LOCK = PreparedStatement(
     f"SELECT draw_ids(1) FROM pg_advisory_xact_lock_shared({_WATERMARK_LOCK})"
 )
-_DRAW_HOLDING_LOCK = Statement(f"SELECT draw_ids(1) FROM pg_advisory_xact_lock({_WATERMARK_LOCK})")
+_GENERATE_HOLDING_LOCK = Statement(
+    f"SELECT draw_ids(1) FROM pg_advisory_xact_lock({_WATERMARK_LOCK})"
+)
 _SKIP = Statement(
     f"""
     SELECT setval('last_id', greatest(nextval('last_id'), $last))
-    FROM pg_advisory_xact_lock({_DRAW_LOCK})
+    FROM pg_advisory_xact_lock({_GENERATE_LOCK})
     """,
     last="bigint",
 )
 
 
-def draw(count: int = 1) -> int:
+def generate(count: int = 1) -> int:
     """Reserve `count` consecutive ids and return the first."""
-    return int(_DRAW.value(count=count))
+    return int(_GENERATE.value(count=count))
 
 
-def draw_above_commit_watermark() -> int:
+def generate_above_commit_watermark() -> int:
     """Generate an id that the commit watermark cannot pass until this transaction has ended."""
-    return int(_DRAW_SHARING_LOCK.value())
+    return int(_GENERATE_SHARING_LOCK.value())
 
 
-def draw_commit_watermark() -> int | None:
+def generate_commit_watermark() -> int | None:
     """Generate an id below which no transaction is still open, or None if one is slow to end."""
     # Publishers queue behind a waiting lock, so the wait must be short.
     with suppress(TimeoutError), short_lock_timeout():
-        return int(_DRAW_HOLDING_LOCK.value())
+        return int(_GENERATE_HOLDING_LOCK.value())
     return None
 
 

@@ -57,7 +57,7 @@ class Total(models.Model):
 class Event(models.Model):
     """Something that happened. The numbers are accounts' and posts' ids."""
 
-    id = models.BigIntegerField(primary_key=True, help_text="Drawn when it happened.")
+    id = models.BigIntegerField(primary_key=True, help_text="Generated when it happened.")
     place = models.BigIntegerField(null=True, help_text="In the log. Null until it is first read.")
     post = models.BigIntegerField(null=True)
     actor = models.IntegerField(null=True)

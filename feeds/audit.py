@@ -11,7 +11,7 @@ from feeds.store import lists, watermarks
 from feeds.store.lists import CachedList
 from posts.queries import ON_TIMELINE
 
-MAX_UNSETTLED = timedelta(seconds=30)
+MAX_DELIVERY_LAG = timedelta(seconds=30)
 
 _OLDEST_UNDELIVERED = Statement(
     f"""
@@ -64,7 +64,7 @@ def why_unchecked() -> str | None:
     watermark = watermarks.lowest_watermark()
     if not watermark:
         return "Redis holds no delivery watermark"
-    before = ids.draw() - ids.span(MAX_UNSETTLED)
+    before = ids.generate() - ids.span(MAX_DELIVERY_LAG)
     if post := _OLDEST_UNDELIVERED.value(watermark=watermark, before=before):
         return f"no post since {ids.time_of(post):%Y-%m-%d %H:%M:%S} UTC is known to be delivered"
     return None

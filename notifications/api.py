@@ -35,7 +35,7 @@ class EventsView(ApiView):
     def get(self, request: Request) -> Response:
         """List what has happened, oldest first and without gaps."""
         cursor = self.query.get("cursor")
-        if cursor and not (_CURSOR.fullmatch(cursor) and int(cursor) < ids.draw()):
+        if cursor and not (_CURSOR.fullmatch(cursor) and int(cursor) < ids.generate()):
             detail = "`cursor` was not returned by this call."
             raise Malformed("cursor_invalid", detail, field="cursor")
         return Response(event_page(int(cursor) if cursor else None, limit=self.query.limit()))

@@ -51,7 +51,7 @@ _PAGE = PreparedStatement(
 
 @transaction.atomic
 def event_page(past: int | None, *, limit: int) -> EventPage:
-    log = events.place_up_to(limit, past=past)
+    log = events.assign_places(limit, past=past)
     past = log.pruned if past is None else past
     if past < log.pruned:
         detail = f"Events are kept {events.LIFETIME.days} days, and some after `cursor` are gone."

@@ -214,7 +214,7 @@ def _first_post_of(post: VisiblePost, *, viewer: int) -> VisiblePost:
 
 
 def _store(post: Post) -> None:
-    post.id = ids.draw_above_commit_watermark()
+    post.id = ids.generate_above_commit_watermark()
     try:
         media = post.media and msgspec.json.encode(post.media).decode()
         _INSERT.run(**{name: getattr(post, name) for name in _COLUMNS} | {"media": media})

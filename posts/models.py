@@ -94,7 +94,7 @@ class Reaction(models.Model):
     pk = models.CompositePrimaryKey("account", "post")
     account = reference(Account)
     post = reference(Post)
-    since = models.BigIntegerField(help_text="An id drawn when it was done; none is shared.")
+    since = models.BigIntegerField(help_text="An id generated when it was done, and unique.")
 
     class Meta:
         abstract = True

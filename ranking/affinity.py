@@ -103,14 +103,14 @@ def schedule() -> None:
             outbox.record(REFRESH_AFFINITY, 0)
 
 
-def note_changed_past() -> None:
+def request_full_recount() -> None:
     """Make the next pass count everything again, because rows were added with past times."""
     Refresh.objects.update(past_changed=True)
 
 
 def refresh() -> None:
     """Count all that has happened until now, without a worker."""
-    now = ids.draw()
+    now = ids.generate()
     # A pass that is already running counts only up to its start, so a second may be needed.
     for _ in range(2):
         while count_next_slice(up_to=now) is not None:
@@ -137,7 +137,7 @@ def count_next_slice(*, up_to: int) -> int | None:
         return None
     if progress.position is None:
         after = 0 if progress.past_changed else progress.until
-        progress = Refresh(id=1, after=after, until=ids.draw(), position=0)
+        progress = Refresh(id=1, after=after, until=ids.generate(), position=0)
     accounts = Account.objects.filter(id__gt=progress.position).order_by("id")
     viewers = list(accounts.values_list("id", flat=True)[:SLICE_ACCOUNTS])
     _count(viewers, after=progress.after, until=progress.until)

@@ -25,7 +25,9 @@ class Activity(models.Model):
     )
     given = models.FloatField()
     given_at = models.FloatField()
-    delays = models.FloatField(db_default=0, help_text="How old the posts were. See `Habits`.")
+    delays = models.FloatField(
+        db_default=0, help_text="How old the posts were. See `ViewerActivity`."
+    )
     received = models.FloatField()
     posts = models.FloatField()
 

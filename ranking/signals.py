@@ -23,7 +23,7 @@ MAX_DELAY_MINUTES = 7 * 24 * 60
 Records = NDArray[np.void]
 
 
-class Act(IntEnum):
+class Interaction(IntEnum):
     LIKE = 0
     REPLY = 1
     REPOST = 2

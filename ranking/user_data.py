@@ -10,4 +10,4 @@ erasure.delete_rows(Activity, "account")
 erasure.last_steps.append(lambda account: viewer_store.drop([account]))
 
 site_export.TABLES.append(Table("rankers", Ranker))
-site_export.after_import.append(lambda _: affinity.note_changed_past())
+site_export.after_import.append(lambda _: affinity.request_full_recount())

@@ -37,7 +37,7 @@ def follow(*, follower: Account, followee: Account) -> None:
     _check_following_limit(follower)
     if followee.private:
         _, is_new = FollowRequest.objects.get_or_create(
-            account=follower, target=followee, defaults={"since": ids.draw()}
+            account=follower, target=followee, defaults={"since": ids.generate()}
         )
         if is_new:
             _record_with_recipient(GraphEvent.REQUEST_CREATED, actor=follower.id, other=followee.id)
@@ -94,7 +94,7 @@ def _block(*, account: Account, target: Account) -> bool:
     _end_by_follower(follower=account.id, followee=target.id)
     _end_by_followee(followee=account.id, follower=target.id)
     _, is_new = Block.objects.get_or_create(
-        account=account, target=target, defaults={"since": ids.draw()}
+        account=account, target=target, defaults={"since": ids.generate()}
     )
     if is_new:
         events.record(GraphEvent.BLOCK_CREATED, actor=account.id, account=target.id)
@@ -124,7 +124,7 @@ def mute(*, account: Account, target: Account, until: datetime | None = None) ->
     _lock_and_check(BLOCK_LIMIT, actor=account, other=target)
     Mute.objects.filter(pk=(account.id, target.id), until__lte=timezone.now()).delete()
     if not Mute.objects.filter(pk=(account.id, target.id)).update(until=until):
-        Mute.objects.create(account=account, target=target, since=ids.draw(), until=until)
+        Mute.objects.create(account=account, target=target, since=ids.generate(), until=until)
 
 
 @transaction.atomic

@@ -10,7 +10,7 @@ from core.db.sql import Statement, int_array
 _PAIRS = "(SELECT unnest($followers), $followee)"
 
 
-def counting(deltas: str) -> str:
+def update_counts_sql(deltas: str) -> str:
     """Return SQL that adds a FROM item's `following` and `followers` to each `account`'s counts."""
     return f"""
         WITH deltas AS (SELECT * FROM {deltas})
@@ -23,7 +23,7 @@ def counting(deltas: str) -> str:
 
 
 def deltas_of(follows: str, *, by: int) -> str:
-    """Return the FROM item for `counting`, given a table of follows added (+1) or removed (-1)."""
+    """Return the FROM item for `update_counts_sql`, given a table of follows added (+1) or removed (-1)."""
     return f"""(
         SELECT account, sum(following) AS following, sum(followers) AS followers
         FROM {follows}, LATERAL (VALUES (follower_id, {by}, 0), (followee_id, 0, {by}))
@@ -39,12 +39,12 @@ def _change(pairs: str, follows: str, *, by: int) -> str:
             DELETE FROM social_followrequest WHERE (account_id, target_id) IN {pairs} RETURNING true
         ), changed AS (
             {follows} RETURNING follower_id, followee_id
-        ), counted AS ({counting(deltas_of("changed", by=by))})
+        ), counted AS ({update_counts_sql(deltas_of("changed", by=by))})
         SELECT EXISTS (SELECT FROM changed), EXISTS (SELECT FROM requests)
     """
 
 
-def removal(pairs: str) -> str:
+def remove_sql(pairs: str) -> str:
     """Return SQL that ends the follows and requests of a subquery's (follower, followee) pairs."""
     follows = f"DELETE FROM social_follow WHERE (follower_id, followee_id) IN {pairs}"
     return _change(pairs, follows, by=-1)
@@ -56,7 +56,7 @@ _INSERT = """
     FROM unnest($followers) WITH ORDINALITY AS new(follower, ordinal)
 """
 _ADD = Statement(_change(_PAIRS, _INSERT, by=+1), followers="int[]", followee="int")
-_REMOVE = Statement(removal("(VALUES ($follower, $followee))"), follower="int", followee="int")
+_REMOVE = Statement(remove_sql("(VALUES ($follower, $followee))"), follower="int", followee="int")
 
 
 def add(*, followers: Sequence[int], followee: int) -> None:

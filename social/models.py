@@ -9,7 +9,7 @@ class Follow(models.Model):
     pk = models.CompositePrimaryKey("follower", "followee")
     follower = reference(Account)
     followee = reference(Account)
-    since = models.BigIntegerField(help_text="An id drawn when the follow began; none is shared.")
+    since = models.BigIntegerField(help_text="An id generated when the follow began, and unique.")
 
     class Meta:
         indexes = [
@@ -23,7 +23,7 @@ class AccountEdge(models.Model):
     pk = models.CompositePrimaryKey("account", "target")
     account = reference(Account)
     target = reference(Account)
-    since = models.BigIntegerField(help_text="An id drawn when it began; none is shared.")
+    since = models.BigIntegerField(help_text="An id generated when it began, and unique.")
 
     class Meta:
         abstract = True

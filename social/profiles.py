@@ -13,7 +13,7 @@ from core.db.sql import PreparedStatement, Row
 from core.ids import MAX_ID
 from core.paging import PageRequest, Slice, cut
 from core.validation import Data, described
-from social.relations import MUTE_IS_RUNNING, blocks, follows, mutes, requests
+from social.relations import MUTE_IS_ACTIVE, blocks, follows, mutes, requests
 
 
 class ProfileCounts(Struct):
@@ -62,7 +62,7 @@ _COLUMNS = f"""
     {follows("$viewer", "a.id")}, {requests("$viewer", "a.id")}, {follows("a.id", "$viewer")},
     {blocks("$viewer", "a.id")}, {mutes("$viewer", "a.id")}, (
         SELECT until FROM social_mute
-        WHERE account_id = $viewer AND target_id = a.id AND {MUTE_IS_RUNNING}
+        WHERE account_id = $viewer AND target_id = a.id AND {MUTE_IS_ACTIVE}
     )
 """
 IS_VISIBLE = f"""(

@@ -9,7 +9,7 @@ from core.db.sql import PreparedStatement
 from core.errors import Forbidden
 from social.models import FollowRequest
 from social.profiles import IS_VISIBLE, AccountList
-from social.relations import MUTE_IS_RUNNING, follows
+from social.relations import MUTE_IS_ACTIVE, follows
 
 _list_with_hidden_ids = partial(AccountList, hidden_ids=True)
 
@@ -18,7 +18,7 @@ FOLLOWING = _list_with_hidden_ids("social_follow", owner="follower_id", member="
 REQUESTS = AccountList("social_followrequest", owner="target_id", member="account_id")
 BLOCKS = _list_with_hidden_ids("social_block", owner="account_id", member="target_id")
 MUTES = _list_with_hidden_ids(
-    "social_mute", owner="account_id", member="target_id", where=MUTE_IS_RUNNING
+    "social_mute", owner="account_id", member="target_id", where=MUTE_IS_ACTIVE
 )
 
 _IS_FOLLOWING = PreparedStatement(

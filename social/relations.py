@@ -20,8 +20,8 @@ def blocks(account: str, target: str) -> str:
     return _has_edge("social_block", account, target)
 
 
-MUTE_IS_RUNNING = "(until IS NULL OR until > now())"
+MUTE_IS_ACTIVE = "(until IS NULL OR until > now())"
 
 
 def mutes(account: str, target: str) -> str:
-    return _has_edge("social_mute", account, target, MUTE_IS_RUNNING)
+    return _has_edge("social_mute", account, target, MUTE_IS_ACTIVE)

@@ -15,11 +15,11 @@ from social import edges, profiles
 from social.models import AccountEdge, Block, Follow, FollowRequest, Mute
 
 _END_FOLLOWS = Statement(
-    edges.removal("(SELECT * FROM unnest($followers, $followees))"),
+    edges.remove_sql("(SELECT * FROM unnest($followers, $followees))"),
     followers="int[]",
     followees="int[]",
 )
-_COUNT_FOLLOWS = Statement(edges.counting(edges.deltas_of("social_follow", by=+1)))
+_COUNT_FOLLOWS = Statement(edges.update_counts_sql(edges.deltas_of("social_follow", by=+1)))
 
 
 class ExportedEdge(Dated):

@@ -146,7 +146,7 @@ class App:
         guard = "ALTER TABLE moderation_auditentry {} TRIGGER append_only"
         with connection.cursor() as cursor:
             cursor.execute(f"{guard.format('DISABLE')}; {deletions}; {guard.format('ENABLE')}")
-        Site.objects.create(generation=ids.draw(), commit_watermark=ids.draw())
+        Site.objects.create(generation=ids.generate(), commit_watermark=ids.generate())
         self.flush()
         cached_id.cache_clear()
         post_store.forget()

@@ -22,7 +22,7 @@ class AccountFactory(DjangoModelFactory):
         model = Account
 
     handle = factory.Sequence("account{}".format)
-    version = factory.LazyFunction(ids.draw)
+    version = factory.LazyFunction(ids.generate)
 
 
 class FollowFactory(DjangoModelFactory):
@@ -31,14 +31,14 @@ class FollowFactory(DjangoModelFactory):
 
     follower = factory.SubFactory(AccountFactory)
     followee = factory.SubFactory(AccountFactory)
-    since = factory.LazyFunction(ids.draw)
+    since = factory.LazyFunction(ids.generate)
 
 
 class PostFactory(DjangoModelFactory):
     class Meta:
         model = Post
 
-    id = factory.LazyFunction(ids.draw)
+    id = factory.LazyFunction(ids.generate)
     author = factory.SubFactory(AccountFactory)
     content = "Hello"
     words = factory.LazyAttribute(lambda post: words.to_index(post.content))

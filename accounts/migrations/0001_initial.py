@@ -32,13 +32,13 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "version",
-                    models.BigIntegerField(help_text="Redrawn when the name or avatar changes."),
+                    models.BigIntegerField(help_text="Bumped when the name or avatar changes."),
                 ),
                 (
                     "graph_version",
                     models.BigIntegerField(
                         db_default=0,
-                        help_text="Redrawn when the account's cached feed must be rebuilt.",
+                        help_text="Bumped when the account's cached feed must be rebuilt.",
                     ),
                 ),
                 ("tokens_revoked_at", models.DateTimeField(null=True)),

@@ -32,7 +32,7 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.BigIntegerField(
-                        help_text="Drawn when it happened.", primary_key=True, serialize=False
+                        help_text="Generated when it happened.", primary_key=True, serialize=False
                     ),
                 ),
                 (

@@ -45,7 +45,7 @@ _REDELIVER = Statement(
 
 def advance_watermarks() -> None:
     """Advance the commit and delivery watermarks. Safe to run at any time, and concurrently."""
-    if commit_watermark := ids.draw_commit_watermark():
+    if commit_watermark := ids.generate_commit_watermark():
         Site.objects.update(commit_watermark=Greatest("commit_watermark", commit_watermark))
     # Read this before checking Redis for lost writes, so that the check covers these deliveries.
     delivered = _DELIVERED_UP_TO.value()

@@ -61,14 +61,14 @@ _HAS_EARLIER_REPOST = exists(
 )
 
 
-def left_out_reason(*, only_news: bool = False) -> str:
+def left_out_reason(*, for_poll: bool = False) -> str:
     """Return SQL for why a post is not in the feed even if the viewer may see it, or null.
 
     The query must have the joins of `post_joins_sql`, the account as `viewer`, and the page's
-    candidates as `$ids`. `only_news` leaves out imported posts and those from before the follow.
+    candidates as `$ids`. `for_poll` leaves out imported posts and those from before the follow.
     """
     is_wanted = _is_followed("p")
-    if only_news:
+    if for_poll:
         is_wanted = f"NOT p.imported AND {_is_followed('p', 'since < p.id')}"
     return f"""CASE
         WHEN p.reply_to_id IS NOT NULL THEN 'reply'
@@ -84,8 +84,8 @@ def left_out_reason(*, only_news: bool = False) -> str:
     END"""
 
 
-def feed_post_sql(post_id: str, *, only_news: bool = False) -> str:
+def feed_post_sql(post_id: str, *, for_poll: bool = False) -> str:
     """Return a lateral subquery that gives the post's `VisiblePost` if it belongs in the feed."""
     return visible_post_sql(
-        post_id, where=f"{left_out_reason(only_news=only_news)} IS NULL", followed=True
+        post_id, where=f"{left_out_reason(for_poll=for_poll)} IS NULL", followed=True
     )

@@ -36,12 +36,12 @@ _CHECKS = "tokens_revoked_at, generation, graph_version, own_post_missing"
 _TYPES = {"viewer": "int", "handle": "text", "delivered": "bigint", "listed_above": "bigint[]"}
 
 
-def _gate(*, only_news: bool) -> Statement:
+def _gate(*, for_poll: bool) -> Statement:
     return PreparedStatement(
         f"""
         SELECT {_CHECKS}, kept.* FROM {_VIEWER_ROW} LEFT JOIN LATERAL (
             SELECT visible.* FROM unnest($ids) WITH ORDINALITY AS candidate(id, place),
-                {feed_post_sql("candidate.id", only_news=only_news)} visible
+                {feed_post_sql("candidate.id", for_poll=for_poll)} visible
             ORDER BY place LIMIT $limit
         ) kept ON true
         """,
@@ -51,7 +51,7 @@ def _gate(*, only_news: bool) -> Statement:
     )
 
 
-_GATES = {only_news: _gate(only_news=only_news) for only_news in (False, True)}
+_GATES = {for_poll: _gate(for_poll=for_poll) for for_poll in (False, True)}
 # Most polls have no candidates, and PostgreSQL takes longer to start the full gate than to run it.
 _EMPTY_GATE = PreparedStatement(f"SELECT {_CHECKS}, NULL FROM {_VIEWER_ROW}", **_TYPES)
 
@@ -71,7 +71,7 @@ def admit(
     gathered: Candidates | None,
     *,
     limit: int,
-    only_news: bool = False,
+    for_poll: bool = False,
 ) -> list[VisiblePost]:
     """Return the first `limit` of the posts that belong in the viewer's feed, in the order given.
 
@@ -81,7 +81,7 @@ def admit(
     if gathered and gathered.versions:
         versions, delivered = gathered.versions, max(gathered.watermark, gathered.floor)
         listed_above = gathered.above(delivered)
-    rows = (_GATES[only_news] if ids else _EMPTY_GATE).rows(
+    rows = (_GATES[for_poll] if ids else _EMPTY_GATE).rows(
         viewer=viewer.id,
         handle=viewer.credential.handle,
         delivered=delivered,

@@ -32,7 +32,7 @@ def _fill(
         ids = remaining.ids if own else remaining.ids[remaining.authors != viewer.id]
         batch, is_last = ids[:size].tolist(), len(ids) <= size
         wanted = limit + 1 - len(kept)
-        kept += gate.admit(batch, viewer, gathered, limit=wanted, only_news=bool(poll_since))
+        kept += gate.admit(batch, viewer, gathered, limit=wanted, for_poll=bool(poll_since))
         if len(kept) > limit:
             return stop_at(kept[limit - 1].id)
         if is_last and gathered.floor <= position.after:

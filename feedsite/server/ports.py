@@ -32,4 +32,8 @@ def require_free(host: str, port: int) -> None:
 def _bind(host: str, port: int) -> int:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with socket.create_server((host, port), family=family) as listener:
+        if not port:
+            # This leaves the port in TIME_WAIT: it is not chosen again, but a server can bind it.
+            with socket.create_connection(listener.getsockname()):
+                listener.accept()[0].close()
         return int(listener.getsockname()[1])

@@ -10,6 +10,8 @@ import socket
 
 import gevent
 import psutil
+from django.core.signals import request_finished, request_started
+from django.db import close_old_connections, reset_queries
 from django.urls import resolve
 
 from feedsite.wsgi import application
@@ -36,6 +38,10 @@ def _set_tcp_options() -> None:
             listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), _TCP_OPTIONS[name])
 
 
+# A request has connections only while it holds a lease, so these receivers would find none.
+request_started.disconnect(reset_queries)
+request_started.disconnect(close_old_connections)
+request_finished.disconnect(close_old_connections)
 logs.capture_unhandled()
 deadline.start()
 totals.keep_saving()

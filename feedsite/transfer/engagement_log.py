@@ -14,7 +14,7 @@ from feedsite.transfer.formats.reader import open_reader
 from feedsite.transfer.options import DEFAULTS, ReadOptions
 from feedsite.transfer.source import UnreadableFile
 from ranking.learning.history import EVENT, PUBLISHED, History
-from ranking.signals import Act
+from ranking.signals import Interaction
 
 COLUMNS = Columns(
     required=("viewer", "author", "post", "post_time", "engagement_time", "kind"),
@@ -22,10 +22,10 @@ COLUMNS = Columns(
     times=("post_time", "engagement_time"),
 )
 ACTS = {
-    **dict.fromkeys(["like", "favourite", "favorite", "upvote"], Act.LIKE),
-    **dict.fromkeys(["reply", "comment", "answer"], Act.REPLY),
-    **dict.fromkeys(["repost", "share", "retweet", "reblog", "boost"], Act.REPOST),
-    **dict.fromkeys(["hide", "dislike", "downvote"], Act.HIDE),
+    **dict.fromkeys(["like", "favourite", "favorite", "upvote"], Interaction.LIKE),
+    **dict.fromkeys(["reply", "comment", "answer"], Interaction.REPLY),
+    **dict.fromkeys(["repost", "share", "retweet", "reblog", "boost"], Interaction.REPOST),
+    **dict.fromkeys(["hide", "dislike", "downvote"], Interaction.HIDE),
 }
 
 
@@ -38,7 +38,7 @@ class EngagementLog:
         self.early_rows = 0
         """The number of rows that are dated before their post. They are left out."""
         self._posts: dict[str, tuple[float, str]] = {}
-        self._events: list[tuple[float, str, str, Act]] = []
+        self._events: list[tuple[float, str, str, Interaction]] = []
         with open_reader(file, COLUMNS, options) as reader:
             self.unknown_columns = reader.unknown_names
             for line, record in reader.records():
@@ -78,7 +78,7 @@ class EngagementLog:
         kind = record[5].strip().lower()
         if kind not in ACTS:
             self.unknown_kinds[kind] += 1
-        self._events.append((at, viewer, post, ACTS.get(kind, Act.LIKE)))
+        self._events.append((at, viewer, post, ACTS.get(kind, Interaction.LIKE)))
 
 
 def _required(text: str, field: str) -> str:

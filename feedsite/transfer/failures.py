@@ -12,7 +12,7 @@ from feedsite.transfer.source import UnreadableFile
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def as_command_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except Refused as error:

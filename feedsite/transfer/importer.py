@@ -56,7 +56,7 @@ class Importer:
                     self._run_batch(step, [])
         self._statistics.finish()
         if kind.holds_engagement:
-            affinity.note_changed_past()
+            affinity.request_full_recount()
 
     def _run_batch(self, step: Step | None, refusals: list[Refusal]) -> None:
         batch = Batch()

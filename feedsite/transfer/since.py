@@ -16,7 +16,7 @@ _RESERVATION_LOCK = 0x6665656412
 def of_base_ids(base_ids: Numbers) -> Numbers:
     count, order = len(base_ids), np.arange(len(base_ids))
     within = (_reserve(count) + order) % ids.BACKDATED_BIT if base_ids.any() else 0
-    return np.where(base_ids, base_ids + within, ids.draw(count) + order)
+    return np.where(base_ids, base_ids + within, ids.generate(count) + order)
 
 
 def of_staged_row() -> str:
@@ -24,7 +24,7 @@ def of_staged_row() -> str:
     [(first, last)] = fetch("SELECT coalesce(min(line), 0), coalesce(max(line), 0) FROM batch")
     count, order = last - first + 1, f"(line - {first})"
     return f"""
-        CASE base_id WHEN 0 THEN {ids.draw(count)} + {order}
+        CASE base_id WHEN 0 THEN {ids.generate(count)} + {order}
         ELSE base_id + mod({_reserve(count)} + {order}, {ids.BACKDATED_BIT}) END
     """
 

@@ -100,7 +100,7 @@ class Migration(migrations.Migration):
                 (
                     "since",
                     models.BigIntegerField(
-                        help_text="An id drawn when it was done; none is shared."
+                        help_text="An id generated when it was done, and unique."
                     ),
                 ),
                 (
@@ -186,7 +186,7 @@ class Migration(migrations.Migration):
                 (
                     "since",
                     models.BigIntegerField(
-                        help_text="An id drawn when it was done; none is shared."
+                        help_text="An id generated when it was done, and unique."
                     ),
                 ),
                 (
@@ -261,7 +261,7 @@ class Migration(migrations.Migration):
                 (
                     "since",
                     models.BigIntegerField(
-                        help_text="An id drawn when it was done; none is shared."
+                        help_text="An id generated when it was done, and unique."
                     ),
                 ),
                 (

@@ -10,7 +10,7 @@ from ranking.learning.history import History, require
 from ranking.learning.metrics import METRICS, Estimate, EventRanks, ScoreFunction, ndcg, rank_of
 from ranking.learning.replay import Choice, at_most, replay
 from ranking.scorers import DefaultScorer, Scores
-from ranking.signals import Act
+from ranking.signals import Interaction
 
 TRAINING_SHARE = 0.7
 
@@ -88,7 +88,7 @@ def _engagements(features: Features) -> Scores:
 
 def evaluate(history: History) -> Report:
     earlier, later = history.split(TRAINING_SHARE)
-    earlier, later = at_most(MAX_EVENTS, earlier), later[later["act"] != Act.HIDE]
+    earlier, later = at_most(MAX_EVENTS, earlier), later[later["act"] != Interaction.HIDE]
 
     examples = Examples(len(earlier))
     tuners = {"hot": Tuner(_engagements), "affinity": Tuner(lambda features: features["affinity"])}

@@ -12,13 +12,21 @@ from ranking import signals
 from ranking.affinity import INTERVAL
 from ranking.features import Features, compute_features
 from ranking.learning.history import History
-from ranking.signals import JUST_FOLLOWED, Act, Records, Signals, ViewerActivity, delay_of, growth
+from ranking.signals import (
+    JUST_FOLLOWED,
+    Interaction,
+    Records,
+    Signals,
+    ViewerActivity,
+    delay_of,
+    growth,
+)
 
 CANDIDATES = 300
 
 Numbers = NDArray[np.int64]
 
-_COUNTS = {Act.LIKE: "likes", Act.REPLY: "replies", Act.REPOST: "reposts"}
+_COUNTS = {Interaction.LIKE: "likes", Interaction.REPLY: "replies", Interaction.REPOST: "reposts"}
 _PAIR_TOTALS = np.dtype([(name, "f8") for name in ("given", "given_at", "hides")])
 _ACCOUNT_TOTALS = np.dtype(
     [(name, "f8") for name in ("given", "given_at", "delays", "received", "posts")]
@@ -55,7 +63,7 @@ def replay(history: History, events: Records, *, label: str) -> Iterator[Choice]
         if len(matches := np.flatnonzero(subjects[rows] == subjects[post])):
             is_new = began & (follows["at"] > now - JUST_FOLLOWED.total_seconds())
             known = stores.signals(viewer, rows, just_followed=follows["author"][is_new])
-            yield Choice(viewer, compute_features(known), int(matches[-1]), act == Act.HIDE)
+            yield Choice(viewer, compute_features(known), int(matches[-1]), act == Interaction.HIDE)
 
 
 def at_most(count: int, events: Records) -> Records:
@@ -148,16 +156,16 @@ class _Stores:
         self._acted.values[self._acted.find(self._act(events["viewer"], events["post"]))] = True
         subjects = self._history.posts["subject"][events["post"]]
         for post, act, at in zip(subjects, events["act"].tolist(), events["at"], strict=True):
-            if act != Act.HIDE:
+            if act != Interaction.HIDE:
                 self._posts[_COUNTS[act]][post] += 1
-            if act in (Act.LIKE, Act.REPLY):
+            if act in (Interaction.LIKE, Interaction.REPLY):
                 self._posts["engaged_at"][post] = at
 
     def _total(self, events: Records) -> None:
         authors = self._history.posts["author"][events["post"]]
         by_others = events["viewer"] != authors
         events, authors = events[by_others], authors[by_others]
-        weight, engaged = self._growth(events["at"]), events["act"] != Act.HIDE
+        weight, engaged = self._growth(events["at"]), events["act"] != Interaction.HIDE
         pairs = self._pairs.find(self._pair(events["viewer"], authors))
         for totals, rows in (self._pairs.values, pairs), (self._accounts, events["viewer"]):
             np.add.at(totals["given"], rows, weight * engaged)

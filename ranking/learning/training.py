@@ -12,7 +12,7 @@ from ranking.learning.metrics import EventRanks, ndcg
 from ranking.learning.replay import at_most, replay
 from ranking.models import Ranker
 from ranking.scorers import scorer_of
-from ranking.signals import Act, Records, seconds_of, sql_has_media
+from ranking.signals import Interaction, Records, seconds_of, sql_has_media
 
 TRAINING_SHARE = 0.8
 MIN_HELD_OUT = 20
@@ -34,10 +34,10 @@ _POSTS = f"""
     FROM posts_post p WHERE id > %(start)s AND deleted_at IS NULL ORDER BY id
 """
 _ACTS = f"""
-    SELECT since, account_id, post_id, {Act.LIKE} FROM posts_like WHERE since > %(start)s
-    UNION ALL SELECT since, account_id, post_id, {Act.HIDE} FROM posts_hide WHERE since > %(start)s
+    SELECT since, account_id, post_id, {Interaction.LIKE} FROM posts_like WHERE since > %(start)s
+    UNION ALL SELECT since, account_id, post_id, {Interaction.HIDE} FROM posts_hide WHERE since > %(start)s
     UNION ALL SELECT id, author_id, coalesce(reply_to_id, repost_of_id),
-        CASE WHEN reply_to_id IS NULL THEN {Act.REPOST} ELSE {Act.REPLY} END
+        CASE WHEN reply_to_id IS NULL THEN {Interaction.REPOST} ELSE {Interaction.REPLY} END
     FROM posts_post
     WHERE id > %(start)s AND deleted_at IS NULL AND coalesce(reply_to_id, repost_of_id) IS NOT NULL
     ORDER BY 1

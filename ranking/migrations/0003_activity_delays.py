@@ -13,7 +13,7 @@ class Migration(migrations.Migration):
             model_name="activity",
             name="delays",
             field=models.FloatField(
-                db_default=0, help_text="How old the posts were. See `Habits`."
+                db_default=0, help_text="How old the posts were. See `ViewerActivity`."
             ),
         ),
     ]

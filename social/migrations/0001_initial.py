@@ -26,7 +26,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "since",
-                    models.BigIntegerField(help_text="An id drawn when it began; none is shared."),
+                    models.BigIntegerField(help_text="An id generated when it began, and unique."),
                 ),
                 (
                     "account",
@@ -70,7 +70,7 @@ class Migration(migrations.Migration):
                 (
                     "since",
                     models.BigIntegerField(
-                        help_text="An id drawn when the follow began; none is shared."
+                        help_text="An id generated when the follow began, and unique."
                     ),
                 ),
                 (
@@ -118,7 +118,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "since",
-                    models.BigIntegerField(help_text="An id drawn when it began; none is shared."),
+                    models.BigIntegerField(help_text="An id generated when it began, and unique."),
                 ),
                 (
                     "account",
@@ -161,7 +161,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "since",
-                    models.BigIntegerField(help_text="An id drawn when it began; none is shared."),
+                    models.BigIntegerField(help_text="An id generated when it began, and unique."),
                 ),
                 ("until", models.DateTimeField(null=True)),
                 (

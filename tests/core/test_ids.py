@@ -7,17 +7,17 @@ from tests.app import at_once
 
 
 def test_concurrent_draws_never_meet_and_always_rise(app):
-    runs = at_once([lambda: [ids.draw() for _ in range(300)]] * 4)
+    runs = at_once([lambda: [ids.generate() for _ in range(300)]] * 4)
 
     assert all(run == sorted(run) for run in runs)
-    assert len({drawn for run in runs for drawn in run}) == 1_200
+    assert len({generated for run in runs for generated in run}) == 1_200
 
 
 def test_an_id_holds_its_time(app):
-    assert abs(ids.time_of(ids.draw()) - timezone.now()) < timedelta(seconds=5)
+    assert abs(ids.time_of(ids.generate()) - timezone.now()) < timedelta(seconds=5)
 
 
 def test_a_reserved_range_is_not_drawn_again(app):
-    first = ids.draw(5_000_000)
+    first = ids.generate(5_000_000)
 
-    assert ids.draw() >= first + 5_000_000
+    assert ids.generate() >= first + 5_000_000

@@ -102,8 +102,8 @@ def test_revoking_covers_a_token_from_before_a_step_back_of_the_clock(app, pair,
     with monkeypatch.context() as before_the_step:
         before_the_step.setattr(time, "time", lambda: ahead)
         holder = Caller(app.token("reader"))
-    draw = ids.draw
-    monkeypatch.setattr(ids, "draw", lambda: draw() + ids.span(timedelta(seconds=31)))
+    generate = ids.generate
+    monkeypatch.setattr(ids, "generate", lambda: generate() + ids.span(timedelta(seconds=31)))
 
     app.server.delete("/v1/accounts/reader/tokens")
 

@@ -164,7 +164,7 @@ def test_every_command_in_a_script_is_tried_at_start(server):
 
 
 def test_audit_passes_on_a_site_with_a_mark_and_nothing_cached(app, monkeypatch):
-    monkeypatch.setattr(audit, "MAX_UNSETTLED", timedelta(0))
+    monkeypatch.setattr(audit, "MAX_DELIVERY_LAG", timedelta(0))
     app.account("author").publish()
     app.catch_up()
     output = io.StringIO()
@@ -184,7 +184,7 @@ def test_audit_fails_without_a_mark(app):
 def test_audit_fails_while_the_mark_stays_behind(app, pair, monkeypatch):
     pair[1].publish()
     run_audit()
-    monkeypatch.setattr(audit, "MAX_UNSETTLED", timedelta(0))
+    monkeypatch.setattr(audit, "MAX_DELIVERY_LAG", timedelta(0))
 
     with pytest.raises(CommandError, match=r"no post since .* is known to be delivered"):
         run_audit()

@@ -82,7 +82,7 @@ with (
     mock.patch("posts.visible_posts.hidden_reason", return_value="NULL"),
     mock.patch("feeds.read.definition.left_out_reason", return_value="NULL"),
 ):
-    _OPEN_GATE = gate._gate(only_news=False)
+    _OPEN_GATE = gate._gate(for_poll=False)
 
 
 class SwitchedGates(dict):

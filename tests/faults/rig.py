@@ -41,7 +41,7 @@ class Rig:
     def number_of(self, account):
         return self.sql("SELECT id FROM accounts_account WHERE handle = %s", account.id)
 
-    def is_settled(self, post):
+    def is_delivered(self, post):
         """Whether the scheduler and the workers are both done with all up to this post."""
         return self.sql(
             """

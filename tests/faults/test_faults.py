@@ -155,7 +155,7 @@ def test_redis_is_out_of_memory(rig, fault):
 
 def test_redis_evicts_keys(rig, fault):
     redis = rig.redis.client
-    with fault("Redis evicting keys, the settled mark among them") as trial:
+    with fault("Redis evicting keys, the delivery watermark among them") as trial:
         generation = rig.sql("SELECT generation FROM feeds_site")
 
         def has_lost_the_mark():
@@ -210,15 +210,15 @@ def test_a_publish_commits_late(rig, fault):
         world = trial.world
         with rig.switches.on("hold commit", rig.number_of(world.guest)):
             late = pool.submit(world.publish, world.guest)
-            drawn = rig.held()
+            generated = rig.held()
 
             def is_overtaken():
-                return all(max(map(int, [0, *world.polled[r]])) > drawn for r in world.steady)
+                return all(max(map(int, [0, *world.polled[r]])) > generated for r in world.steady)
 
             wait_for(is_overtaken)
             time.sleep(1.5)  # The scheduler tries to pass it.
-            assert not rig.sql("SELECT true FROM posts_post WHERE id = %s", drawn)
-        assert int(late.result().id) == drawn
+            assert not rig.sql("SELECT true FROM posts_post WHERE id = %s", generated)
+        assert int(late.result().id) == generated
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from tests.faults.checker import Findings, examine, missing
 from tests.faults.load import Load
 from tests.faults.world import Unserved, World
 
-HEAL_SECONDS = 30
+RECOVERY_SECONDS = 30
 HEADING = (
-    "| Fault | Operations | Lost | Wrongly shown | Reads served | Time to heal |\n"
+    "| Fault | Operations | Lost | Wrongly shown | Reads served | Time to recover |\n"
     "|---|--:|--:|--:|--:|--:|"
 )
 
@@ -44,7 +44,7 @@ def trial_on(rig, fault, *, report, least_served=0.999):
         yield trial
         if trial.ended_at is None:
             trial.end_fault()
-        _wait_until_healed(rig, world, deadline=trial.ended_at + HEAL_SECONDS)
+        _wait_until_healed(rig, world, deadline=trial.ended_at + RECOVERY_SECONDS)
         healing = time.monotonic() - trial.ended_at
         reads = record.reads[calm_reads:]
         load.go_on(posts=4, reads=20)
@@ -57,7 +57,7 @@ def trial_on(rig, fault, *, report, least_served=0.999):
         f"| {served:.1%} of {len(reads):,} | {healing:.1f} s |"
     )
     assert found == Findings()
-    assert healing < HEAL_SECONDS
+    assert healing < RECOVERY_SECONDS
     assert served >= least_served
     if least_served:
         assert all(record.writes), "A write was refused."
@@ -66,7 +66,7 @@ def trial_on(rig, fault, *, report, least_served=0.999):
 def verdict(rig, world):
     """Examine a world whose clients have stopped, once the last of their posts is delivered."""
     newest = max(int(post.id) for post in world.record.posts)
-    wait_for(lambda: rig.is_settled(newest), seconds=HEAL_SECONDS)
+    wait_for(lambda: rig.is_delivered(newest), seconds=RECOVERY_SECONDS)
     return examine(world)
 
 
@@ -76,7 +76,7 @@ def _wait_until_healed(rig, world, *, deadline):
     posts = list(world.record.posts)
 
     def is_healed():
-        return rig.is_settled(int(probe.id)) and not any(
+        return rig.is_delivered(int(probe.id)) and not any(
             missing(world, reader, posts, world.whole_feed(reader)) for reader in world.steady
         )
 

@@ -268,7 +268,7 @@ def test_a_redis_that_takes_no_writes_is_not_read_for_long(app, pair, monkeypatc
     try:
         with pytest.raises(WritesRefused):
             watermark.advance_watermarks()
-        forget_outages()  # Act as another process, which has not had a write refused yet.
+        forget_outages()  # Interaction as another process, which has not had a write refused yet.
         assert reader.feed() == [post]
         assert Job.objects.count() == 1
     finally:

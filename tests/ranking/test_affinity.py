@@ -59,7 +59,7 @@ def test_refreshes_at_the_same_time_count_nothing_twice(pair):
 def test_a_refresh_does_not_stop_where_an_unfinished_pass_would(pair):
     reader, author = pair
     post = author.publish()
-    affinity.count_next_slice(up_to=ids.draw())
+    affinity.count_next_slice(up_to=ids.generate())
     reader.add("likes", post)
     affinity.refresh()
     assert column(reader, [post], "affinity") == [1]

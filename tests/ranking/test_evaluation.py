@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 
 from ranking.learning.metrics import Estimate, rank_of
 from ranking.learning.replay import replay
-from ranking.signals import Act
+from ranking.signals import Interaction
 from tests.ranking.histories import START, as_csv, history_of, loyal_rows
 
 RANKERS = ["newest", "popular", "hot", "affinity", "default", "trained"]
@@ -96,7 +96,7 @@ def test_the_order_of_rows_and_the_format_of_times_do_not_matter():
     reformatted = [(*row[:3], "2023-11-14T22:13:20Z", row[4] * 1000, row[5]) for row in rows[::-1]]
     history = history_of(rows)
     assert history.events.tolist() == history_of(reformatted).events.tolist()
-    assert history.events["act"].tolist() == [Act.LIKE, Act.REPLY]
+    assert history.events["act"].tolist() == [Interaction.LIKE, Interaction.REPLY]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from tests.factories import AccountFactory
 class _EdgeFactory(DjangoModelFactory):
     account = factory.SubFactory(AccountFactory)
     target = factory.SubFactory(AccountFactory)
-    since = factory.LazyFunction(ids.draw)
+    since = factory.LazyFunction(ids.generate)
 
 
 class BlockFactory(_EdgeFactory):

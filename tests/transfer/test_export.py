@@ -206,7 +206,7 @@ def test_new_ids_are_above_those_of_a_site_whose_clock_was_ahead(app, tmp_path):
 
     feedsite("import", tmp_path)
 
-    assert ids.draw() > ahead
+    assert ids.generate() > ahead
     execute("ALTER SEQUENCE last_id RESTART")
 
 
@@ -249,7 +249,7 @@ def test_an_export_may_lack_only_a_table_that_was_added_later(folder):
     with pytest.raises(CommandError, match="other files"):
         feedsite("import", folder)
 
-    later = [replace(table, is_optional=table.name == "audit_log") for table in TABLES]
+    later = [replace(t, is_optional=True) if t.name == "audit_log" else t for t in TABLES]
     with mock.patch.object(manifest, "TABLES", later):
         assert "posts: 1 added" in feedsite("import", folder)
         assert "posts: 0 added, 1 already present" in feedsite("import", folder)

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from accounts.site_export import Table
-from feedsite.transfer.failures import explained
+from feedsite.transfer.failures import as_command_errors
 from feedsite.transfer.snapshot.exporting import export
 from feedsite.transfer.snapshot.manifest import Entry
 
@@ -20,5 +20,5 @@ class Command(BaseCommand):
         def show(table: Table, entry: Entry) -> None:
             self.stdout.write(f"{table.name}: {entry.rows:,} exported")
 
-        with explained(folder):
+        with as_command_errors(folder):
             export(folder, on_file=show)

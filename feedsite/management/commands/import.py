@@ -9,7 +9,7 @@ from tqdm import tqdm
 from feedsite.transfer import options
 from feedsite.transfer.batch import Refusal, Tally
 from feedsite.transfer.dry_run import temporary_tables
-from feedsite.transfer.failures import explained
+from feedsite.transfer.failures import as_command_errors
 from feedsite.transfer.importer import Importer
 from feedsite.transfer.kinds import KINDS
 from feedsite.transfer.options import ReadOptions
@@ -34,13 +34,13 @@ class Command(BaseCommand):
 
     def handle(self, *, what: str, file: Path | None, dry_run: bool, **arguments: Any) -> None:
         if file and what in KINDS:
-            with explained(file):
+            with as_command_errors(file):
                 given = options.from_arguments(arguments, KINDS[what].columns)
                 self._import_file(what, file, given, dry_run=dry_run)
         elif not file and Path(what).is_dir():
             if options.are_given(arguments):
                 raise CommandError("The folder of an export takes no option but --dry-run.")
-            with explained(Path(what)):
+            with as_command_errors(Path(what)):
                 self._import_folder(Path(what), dry_run=dry_run)
         else:
             raise CommandError(f"Name the folder of an export, or a kind ({_KINDS}) and a file.")

@@ -79,7 +79,7 @@ def create_accounts(batch: Batch, query: str, *, columns: str) -> int:
         ORDER BY handle
         ON CONFLICT DO NOTHING
         """,
-        version=ids.draw(max(named, 1)),
+        version=ids.generate(max(named, 1)),
     )
 
 

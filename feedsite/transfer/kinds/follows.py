@@ -126,7 +126,7 @@ def _add(batch: Batch, follower: Numbers, followee: Numbers, *, began: Numbers) 
         np.bincount(side, minlength=len(account)) for side in np.split(sides, 2)
     )
     gains = arrays.as_rows(account=account, following=following, followers=followers)
-    batch.write("accounts_account", edges.counting(gains))
+    batch.write("accounts_account", edges.update_counts_sql(gains))
     # Rebalancing reads every account, so it runs only if one of these must become pulled.
     threshold = settings.FEEDSITE_PULL_ABOVE
     if fetch(_DUE_TO_BE_PULLED.format(added=followers.max(), threshold=threshold)):

@@ -12,7 +12,7 @@ from feedsite.transfer.columns import Columns
 from feedsite.transfer.kinds.accounts import refuse_unusable
 from feedsite.transfer.kinds.base import StagedKind
 from social import edges, relations
-from social.relations import MUTE_IS_RUNNING
+from social.relations import MUTE_IS_ACTIVE
 
 _RESOLVE = """
     SELECT staged.*, a.id AS account_id, a.erased AS account_erased, a.following_count,
@@ -75,7 +75,7 @@ class Blocks(_Pairs):
 
     def store(self, batch: Batch) -> None:
         super().store(batch)
-        execute(edges.removal(_BOTH_WAYS))
+        execute(edges.remove_sql(_BOTH_WAYS))
 
 
 class Mutes(_Pairs):
@@ -91,10 +91,10 @@ class Mutes(_Pairs):
         return *super().parse(record), times.until(record[3])
 
     def apply_rules(self, batch: Batch) -> None:
-        batch.skip(f"NOT {MUTE_IS_RUNNING}")
+        batch.skip(f"NOT {MUTE_IS_ACTIVE}")
         execute(
             f"""
-            DELETE FROM social_mute WHERE NOT {MUTE_IS_RUNNING}
+            DELETE FROM social_mute WHERE NOT {MUTE_IS_ACTIVE}
             AND (account_id, target_id) IN (SELECT account_id, target_id FROM batch)
             """
         )
