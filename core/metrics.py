@@ -5,12 +5,13 @@ series is then read from a mapping of such sums.
 """
 
 import math
-import threading
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import accumulate
+
+from gevent.monkey import get_original
 
 Readings = Mapping[str, float]
 """The value of each series, by its key. A series with nothing recorded is absent."""
@@ -18,7 +19,7 @@ Readings = Mapping[str, float]
 declared: list["Series"] = []
 
 _unsaved: defaultdict[str, float] = defaultdict(float)
-_lock = threading.Lock()
+_lock = get_original("threading", "Lock")()  # It is faster, and no greenlet waits while holding it.
 
 
 @contextmanager

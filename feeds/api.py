@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter
 from msgspec import Struct
 from rest_framework.request import Request
@@ -10,6 +11,7 @@ from rest_framework.response import Response
 from accounts.auth import PUBLISH, ApiView, HasScope
 from accounts.tokens import Scope
 from core.http.parsing import read_header
+from core.http.responses import rendered
 from core.http.schema import PAGING, Tag, add_example, having
 from core.validation import NOT_BLANK, check_text
 from feeds.read import home
@@ -76,7 +78,7 @@ class FeedView(ApiView):
         returns=home.FeedPage,
         parameters=[*PAGING, _ORDER, _EXPLAIN, OpenApiParameter("since", description=_SINCE)],
     )
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> HttpResponse:
         """Get a page of the home feed."""
         query = self.query
         explain = query.choice("explain", ("false", "true")) == "true"
@@ -90,7 +92,7 @@ class FeedView(ApiView):
             since=query.get("since"),
             explain=explain,
         )
-        return Response(as_viewer(self.credential, read))
+        return rendered(as_viewer(self.credential, read))
 
     @FEED.describe(
         "publish",

@@ -1,7 +1,7 @@
 """The metrics of delivering and reading feeds."""
 
-import threading
 import time
+from contextvars import ContextVar
 
 from core.metrics import Counter, Histogram, HitRate
 
@@ -30,23 +30,20 @@ AUTHOR_LISTS = HitRate("author_lists")
 SESSIONS = HitRate("sessions")
 
 
-class _Page(threading.local):
-    """Measures the page that the current thread or greenlet is making."""
-
-    started = 0.0
-    used_sql = False
-
-    def begin(self) -> None:
-        self.started, self.used_sql = time.perf_counter(), False
-
-    def end(self, *, asked_ranked: bool, ranked: bool) -> None:
-        order = "ranked" if asked_ranked else "latest"
-        READ_TIME[order].observe(time.perf_counter() - self.started)
-        PAGES[order].add()
-        if asked_ranked and not ranked:
-            UNRANKED_PAGES.add()
-        if self.used_sql:
-            SQL_PAGES.add()
+used_sql = ContextVar("used_sql", default=False)
+"""Whether the page that is being made has taken candidates from PostgreSQL."""
 
 
-page = _Page()
+def begin_page() -> float:
+    used_sql.set(False)
+    return time.perf_counter()
+
+
+def end_page(started: float, *, asked_ranked: bool, ranked: bool) -> None:
+    order = "ranked" if asked_ranked else "latest"
+    READ_TIME[order].observe(time.perf_counter() - started)
+    PAGES[order].add()
+    if asked_ranked and not ranked:
+        UNRANKED_PAGES.add()
+    if used_sql.get():
+        SQL_PAGES.add()

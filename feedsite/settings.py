@@ -60,9 +60,9 @@ FEEDSITE_CDN_URL = env.web_address(
 )
 
 # More would need more than the 100 connections that PostgreSQL allows by default.
-_processes = min(os.cpu_count() or 1, 8)
+_processes = min(os.cpu_count() or 1, 7)
 FEEDSITE_WEB_WORKERS = env.number("FEEDSITE_WEB_WORKERS", _processes, least=1, most=256)
-FEEDSITE_WEB_THREADS = env.number("FEEDSITE_WEB_THREADS", 2, least=1, most=256)
+FEEDSITE_WEB_THREADS = env.number("FEEDSITE_WEB_THREADS", 4, least=1, most=256)
 FEEDSITE_WORKER_CONCURRENCY = env.number(
     "FEEDSITE_WORKER_CONCURRENCY", _processes, least=1, most=256
 )
@@ -121,10 +121,12 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+if not FEEDSITE_CORS_ORIGINS:
+    MIDDLEWARE.remove("corsheaders.middleware.CorsMiddleware")
 CORS_ALLOW_ALL_ORIGINS = "*" in FEEDSITE_CORS_ORIGINS
 CORS_ALLOWED_ORIGINS = sorted(FEEDSITE_CORS_ORIGINS - {"*"})
 # None of these paths reads a cookie. The admin does, so it is never shared.
-CORS_URLS_REGEX = r"/(v1/|uploads/|media/|openapi\.json)" if FEEDSITE_CORS_ORIGINS else "(?!)"
+CORS_URLS_REGEX = r"/(v1/|uploads/|media/|openapi\.json)"
 CORS_ALLOW_HEADERS = ["Authorization", "*"]  # The wildcard does not cover `Authorization`.
 CORS_EXPOSE_HEADERS = ["Content-Range", "Retry-After", "WWW-Authenticate", "X-Request-Id"]
 CORS_PREFLIGHT_MAX_AGE = 7_200

@@ -19,7 +19,7 @@ SECONDS = 10
 
 def measure(run: Run) -> Iterator[Figure]:
     # One database connection for each client, so that they wait in PostgreSQL and not in the pool.
-    with run.new_site(FEEDSITE_WEB_WORKERS="2", FEEDSITE_WEB_THREADS="16") as driver:
+    with run.new_site(FEEDSITE_WEB_WORKERS="2", FEEDSITE_WEB_THREADS="32") as driver:
         fans = load_audience(driver, followers=run.scaled(FANS))
         warm_up, viral, *others = driver.model.posts
 

@@ -4,6 +4,7 @@ A request borrows one as Django's connection for as long as its view runs. Every
 process keeps Django's usual connection for each thread, and borrowing does nothing there.
 """
 
+import math
 import os
 import socket
 import time
@@ -35,7 +36,7 @@ class _Slot:
 
     def __init__(self, lock_timeout: str | None) -> None:
         self.databases = [connections.create_connection(alias) for alias in connections]
-        self.deadline = float("inf")
+        self.deadline = math.inf
         for database in self.databases:
             database.inc_thread_sharing()
             if lock_timeout and not settings.FEEDSITE_PGBOUNCER:  # It refuses session settings.
@@ -75,7 +76,7 @@ class Pool:
 _slots: list[_Slot] = []
 
 READS = Pool(settings.FEEDSITE_WEB_THREADS, seconds=5)
-WRITES = Pool(settings.FEEDSITE_WEB_THREADS, seconds=10, lock_timeout="25ms")
+WRITES = Pool(math.ceil(settings.FEEDSITE_WEB_THREADS / 2), seconds=10, lock_timeout="25ms")
 BLOCKED_WRITES = Pool(1, seconds=5)
 """For a write that found a row locked. It waits here, where it holds up no other write."""
 ADMIN_AND_EXPORTS = Pool(2, seconds=30)
@@ -87,7 +88,7 @@ class Lease:
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
         self._slot: _Slot | None = None
-        self.deadline = float("inf")
+        self.deadline = math.inf
 
     def __enter__(self) -> None:
         if USES_GREENLETS:
@@ -103,7 +104,7 @@ class Lease:
                 del connections[database.alias]
                 if database.errors_occurred:
                     database.close_if_unusable_or_obsolete()
-            self._slot, slot.deadline = None, float("inf")
+            self._slot, slot.deadline = None, math.inf
             self._pool.give_back(slot)
 
 

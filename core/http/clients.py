@@ -22,8 +22,8 @@ _transfers = 0
 
 
 def has_body(request: HttpRequest) -> bool:
-    length = request.META.get("CONTENT_LENGTH")
-    return length not in (None, "", "0") or "HTTP_TRANSFER_ENCODING" in request.META
+    meta = request.META
+    return meta.get("CONTENT_LENGTH", "") not in ("", "0") or "HTTP_TRANSFER_ENCODING" in meta
 
 
 class Body:

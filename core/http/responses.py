@@ -33,6 +33,11 @@ class JsonRenderer(BaseRenderer):
         return b"" if data is None else msgspec.json.encode(data)
 
 
+def rendered(data: object) -> HttpResponse:
+    """For the busiest call, where DRF's `Response` would add about 4% to the time."""
+    return HttpResponse(msgspec.json.encode(data), JsonRenderer.media_type)
+
+
 def no_content() -> Response:
     return Response(status=HTTPStatus.NO_CONTENT)
 

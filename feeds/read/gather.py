@@ -44,7 +44,7 @@ def with_candidates(
 
 
 def from_database(viewer: int, position: LatestCursor, *, count: int) -> Candidates:
-    metrics.page.used_sql = True
+    metrics.used_sql.set(True)
     found = queries.feed(viewer, after=position.after, before=position.before, count=count)
     return merge([found], after=position.after, before=position.before, versions=None)
 

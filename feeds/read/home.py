@@ -43,7 +43,7 @@ def page(
     since: str | None = None,
     explain: bool = False,
 ) -> FeedPage:
-    metrics.page.begin()
+    started = metrics.begin_page()
     start = _start(viewer, rank=rank, cursor=cursor, since=since)
     if isinstance(start, LatestCursor):
         selection = latest.select_page(viewer, start, limit=limit)
@@ -56,7 +56,7 @@ def page(
         ranked=selection.ranked,
         explanations=selection.explanations if explain else UNSET,
     )
-    metrics.page.end(asked_ranked=not isinstance(start, LatestCursor), ranked=made.ranked)
+    metrics.end_page(started, asked_ranked=not isinstance(start, LatestCursor), ranked=made.ranked)
     return made
 
 

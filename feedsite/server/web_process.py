@@ -10,6 +10,8 @@ import socket
 
 import gevent
 import psutil
+from django.core.cache import close_caches
+from django.core.handlers.base import reset_urlconf
 from django.core.signals import request_finished, request_started
 from django.db import close_old_connections, reset_queries
 from django.urls import resolve
@@ -38,10 +40,11 @@ def _set_tcp_options() -> None:
             listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), _TCP_OPTIONS[name])
 
 
-# A request has connections only while it holds a lease, so these receivers would find none.
-request_started.disconnect(reset_queries)
-request_started.disconnect(close_old_connections)
-request_finished.disconnect(close_old_connections)
+# These reset a thread for its next request. A greenlet has no next one, so they only cost time.
+for receiver in (reset_queries, close_old_connections, close_caches, reset_urlconf):
+    request_started.disconnect(receiver)
+    request_finished.disconnect(receiver)
+gevent.config.track_greenlet_tree = False
 logs.capture_unhandled()
 deadline.start()
 totals.keep_saving()
@@ -51,3 +54,4 @@ gevent.spawn(_set_tcp_options)
 resolve("/v1/me/feed")  # It loads every view.
 # What is loaded now is never freed, and a garbage collection over it would delay requests.
 gc.freeze()
+gc.set_threshold(5_000)

@@ -1,6 +1,7 @@
 import runpy
 
 import pytest
+from django.core.handlers.wsgi import WSGIHandler
 
 from tests.app import serve
 
@@ -35,7 +36,8 @@ def test_listed_origins_reach_the_api_and_nothing_else(
 ):
     monkeypatch.setenv("FEEDSITE_CORS_ORIGINS", listed)
     for name, value in runpy.run_module("feedsite.settings").items():
-        if name.startswith("CORS_"):
+        if name.startswith(("CORS_", "MIDDLEWARE")):
             setattr(settings, name, value)
+    monkeypatch.setattr("tests.app.django_application", WSGIHandler())
 
     assert allowed_origin(path, origin) == allowed

@@ -73,6 +73,7 @@ def test_idle_connections_and_busy_clients_are_not_refused(site, begin):
     assert backends(site) <= before + 4
 
 
+@pytest.mark.serial
 def test_what_the_queue_cannot_hold_is_refused_while_the_database_is_stuck(site, asha, begin):
     with psycopg.connect(site.env["DATABASE_URL"]) as database:
         database.execute("LOCK feeds_site")
