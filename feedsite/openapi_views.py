@@ -26,7 +26,7 @@ def document() -> dict[str, Any]:
 
 
 class DocumentView(OpenView):
-    uses_database = False
+    needs_lease = False
 
     @extend_schema(exclude=True)
     @OPERATIONS.describe("get_document", PUBLIC)

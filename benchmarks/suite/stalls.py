@@ -99,7 +99,7 @@ def measure(run: Run) -> Iterator[Figure]:
                 seconds = time.monotonic() - began
             p99 = load.result().p99_ms
             yield Figure(f"p99 beside {count:,} {name}, ms", p99, usual, Target("at most", 2))
-            yield Figure("until the last of them ended, s", seconds)
+            yield Figure(f"until all the {name} ended, s", seconds)
 
 
 def publish_picture(driver: Driver, account: str) -> str:

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from copy import deepcopy
+from threading import Semaphore
 
 import gevent
 import psycopg
@@ -29,6 +30,12 @@ MAX_QUEUED = 256
 FULL_QUEUE_SECONDS = 1
 """The wait behind a full queue. An instant refusal would be retried so fast as to add load."""
 REFUSED = Counter("overloaded_requests", "Requests that a web process had no room for.")
+
+
+def _overloaded() -> Unavailable:
+    REFUSED.add()
+    detail = "The server has too much to do, and has changed nothing for this call."
+    return Unavailable("overloaded", detail, retry_after=1)
 
 
 class _Slot:
@@ -62,9 +69,7 @@ class Pool:
         if waiter.value:
             return waiter.value
         self._queue.remove(waiter)
-        REFUSED.add()
-        detail = "The server has too much to do, and has changed nothing for this call."
-        raise Unavailable("overloaded", detail, retry_after=1)
+        raise _overloaded()
 
     def give_back(self, slot: _Slot) -> None:
         if self._queue:
@@ -109,6 +114,19 @@ class Lease:
 
 
 _lease: ContextVar[Lease | None] = ContextVar("lease", default=None)
+_downloads = Semaphore(settings.FEEDSITE_WEB_THREADS)
+
+
+@contextmanager
+def lease_for_download() -> Iterator[None]:
+    """Few downloads join the queue of reads at once, so that a burst does not delay every page."""
+    if not _downloads.acquire(timeout=QUEUE_SECONDS):
+        raise _overloaded()
+    try:
+        with Lease(READS):
+            yield
+    finally:
+        _downloads.release()
 
 
 def is_past_deadline() -> bool:

@@ -88,7 +88,7 @@ def _api_view_at(path: str) -> ResolverMatch | None:
 def _call_api(request: HttpRequest, match: ResolverMatch) -> HttpResponseBase:
     view: type[OpenView] = match.func.cls  # type: ignore[attr-defined]
     call = partial(match.func, request, **match.kwargs)
-    if not view.uses_database:
+    if not view.needs_lease:
         response: HttpResponseBase = call()
     elif request.method in ("GET", "HEAD") and not view.writes_on_get:
         with pool.Lease(pool.READS):

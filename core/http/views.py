@@ -57,7 +57,8 @@ class OpenView(APIView):
     renderer_classes = [JsonRenderer]
     content_negotiation_class = OnlyJson
 
-    uses_database = True
+    needs_lease = True
+    """If true, the middleware lends the view a database connection."""
     writes_on_get = False
     """If true, a GET goes to the primary, as other methods do."""
     streams_body = False

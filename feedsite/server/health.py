@@ -17,7 +17,7 @@ add_example(Health, {"status": "ready"})
 
 
 class LivenessView(OpenView):
-    uses_database = False
+    needs_lease = False
 
     @OPERATIONS.describe("check_alive", PUBLIC, returns=Health)
     def get(self, request: Request) -> Response:

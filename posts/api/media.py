@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.auth import PUBLISH, ApiView
-from core.db import pool
+from core.db import pool, routing
 from core.errors import Problem
 from core.http import clients
 from core.http.responses import PROBLEM_TYPE, ProblemDetails, no_content
@@ -111,6 +111,7 @@ class UploadView(OpenView):
 
 class FileView(OpenView):
     default_response_headers = {}  # `send_file` sets the headers.
+    needs_lease = False  # It takes its own.
 
     @extend_schema(
         responses={
@@ -127,4 +128,6 @@ class FileView(OpenView):
     )
     def get(self, request: Request, name: str) -> HttpResponseBase:
         """Get a post's file from local disk, or a `Range` of it. Use the URL that a page gave."""
-        return send_file(request, *serving.open_published(f"media/{name}"))
+        with pool.lease_for_download():
+            opened = routing.read(partial(serving.open_published, f"media/{name}"))
+        return send_file(request, *opened)
