@@ -38,7 +38,7 @@ def is_database_outage(error: BaseException) -> bool:
 
 
 class Breaker:
-    """A circuit breaker: the server counts as down until `probe`, run in the background, no longer raises."""
+    """A circuit breaker: the server counts as down until `probe` succeeds in the background."""
 
     def __init__(self, name: str, *, probe: Callable[[], object]) -> None:
         self._name = name

@@ -1,4 +1,4 @@
-"""A post's counts, spread over shard rows so that a viral post is not one hot row."""
+"""A post's counts, spread over shard rows so that many likes do not all wait for one row."""
 
 import random
 

@@ -11,13 +11,15 @@ from msgspec.structs import replace
 
 from core import ids
 from core.db.sql import PreparedStatement, int_array
+from core.metrics import HitRate
 from core.redis.cache import TwoLevelCache
-from posts import metrics
 from posts.items import Attachment, Author, Item, PostCounts, ViewerState
 from posts.media.addresses import base_url, with_url
 from posts.visible_posts import VisiblePost
 
 LIFETIME = timedelta(days=1)
+CONTENT_IN_PROCESS, CONTENT_IN_REDIS = HitRate("content_process"), HitRate("content_redis")
+AUTHORS_IN_PROCESS, AUTHORS_IN_REDIS = HitRate("authors_process"), HitRate("authors_redis")
 
 
 class Body(Struct, array_like=True, gc=False):
@@ -73,8 +75,8 @@ _bodies = TwoLevelCache(
     load=partial(load_bodies, ""),
     lifetime=LIFETIME,
     local_bytes=64 * 2**20,
-    in_process=metrics.CONTENT_IN_PROCESS,
-    in_redis=metrics.CONTENT_IN_REDIS,
+    in_process=CONTENT_IN_PROCESS,
+    in_redis=CONTENT_IN_REDIS,
 )
 _authors = TwoLevelCache(
     Author,
@@ -82,8 +84,8 @@ _authors = TwoLevelCache(
     load=_load_authors,
     lifetime=LIFETIME,
     local_bytes=32 * 2**20,
-    in_process=metrics.AUTHORS_IN_PROCESS,
-    in_redis=metrics.AUTHORS_IN_REDIS,
+    in_process=AUTHORS_IN_PROCESS,
+    in_redis=AUTHORS_IN_REDIS,
 )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.db.sql import PreparedStatement, int_array, short_lock_timeout
-from ranking import metrics
+from core.metrics import HitRate
 from ranking.signals import POST, Records, growth, sql_has_media, sql_seconds_of
 
 MIN_TTL_SECONDS = 2
@@ -16,6 +16,7 @@ TTL_SHARE_OF_AGE = 1 / 20
 BUCKET_BITS = 16
 """This gives room for half a million posts in 32 MB."""
 WAYS = 8
+HIT_RATE = HitRate("ranker_posts")
 _BLANK = -1
 _HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing: 2**64 / the golden ratio.
 
@@ -110,7 +111,7 @@ def read(ids: Ids, *, ages: NDArray[np.float64], now: float) -> Records:
     ttl = np.minimum(np.maximum(ages * TTL_SHARE_OF_AGE, MIN_TTL_SECONDS), MAX_TTL_SECONDS)
     staleness = (now - stored_at) / ttl
     stale = int(np.count_nonzero(staleness > 1))
-    metrics.POST_STORE.note(len(ids) - stale, of=len(ids))
+    HIT_RATE.note(len(ids) - stale, of=len(ids))
     if stale:
         # Also reload records that expire soon, so that they do not need another statement.
         due = staleness > 0.5

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.db.sql import PreparedStatement, short_lock_timeout
+from core.metrics import HitRate
 from core.outages import Outage
 from core.redis.store import Command, cache_store
-from ranking import metrics
 from ranking.signals import AFFINITY, JUST_FOLLOWED, Records, ViewerActivity, growth, sql_seconds_of
 
 LIFETIME_SECONDS = 3_600
+HIT_RATE = HitRate("ranker_viewers")
 
 # The graph version, the viewer's activity and the number of authors. Authors and records follow.
 _HEADER = struct.Struct("<qdddq")
@@ -76,9 +77,9 @@ def _cached_or_loaded(viewer: int, *, graph_version: int, now: float) -> bytes:
     with suppress(Outage):
         packed: bytes = store.call(*command(viewer))
         if packed and _HEADER.unpack_from(packed)[0] == graph_version:
-            metrics.VIEWER_STORE.hits.add()
+            HIT_RATE.hits.add()
             return packed
-    metrics.VIEWER_STORE.misses.add()
+    HIT_RATE.misses.add()
     with short_lock_timeout():
         packed = _load(viewer, graph_version=graph_version, now=now)
     with suppress(Outage):

@@ -23,7 +23,7 @@ def update_counts_sql(deltas: str) -> str:
 
 
 def deltas_of(follows: str, *, by: int) -> str:
-    """Return the FROM item for `update_counts_sql`, given a table of follows added (+1) or removed (-1)."""
+    """Return the input of `update_counts_sql`, for follows added (+1) or removed (-1)."""
     return f"""(
         SELECT account, sum(following) AS following, sum(followers) AS followers
         FROM {follows}, LATERAL (VALUES (follower_id, {by}, 0), (followee_id, 0, {by}))

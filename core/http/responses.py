@@ -59,7 +59,10 @@ def refuse(problem: Problem) -> HttpResponse:
     title = HTTPStatus(problem.status).phrase
     body = ProblemDetails("about:blank", title, problem.status, problem.code, detail, problem.field)
     headers = PRIVATE_HEADERS | problem.headers
-    return HttpResponse(msgspec.json.encode(body), PROBLEM_TYPE, problem.status, headers=headers)
+    response = HttpResponse(msgspec.json.encode(body), PROBLEM_TYPE, body.status, headers=headers)
+    if isinstance(problem, Unavailable):
+        response.reason_phrase = f"{title} ({problem.code})"  # Django's log line shows this.
+    return response
 
 
 def handle_exception(error: Exception, context: object) -> HttpResponse | None:
@@ -70,7 +73,7 @@ def handle_exception(error: Exception, context: object) -> HttpResponse | None:
 def database_problem(error: Exception) -> Unavailable:
     if pool.is_past_deadline():
         logger.warning("PostgreSQL did not answer in time.")
-        detail = "The database did not answer in time. A write may or may not have been made."
+        detail = "The database did not answer in time. If this call writes, it may have done so."
         return Unavailable("database_timeout", detail, retry_after=1)
     logger.warning("PostgreSQL is unavailable: %s", error)
     return Unavailable("database_unavailable", "The database is unavailable.", retry_after=1)

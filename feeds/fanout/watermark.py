@@ -1,14 +1,17 @@
 """The delivery watermark: the id up to which every post is committed and delivered."""
 
+import logging
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
 from django.db.models.functions import Greatest
+from redis import RedisError
 
 from core import ids
 from core.db.sql import Statement
 from core.jobs import outbox, wakeup
-from core.outages import WritesRefused
+from core.outages import Outage, WritesRefused
 from feeds import actions
 from feeds.models import Site
 from feeds.store import watermarks
@@ -18,6 +21,8 @@ from posts.queries import ON_TIMELINE
 MAX_REDELIVERED = 10_000
 """If more posts than this are lost, it is cheaper to rebuild feeds as they are opened."""
 MAX_STALL = timedelta(seconds=10)
+
+logger = logging.getLogger(__name__)
 
 _DELIVERED_UP_TO = Statement(
     f"""
@@ -69,3 +74,17 @@ def _recover(watermark: int) -> None:
         transaction.on_commit(wakeup.send)
     else:
         actions.bump_generation()
+
+
+def discard_later_lists() -> None:
+    """Have lists rebuilt if PostgreSQL was restored: they may lack posts that came back.
+
+    It must run before a scheduler starts, because that advances the commit watermark again.
+    """
+    with suppress(Outage, RedisError):
+        # The delivery watermark is read first. It is never set above the commit watermark.
+        if watermarks.lowest_watermark() > Site.objects.get().commit_watermark:
+            logger.warning(
+                "PostgreSQL is older than Redis. Feeds will be rebuilt as they are read."
+            )
+            actions.bump_generation()

@@ -5,11 +5,11 @@ from functools import wraps
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
+from msgspec.json import encode
 
 from accounts import queries as accounts
 from accounts import tokens
@@ -87,6 +87,4 @@ def _send(text: str, content_type: str) -> HttpResponse:
 
 
 def _json(body: object, status: int = 200) -> HttpResponse:
-    return HttpResponse(
-        msgspec.json.encode(body), "application/json", status, headers=PRIVATE_HEADERS
-    )
+    return HttpResponse(encode(body), "application/json", status, headers=PRIVATE_HEADERS)

@@ -7,8 +7,8 @@ from core.metrics import Counter, Histogram, HitRate
 from feeds import metrics as feeds
 from feedsite.monitoring.history import Period
 from feedsite.monitoring.plotting import COUNT, SECONDS, SHARE, Chart, Measure
-from posts import metrics as posts
-from ranking import metrics as ranking
+from posts import hydration as posts
+from ranking import post_store, viewer_store
 
 
 def _quantile(share: float, histogram: Histogram) -> Measure:
@@ -110,8 +110,8 @@ CHARTS = [
         "The ranker's caches, and ranked sessions",
         SHARE,
         {
-            "Posts": _hits(ranking.POST_STORE),
-            "Viewers": _hits(ranking.VIEWER_STORE),
+            "Posts": _hits(post_store.HIT_RATE),
+            "Viewers": _hits(viewer_store.HIT_RATE),
             "Sessions": _hits(feeds.SESSIONS),
         },
     ),

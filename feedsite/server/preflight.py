@@ -54,10 +54,10 @@ def check(arguments: Sequence[str]) -> None:
     if command not in NEED_NO_TABLES:
         _require_migrations()
     if command in ROLES:
-        from feedsite.server import restoring  # It needs the apps loaded.
+        from feeds.fanout import watermark  # It needs the apps loaded.
 
         logs.capture_unhandled()
-        restoring.discard_later_lists()
+        watermark.discard_later_lists()
     # The parent of web or worker processes has no use for a connection, and must not share one.
     connection.close()
 

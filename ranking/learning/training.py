@@ -35,7 +35,8 @@ _POSTS = f"""
 """
 _ACTS = f"""
     SELECT since, account_id, post_id, {Interaction.LIKE} FROM posts_like WHERE since > %(start)s
-    UNION ALL SELECT since, account_id, post_id, {Interaction.HIDE} FROM posts_hide WHERE since > %(start)s
+    UNION ALL SELECT since, account_id, post_id, {Interaction.HIDE}
+    FROM posts_hide WHERE since > %(start)s
     UNION ALL SELECT id, author_id, coalesce(reply_to_id, repost_of_id),
         CASE WHEN reply_to_id IS NULL THEN {Interaction.REPOST} ELSE {Interaction.REPLY} END
     FROM posts_post

@@ -3,6 +3,7 @@ import runpy
 import pytest
 from django.core.handlers.wsgi import WSGIHandler
 
+import feedsite.settings
 from tests.app import serve
 
 APP = "https://app.example"
@@ -35,7 +36,7 @@ def test_listed_origins_reach_the_api_and_nothing_else(
     app, settings, monkeypatch, listed, path, origin, allowed
 ):
     monkeypatch.setenv("FEEDSITE_CORS_ORIGINS", listed)
-    for name, value in runpy.run_module("feedsite.settings").items():
+    for name, value in runpy.run_path(feedsite.settings.__file__).items():
         if name.startswith(("CORS_", "MIDDLEWARE")):
             setattr(settings, name, value)
     monkeypatch.setattr("tests.app.django_application", WSGIHandler())
