@@ -1,10 +1,11 @@
 """A web process runs each request in a gevent greenlet. Other processes use plain threads."""
 
 import select
+import sys
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
-from gevent import get_hub, monkey, socket
+from gevent import Greenlet, get_hub, monkey, socket
 
 USES_GREENLETS = monkey.is_module_patched("socket")
 
@@ -27,6 +28,18 @@ def in_thread(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     if error:
         raise error
     return result  # type: ignore[return-value]
+
+
+def spawn(work: Callable[[], object]) -> None:
+    """Run it in a new greenlet. gevent would print a crash with its values, so this logs it."""
+
+    def run() -> None:
+        try:
+            work()
+        except Exception:
+            sys.excepthook(*sys.exc_info())
+
+    Greenlet.spawn(run)
 
 
 def wait_for_socket(descriptor: int, *, to_write: bool = False) -> None:

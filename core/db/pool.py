@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from copy import deepcopy
+from functools import partial
 from threading import Semaphore
 
 import gevent
@@ -21,7 +22,7 @@ from django.conf import settings
 from django.db import connections
 from gevent.event import AsyncResult
 
-from core.concurrency import USES_GREENLETS
+from core.concurrency import USES_GREENLETS, spawn
 from core.errors import Unavailable
 from core.metrics import Counter
 
@@ -160,7 +161,7 @@ def enforce_deadlines() -> None:
             if time.monotonic() > slot.deadline:
                 for database in slot.databases:
                     if database.connection and not database.connection.closed:
-                        gevent.spawn(_break, database.connection)
+                        spawn(partial(_break, database.connection))
 
 
 def _break(connection: psycopg.Connection[object]) -> None:

@@ -5,13 +5,12 @@ The Celery task carries nothing, so it can be lost, repeated or late.
 
 from contextlib import suppress
 
-import gevent
 from celery import current_app
 from django.conf import settings
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
-from core.concurrency import USES_GREENLETS
+from core.concurrency import USES_GREENLETS, spawn
 from core.outages import Outage
 from core.redis.store import store_at
 
@@ -21,7 +20,7 @@ TASK = "core.tasks.drain_outbox"
 def send() -> None:
     """Leave one task waiting. If the broker will not take it, the scheduler tries again."""
     if USES_GREENLETS:
-        gevent.spawn(_send)  # The reply does not wait for it.
+        spawn(_send)  # The reply does not wait for it.
     else:
         _send()
 

@@ -20,6 +20,7 @@ from feedsite.wsgi import application
 
 # isort: split
 from core import logs, totals
+from core.concurrency import spawn
 from core.db import pool, routing
 from core.http.clients import BLOCK_BYTES, BLOCK_SECONDS
 from ranking import deadline
@@ -49,8 +50,8 @@ logs.capture_unhandled()
 deadline.start()
 totals.keep_saving()
 routing.start_watching()
-gevent.spawn(pool.enforce_deadlines)
-gevent.spawn(_set_tcp_options)
+spawn(pool.enforce_deadlines)
+spawn(_set_tcp_options)
 resolve("/v1/me/feed")  # It loads every view.
 # What is loaded now is never freed, and a garbage collection over it would delay requests.
 gc.freeze()

@@ -23,7 +23,14 @@ PUBLIC = {
 }
 CRASH_ON_SIGNAL = """
 import signal, threading
-signal.signal(signal.SIGUSR1, lambda *_: threading.Thread(target=int, args=["private"]).start())
+
+SECRET = "private"
+
+def crash(*_):
+    from core.concurrency import spawn  # A signal handler may not wait, and starting a thread does.
+    spawn({work})
+
+signal.signal(signal.SIGUSR1, crash)
 """
 
 
@@ -66,8 +73,11 @@ def test_granian_logs_json_too(compose):
     assert "_granian" in {line["logger"] for line in web.lines()}
 
 
-def test_a_crash_in_a_thread_of_a_web_process_is_logged_without_its_values(compose, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(CRASH_ON_SIGNAL)
+@pytest.mark.parametrize(
+    "work", ["threading.Thread(target=int, args=[SECRET]).start", "lambda: int(SECRET)"]
+)
+def test_a_crash_in_a_thread_or_greenlet_is_logged_without_its_values(compose, tmp_path, work):
+    (tmp_path / "sitecustomize.py").write_text(CRASH_ON_SIGNAL.format(work=work))
     path = os.pathsep.join([str(tmp_path), compose.env["PYTHONPATH"]])
     with compose.start("web", PYTHONPATH=path) as web:
         serving_process(web).send_signal(signal.SIGUSR1)
@@ -112,7 +122,7 @@ def test_a_listed_origin_can_call_upload_and_read_refusals(web):
     ]
     stranger = web.call("OPTIONS", url, headers={"Origin": "https://other.example"} | asking)
 
-    assert [answer.status_code for answer in answers] == [204, 204, 204, 401]
+    assert [answer.status_code for answer in answers] == [200, 200, 204, 401]
     assert {answer.headers["Access-Control-Allow-Origin"] for answer in answers} == {APP}
     assert "PUT" in answers[1].headers["Access-Control-Allow-Methods"]
     assert "Access-Control-Allow-Origin" not in stranger.headers

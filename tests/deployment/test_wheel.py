@@ -39,9 +39,14 @@ def command(wheel, tmp_path_factory):
     subprocess.run([*pip, "install", "--no-index", "--no-deps", wheel], check=True)
     [packages] = home.glob("lib/*/site-packages")
     pinned = re.findall(r"^([\w.-]+)==", (ROOT / "requirements.txt").read_text(), re.MULTILINE)
-    for found in (found for name in {*pinned} for found in distributions(name=name)):
-        for top in {file.parts[0] for file in found.files} - {"..", "__pycache__"}:
-            (packages / top).symlink_to(found.locate_file(top))
+    tops = {
+        file.parts[0]: found.locate_file(file.parts[0])
+        for name in pinned
+        for found in distributions(name=name)
+        for file in found.files
+    }
+    for top in tops.keys() - {"..", "__pycache__"}:
+        (packages / top).symlink_to(tops[top])
     return home / "bin/feedsite"
 
 
