@@ -117,11 +117,13 @@ def start_watching() -> None:
 
 def read(reader: Callable[[], T]) -> T:
     """Call `reader`, which must not write. It is called again if its connection was closed."""
+    held = connection.connection  # Django replaces it if it fails inside a transaction.
     try:
         return _on_any_server(reader)
     except Error as error:
-        if pool.is_past_deadline() or not (is_database_outage(error) and _drop_if_closed()):
+        if pool.is_past_deadline() or not (is_database_outage(error) and held and held.closed):
             raise
+    _drop_if_closed()
     return _on_any_server(reader)
 
 
@@ -155,15 +157,12 @@ def write(writer: Callable[[], T]) -> T:
     return on_primary(writer)
 
 
-def _drop_if_closed() -> bool:
+def _drop_if_closed() -> None:
     held = connection.connection
-    if held is None:
-        return False
-    if not held.closed:
+    if held and not held.closed:
         # An idle socket that is readable has been closed by the server.
         socket = select.poll()
         socket.register(held, select.POLLIN)
         if not socket.poll(0):
-            return False
+            return
     connection.close()
-    return True

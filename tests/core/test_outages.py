@@ -1,11 +1,15 @@
 import os
 import signal
 import time
+from contextlib import closing
 from unittest import mock
 
 import pytest
+from django.db import connection, connections, transaction
 
 from benchmarks.waiting import wait_for
+from core.db import routing
+from core.db.sql import Statement
 from core.redis.store import Store
 from tests.app import forget_outages
 
@@ -37,3 +41,16 @@ def test_only_the_first_call_waits_for_a_frozen_redis(pair, thaw):
 
     thaw()
     wait_for(lambda: reader.page(order="ranked")["ranked"])
+
+
+def test_a_read_that_finds_its_connection_closed_in_a_transaction_is_repeated(app):
+    def reader():
+        with transaction.atomic():
+            return Statement("SELECT 1").value()
+
+    with closing(connections.create_connection("default")) as other, other.cursor() as cursor:
+        cursor.execute(
+            "SELECT pg_terminate_backend(%s, 5000)", [connection.connection.info.backend_pid]
+        )
+
+    assert routing.read(reader) == 1

@@ -277,4 +277,4 @@ def test_the_clock_steps_back(rig, fault):
     assert ids.time_of(int(newest.id)) > datetime.now(UTC) + timedelta(minutes=55)
     window = "SELECT max(ends_at) < now() + interval '1 minute' FROM core_ratewindow"
     author = rig.number_of(newest.author)
-    assert rig.sql(f"{window} WHERE account = %s AND kind = 'POSTS'", author)
+    assert rig.sql(f"{window} WHERE account = %s AND kind = 'SERVER POSTS'", author)
