@@ -33,9 +33,11 @@ class JsonRenderer(BaseRenderer):
         return b"" if data is None else msgspec.json.encode(data)
 
 
-def rendered(data: object) -> HttpResponse:
-    """For the busiest call, where DRF's `Response` would add about 4% to the time."""
-    return HttpResponse(msgspec.json.encode(data), JsonRenderer.media_type)
+def rendered(
+    data: object, *, status: int = 200, headers: dict[str, str] | None = None
+) -> HttpResponse:
+    """JSON for a view outside DRF, or for a feed page, which DRF's `Response` would slow."""
+    return HttpResponse(msgspec.json.encode(data), JsonRenderer.media_type, status, headers=headers)
 
 
 def no_content() -> Response:

@@ -9,13 +9,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
-from msgspec.json import encode
 
 from accounts import queries as accounts
 from accounts import tokens
 from accounts.api import IssuedToken
 from accounts.queries import BACKEND
-from core.http.responses import PRIVATE_HEADERS
+from core.http.responses import PRIVATE_HEADERS, rendered
 from core.http.views import Page
 from feedsite.demo import community, pictures
 from social import profiles
@@ -68,7 +67,7 @@ def picture(request: HttpRequest, number: int) -> HttpResponse:
 @require_safe
 def members(request: HttpRequest) -> HttpResponse:
     handles = sorted(community.members(), key=lambda handle: handle != community.READER)
-    return _json(Page(profiles.get_many(handles, viewer=BACKEND)))
+    return rendered(Page(profiles.get_many(handles, viewer=BACKEND)), headers=PRIVATE_HEADERS)
 
 
 # This needs no CSRF token: it reads no cookie, changes nothing, and no other origin can read it.
@@ -78,13 +77,9 @@ def members(request: HttpRequest) -> HttpResponse:
 def member_token(request: HttpRequest, handle: str) -> HttpResponse:
     if handle not in community.members() or not (account := accounts.find(handle)):
         raise Http404
-    return _json(IssuedToken(*tokens.issue(account)), status=201)
+    return rendered(IssuedToken(*tokens.issue(account)), status=201, headers=PRIVATE_HEADERS)
 
 
 def _send(text: str, content_type: str) -> HttpResponse:
     headers = {"Content-Security-Policy": _POLICY, "Cache-Control": "no-cache"}
     return HttpResponse(text, content_type, headers=headers)
-
-
-def _json(body: object, status: int = 200) -> HttpResponse:
-    return HttpResponse(encode(body), "application/json", status, headers=PRIVATE_HEADERS)
