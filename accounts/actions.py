@@ -11,7 +11,9 @@ from accounts.models import Account
 from accounts.rules import ProfileChanges, check_handle
 from core import ids
 from core.db.sql import Statement, int_array
+from core.errors import Invalid
 from core.jobs import outbox
+from core.redis import news
 
 DROP_PROFILE_COPY = outbox.JobKind("drop_profile_copy")
 
@@ -51,7 +53,10 @@ def save_profile(handle: str, changes: ProfileChanges) -> tuple[Account, bool]:
     if account.erased_at:
         raise queries.not_found(handle)
     changed = {name: value for name, value in fields.items() if getattr(account, name) != value}
-    if changed.keys() & {"name", "avatar_url"}:
+    if "kind" in changed and not created:
+        detail = f"`{handle}` is a {account.kind}, and an account's kind cannot be changed."
+        raise Invalid("invalid_field", detail, field="kind")
+    if changed.keys() & {"name", "avatar_url", "data"}:
         changed["version"] = ids.generate()
         if not created:
             outbox.record(DROP_PROFILE_COPY, account.version)
@@ -67,6 +72,7 @@ def revoke_tokens(account: Account) -> None:
     # `tokens.issue` may date a token just after the last revocation, so this one must be later.
     after_last = F("tokens_revoked_at") + timedelta(microseconds=100)
     Account.objects.filter(id=account.id).update(tokens_revoked_at=Greatest(latest, after_last))
+    news.send_on_commit(news.News(accounts=[account.id]))
 
 
 def bump_graph_versions(accounts: Sequence[int]) -> None:

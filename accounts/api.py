@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 from itertools import chain, islice
 from typing import Annotated
@@ -22,7 +22,7 @@ from core.errors import Invalid, NotFound
 from core.http.responses import no_content, refuse
 from core.http.schema import PARAMETER_REFUSALS, PATH_PARAMETERS, Tag, add_example
 from core.rate_limits import Limit, spend
-from core.validation import described
+from core.validation import Time, described
 
 EXPORT_LIMIT = Limit("EXPORTS", "exports", "FEEDSITE_EXPORTS_PER_HOUR")
 
@@ -51,7 +51,7 @@ class TokenRequest(Struct, forbid_unknown_fields=True):
 
 class IssuedToken(Struct):
     token: str
-    expires_at: datetime
+    expires_at: Time
 
 
 add_example(TokenRequest, {"expires_in": 3600, "scope": "read engage"})

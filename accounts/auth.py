@@ -1,6 +1,8 @@
 """DRF's authentication and permission classes, and the base view that uses them."""
 
-from typing import Any, Protocol
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Protocol, cast
 
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.authentication import BaseAuthentication
@@ -23,19 +25,23 @@ from core.sealing import seal, unseal
 _OF_A_CREDENTIAL = {
     400: "invalid_header",
     401: "credential_missing token_invalid token_expired",
-    403: "server_key_required",
+    403: "server_key_required not_admin suspended",
     422: "invalid_account_id invalid_field",
 }
 _ACTING_AS = OpenApiParameter(
     "Feedsite-Account",
     {"type": "string", "minLength": 1},
     OpenApiParameter.HEADER,
-    description="With the server key: the account to act as, percent-encoded if not ASCII.",
+    description=(
+        "The account to act as, percent-encoded if not ASCII: any account with the server key, or "
+        "a group with the token of one of its admins."
+    ),
 )
+_CURSOR = cast("type[int | tuple[int, dict[str, Any]]]", int | tuple[int, dict[str, Any]])
 
 
 class BearerAuthentication(BaseAuthentication):
-    """Checks a user token or the server key, with no query. `request.auth` is its `Credential`."""
+    """Checks a user token or the server key. `request.auth` is its `Credential`."""
 
     def authenticate(self, request: Request) -> tuple[None, Credential]:
         scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
@@ -50,9 +56,20 @@ class BearerAuthentication(BaseAuthentication):
         else:
             credential = tokens.verify(secret)
             if acting_as not in (None, credential.handle):
-                credential.require_server()
+                credential = _as_group(acting_as or "", credential)
         rate_limits.by_server.set(credential.is_server)
         return None, credential
+
+
+def _as_group(handle: str, token: Credential) -> Credential:
+    """Return the credential with which an admin acts as a group. Others need no query."""
+    group = queries.find(handle)
+    if group is None or not group.is_group:
+        raise Forbidden("server_key_required", "A user token can act only as a group.")
+    admin = queries.check_may_write(queries.authenticate(token))
+    queries.check_admin(admin.id, of=group)
+    # The token is the admin's, so revoking the group's own tokens does not end it.
+    return replace(token, handle=handle, issued_at=float("inf"))
 
 
 class IsServer(Permission):
@@ -102,9 +119,21 @@ class HasScope(Permission):
         return True
 
 
-SERVER = IsServer()
+class IsServerAsAccount(HasScope):
+    def __init__(self, scope: Scope):
+        super().__init__(scope)
+        self.summary = "Server key only, as an account."
+        self.security = IsServer.security
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return super().has_permission(request, view) and SERVER.has_permission(request, view)
+
+
+SERVER, SERVER_AS_AUTHOR = IsServer(), IsServerAsAccount(Scope.PUBLISH)
 READ, ENGAGE, PUBLISH = HasScope(Scope.READ), HasScope(Scope.ENGAGE), HasScope(Scope.PUBLISH)
 READ_OR_SERVER = HasScope(Scope.READ, or_server=True)
+ENGAGE_OR_SERVER = HasScope(Scope.ENGAGE, or_server=True)
+PUBLISH_OR_SERVER = HasScope(Scope.PUBLISH, or_server=True)
 
 
 class Listing(Protocol):
@@ -130,11 +159,27 @@ class ApiView(OpenView):
         """That account's id, or `BACKEND` for the server key alone."""
         return BACKEND if self.credential.handle is None else self.account.id
 
-    def paged(self, listing: Listing, owner: int, *, viewer: int | None = None) -> Response:
-        """Answer with the page that `limit` and `cursor` ask for."""
+    def paged(
+        self,
+        listing: Listing,
+        owner: int,
+        *,
+        viewer: int | None = None,
+        filters: Mapping[str, Any] | None = None,
+    ) -> Response:
+        """Answer with the page that `limit` and `cursor` ask for. A cursor keeps its filters."""
         viewer = self.viewer if viewer is None else viewer
-        purpose, cursor = f"{self.request.path} {viewer}", self.query.get("cursor")
-        past = unseal(cursor, int, purpose=purpose, field="cursor") if cursor else None
-        page = listing.page(owner, PageRequest(self.query.limit(), past), viewer=viewer)
-        following = seal(page.last_key, purpose=purpose) if page.last_key else None
-        return Response(Page(page.items, following))
+        purpose, past = f"{self.request.path} {viewer}", None
+        filters = {name: value for name, value in (filters or {}).items() if value is not None}
+        if cursor := self.query.get("cursor"):
+            position = unseal(cursor, _CURSOR, purpose=purpose, field="cursor")
+            past, filters = (position, {}) if isinstance(position, int) else position
+        page = listing.page(owner, PageRequest(self.query.limit(), past, filters), viewer=viewer)
+        following = page.last_key and seal(
+            (page.last_key, filters) if filters else page.last_key, purpose=purpose
+        )
+        return Response(Page(self.present(page.items), following or None))
+
+    def present(self, listed: list[Any]) -> list[Any]:
+        """Turn a listing's rows into the items of a page."""
+        return listed

@@ -24,8 +24,8 @@ from core.jobs import outbox
 from core.models import Job
 from core.sealing import seal, unseal
 
-ERASE_ACCOUNT = outbox.JobKind("erase_account", heavy=True)
-SWEEP_ERASED = outbox.JobKind("sweep_erased", heavy=True)
+ERASE_ACCOUNT = outbox.JobKind("erase_account", heavy=True, durable=True)
+SWEEP_ERASED = outbox.JobKind("sweep_erased", heavy=True, durable=True)
 BATCH_SIZE = 500
 SECOND_PASS_AFTER = timedelta(seconds=30)
 """By then, every write that was in progress when the account was erased has ended."""

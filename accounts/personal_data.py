@@ -4,7 +4,6 @@ Each app adds its fields, in its `user_data` module.
 """
 
 from collections.abc import Callable, Iterator
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -14,6 +13,7 @@ from msgspec.json import encode
 from accounts.models import Account
 from core import ids
 from core.http.schema import add_example
+from core.validation import Time
 
 BATCH_SIZE = 1_000
 CHUNK_BYTES = 2**16
@@ -33,13 +33,14 @@ fields: dict[str, Field] = {}
 
 
 class Dated(Struct):
-    created_at: datetime
+    created_at: Time
 
 
 def shape() -> type[Struct]:
     """Return the type of the whole export, for the OpenAPI document."""
     types = [(name, field.shape) for name, field in fields.items()]
-    whole = defstruct("PersonalData", types, namespace={"__doc__": "Each list is oldest first."})
+    order = "Each list is oldest first, except `notifications`."
+    whole = defstruct("PersonalData", types, namespace={"__doc__": order})
     add_example(whole, {name: field.example for name, field in fields.items()})
     return whole
 

@@ -1,11 +1,11 @@
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
-from accounts.models import Account
+from accounts.models import Account, GroupAdmin
 from accounts.rules import is_handle
 from accounts.tokens import Credential
-from core.db.sql import PreparedStatement, Row, exists, hashed, int_array
-from core.errors import Forbidden, NotFound
+from core.db.sql import PreparedStatement, Row, Statement, exists, hashed, int_array
+from core.errors import Forbidden, Invalid, NotFound
 
 BACKEND = 0
 """The viewer id of the server key when it acts as no account. No account has this id."""
@@ -67,6 +67,38 @@ def ids_by_handle(handles: Collection[str]) -> dict[str, int]:
     return dict(accounts.values_list("handle", "id"))
 
 
+def all_ids(
+    handles: Collection[str], *, field: str, known: Mapping[str, int] | None = None
+) -> list[int]:
+    """Return the ids of the accounts that a field lists, in order and each once."""
+    if known is None:
+        known = ids_by_handle(handles) if handles else {}
+    for handle in handles:
+        if handle not in known:
+            raise Invalid("account_unknown", f"There is no account `{handle}`.", field=field)
+    return [known[handle] for handle in dict.fromkeys(handles)]
+
+
+_NOT_ERASED = Statement(
+    f"""SELECT listed FROM unnest($handles) listed WHERE NOT {was_erased('listed COLLATE "C"')}""",
+    handles="text[]",
+)
+
+
+def without_erased(handles: list[str]) -> list[str]:
+    return [handle for (handle,) in _NOT_ERASED.rows(handles=handles)] if handles else []
+
+
+def is_admin(account: int, *, of: int) -> bool:
+    return GroupAdmin.objects.filter(pk=(of, account)).exists()
+
+
+def check_admin(account: int, *, of: Account) -> None:
+    """Refuse all but the server key, the group's admins, and the group, as which they act."""
+    if account not in (BACKEND, of.id) and not is_admin(account, of=of.id):
+        raise Forbidden("not_admin", f"Only an admin of `{of.handle}` may do this.")
+
+
 def authenticate(credential: Credential) -> Account:
     """Return the account of a credential, unless the credential is revoked."""
     account = find(credential.handle or "")
@@ -85,6 +117,11 @@ def cached_id(handle: str) -> int:
 def lock(*ids: int) -> dict[int, Account]:
     """Lock accounts until commit and return their current rows. Id order prevents deadlock."""
     return {account.id: account for account in map(_account, _LOCK.rows(ids=int_array(ids)))}
+
+
+def check_is_person(account: Account, verb: str) -> None:
+    if account.is_group:
+        raise Forbidden("group_not_allowed", f"A group cannot {verb}.")
 
 
 def check_may_write(account: Account) -> Account:

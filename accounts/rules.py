@@ -1,7 +1,7 @@
 """Validation of an account's fields."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import UNSET, Raw, Struct, UnsetType, field
 
@@ -31,6 +31,11 @@ HANDLE_SCHEMA = {
 
 _Name = Annotated[str, described("The name to show.", maxLength=MAX_NAME_LENGTH)]
 _Private = Annotated[bool, described("Only accepted followers see its posts.")]
+KindName = Literal["person", "group"]
+PostingName = Literal["members", "anyone", "admins"]
+_Kind = Annotated[KindName, described("Others post to a group. It cannot be changed later.")]
+_Posting = Annotated[PostingName, described("Who may post to a group, besides its admins.")]
+_Discoverable = Annotated[bool, described("If false, only its followers find it or its posts.")]
 _AVATAR = described(
     "An http or https URL. Null or empty removes it.",
     maxLength=MAX_URL_LENGTH,
@@ -59,6 +64,9 @@ class ProfileChanges(Struct, forbid_unknown_fields=True):
     avatar_url: Annotated[str, _AVATAR] | UnsetType | None = UNSET
     private: _Private | UnsetType = UNSET
     data: Data = field(default_factory=Raw)
+    kind: _Kind | UnsetType = UNSET
+    posting: _Posting | UnsetType = UNSET
+    discoverable: _Discoverable | UnsetType = UNSET
 
     def checked(self) -> dict[str, object]:
         """Return the given fields as the account stores them."""
@@ -68,8 +76,9 @@ class ProfileChanges(Struct, forbid_unknown_fields=True):
         if self.avatar_url is not UNSET:
             url = self.avatar_url
             fields["avatar_url"] = check_url(url, field="avatar_url") if url else None
-        if self.private is not UNSET:
-            fields["private"] = self.private
+        for name in ("private", "kind", "posting", "discoverable"):
+            if (value := getattr(self, name)) is not UNSET:
+                fields[name] = value
         if self.data:
             fields["data"] = check_data(bytes(self.data))
         return fields

@@ -31,11 +31,23 @@ def all_types() -> list[str]:
     return [type_.value for of_app in EventType.__subclasses__() for type_ in of_app]
 
 
-_RECORD = PreparedStatement(
+def record_sql(source: str = "", /, **columns: str) -> str:
+    """Return SQL that logs an event for each row of the `source` clause, from SQL for columns."""
+    return f"""
+        INSERT INTO core_event (id, {", ".join(columns)})
+        SELECT draw_ids(1), {", ".join(columns.values())} {source}
     """
-    INSERT INTO core_event (id, type, actor, account, post, concerned, sealed_handle)
-    VALUES (draw_ids(1), $type, nullif($actor, 0), $account, $post, $concerned, $sealed_handle)
-    """,
+
+
+_RECORD = PreparedStatement(
+    record_sql(
+        type="$type",
+        actor="nullif($actor, 0)",
+        account="$account",
+        post="$post",
+        concerned="$concerned",
+        sealed_handle="$sealed_handle",
+    ),
     type="text",
     actor="int",
     account="int",

@@ -68,5 +68,14 @@ def first_at(moment: datetime) -> int:
     return span(moment - _EPOCH)
 
 
+def backdated_range(moment: datetime) -> tuple[int, int]:
+    """Return the first and last id for posts that the API dates to that millisecond.
+
+    They are above those that a millisecond generates, and below those that imports choose.
+    """
+    first = first_at(moment)
+    return first + BACKDATED_BIT // 2, first + BACKDATED_BIT - 1
+
+
 def time_of(id_: int) -> datetime:
     return _EPOCH + (id_ >> SEQUENCE_BITS) * _MILLISECOND

@@ -82,3 +82,35 @@ class EventLog(models.Model):
     """One row, which a reader locks while it gives out places."""
 
     pruned = models.BigIntegerField(default=0, help_text="The log starts after this place.")
+
+
+class Pass(models.Model):
+    """The latest pass of one kind of background work. See `core.jobs.passes`."""
+
+    name = models.TextField(primary_key=True)
+    after = models.BigIntegerField(
+        default=0, help_text="The `until` of the pass before. 0 if this one was requested."
+    )
+    until = models.BigIntegerField(default=0, help_text="It covers ids up to this one.")
+    stage = models.SmallIntegerField(null=True, help_text="Null once it has ended.")
+    last_full = models.BigIntegerField(default=0, help_text="The `until` of the last full pass.")
+    full_requested = models.BooleanField(default=True, help_text="The next must be full.")
+
+    @property
+    def is_full(self) -> bool:
+        return self.last_full == self.until
+
+    def has_covered(self, id_: int) -> bool:
+        return self.stage is None and not self.full_requested and self.until >= id_
+
+    def lock(self) -> None:
+        """Read the row again, and lock it until commit."""
+        self.refresh_from_db(from_queryset=Pass.objects.select_for_update())
+
+
+class PassPart(models.Model):
+    """A range of numbers that the current stage of a pass has still to cover."""
+
+    name = models.TextField()
+    after = models.BigIntegerField()
+    last = models.BigIntegerField()

@@ -67,6 +67,7 @@ class Breaker:
         except Exception:
             self._next_probe = time.monotonic() + PAUSE_SECONDS
         else:
+            logger.warning("%s answers again.", self._name)
             self._outage = None
         finally:
             self._probing_in = 0

@@ -1,8 +1,8 @@
 """Paging by key, for lists whose rows each have a distinct id to sort on."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -14,6 +14,7 @@ class PageRequest:
     limit: int
     past: int | None = None
     """The key of the last row that the caller already has."""
+    filters: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def lookahead(self) -> int:

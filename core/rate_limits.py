@@ -1,7 +1,7 @@
 """Per-account limits on writes.
 
 They are counted in the write's own transaction, so they are atomic, they hold while Redis is
-down, and a refused write uses up nothing. What the server key does as an account has its own count.
+down, and a failed write uses up nothing. What the server key does as an account has its own count.
 """
 
 from contextvars import ContextVar
@@ -29,20 +29,51 @@ class Limit(NamedTuple):
     """Its name ends in the period."""
 
 
-_COUNT = PreparedStatement(
+class Quota(NamedTuple):
+    """A limit as it applies to the current call. Its first fields are `count_sql`'s parameters."""
+
+    kind: str
+    period: timedelta
+    allowed: int
+    """0 means no limit."""
+    refusal: str
+
+    @classmethod
+    def of(cls, limit: Limit) -> "Quota":
+        allowed, kind, who = getattr(settings, limit.setting), limit.name, "An account"
+        if allowed and by_server.get():
+            own = settings.FEEDSITE_SERVER_WRITES_PER_MINUTE
+            allowed, kind = own and max(own, allowed), f"SERVER {kind}"
+            who = "For each account, the server key"
+        period, per_period = _PERIODS[limit.setting.rpartition("_")[2]]
+        refusal = f"{who} may make {allowed:,} {limit.writes} {per_period}."
+        return cls(kind, period, allowed if settings.FEEDSITE_RATE_LIMITS else 0, refusal)
+
+    def check(self, wait: int | None) -> None:
+        if wait:
+            raise RateLimited("rate_limited", self.refusal, retry_after=wait)
+
+
+def count_sql(account: str, *, source: str = "") -> str:
+    """Return SQL that counts one write, if the `source` clause has a row and there is a limit.
+
+    It returns `wait`: null, or the seconds until the period ends if the write is one too many.
     """
-    INSERT INTO core_ratewindow AS w (account, kind, ends_at, used)
-    VALUES ($account, $kind, clock_timestamp() + $period, 1)
-    ON CONFLICT (account, kind) DO UPDATE SET
-        used = CASE WHEN w.ends_at > statement_timestamp() THEN w.used + 1 ELSE 1 END,
-        ends_at = CASE WHEN w.ends_at > statement_timestamp()
-            THEN least(w.ends_at, excluded.ends_at) ELSE excluded.ends_at END
-    RETURNING used, ceil(extract(epoch FROM ends_at - clock_timestamp()))::int
-    """,
-    account="int",
-    kind="text",
-    period="interval",
-)
+    return f"""
+        INSERT INTO core_ratewindow AS w (account, kind, ends_at, used)
+        SELECT {account}, $kind, clock_timestamp() + $period, 1 {source} WHERE $allowed > 0
+        ON CONFLICT (account, kind) DO UPDATE SET
+            used = CASE WHEN w.ends_at > statement_timestamp() THEN w.used + 1 ELSE 1 END,
+            ends_at = CASE WHEN w.ends_at > statement_timestamp()
+                THEN least(w.ends_at, excluded.ends_at) ELSE excluded.ends_at END
+        RETURNING CASE WHEN used > $allowed
+            THEN greatest(ceil(extract(epoch FROM ends_at - clock_timestamp()))::int, 1)
+        END AS wait
+    """
+
+
+QUOTA_TYPES = {"kind": "text", "period": "interval", "allowed": "int"}
+_COUNT = PreparedStatement(count_sql("$account"), account="int", **QUOTA_TYPES)
 # Waiting for one locked row while holding others would delay their writes, or deadlock.
 _PRUNE = Statement(
     """
@@ -55,18 +86,9 @@ _PRUNE = Statement(
 
 def spend(account: int, limit: Limit) -> None:
     """Count one write, or refuse it. A period starts at the first write; 0 means no limit."""
-    allowed, kind, who = getattr(settings, limit.setting), limit.name, "An account"
-    if allowed and by_server.get():
-        own = settings.FEEDSITE_SERVER_WRITES_PER_MINUTE
-        allowed, kind = own and max(own, allowed), f"SERVER {kind}"
-        who = "For each account, the server key"
-    if not (allowed and settings.FEEDSITE_RATE_LIMITS):
-        return
-    period, per_period = _PERIODS[limit.setting.rpartition("_")[2]]
-    [(used, seconds_left)] = _COUNT.rows(account=account, kind=kind, period=period)
-    if used > allowed:
-        detail = f"{who} may make {allowed:,} {limit.writes} {per_period}."
-        raise RateLimited("rate_limited", detail, retry_after=max(seconds_left, 1))
+    quota = Quota.of(limit)
+    if quota.allowed:
+        _COUNT.run_and_check(lambda rows: quota.check(*rows[0]), account=account, **quota._asdict())
 
 
 def prune() -> None:

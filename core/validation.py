@@ -41,6 +41,8 @@ def described(description: str, **keywords: Any) -> msgspec.Meta:
     return msgspec.Meta(description=description, extra_json_schema=keywords)
 
 
+# Without `tz`, JSON Schema calls a datetime a plain string.
+Time = Annotated[datetime, msgspec.Meta(tz=True)]
 Data = Annotated[
     msgspec.Raw,
     described(
@@ -50,7 +52,7 @@ Data = Annotated[
     ),
 ]
 Until = Annotated[
-    Annotated[datetime, msgspec.Meta(tz=True)] | None,
+    Time | None,
     described("When it ends: a time in the future. If it is left out, it never ends."),
 ]
 

@@ -7,9 +7,12 @@ from datetime import timedelta
 from accounts.actions import bump_graph_versions
 from core import ids
 from core.db.sql import Statement, int_array
+from feeds.inspection import heads_hold
+from feeds.sources import IS_NOT_BEHIND_HEAD
 from feeds.store import lists, watermarks
 from feeds.store.lists import CachedList
-from posts.queries import ON_TIMELINE
+from posts.actions import HISTORY_ADDED
+from posts.timelines import ON_TIMELINE, newest_on
 
 MAX_DELIVERY_LAG = timedelta(seconds=30)
 
@@ -21,17 +24,27 @@ _OLDEST_UNDELIVERED = Statement(
     watermark="bigint",
     before="bigint",
 )
+_ON_TIMELINE = newest_on(
+    "timeline",
+    where=f"id > $floor AND id <= $watermark AND {IS_NOT_BEHIND_HEAD}",
+    limit="ALL",
+    is_own="$is_feed AND timeline = $account",
+    in_group="NOT ($is_feed AND timeline = $account)",  # A group's feed has only what it wrote.
+)
+# A feed may lack a timeline's history until a job has made it stale.
 _EXPECTED = Statement(
     f"""
     SELECT handle, generation, graph_version, ARRAY(
-        SELECT id FROM posts_post
-        WHERE {ON_TIMELINE} AND id > $floor AND id <= $watermark
-        AND author_id = ANY($account || ARRAY(
+        SELECT id FROM unnest($account || ARRAY(
             SELECT followee_id FROM social_follow
             WHERE $is_feed AND follower_id = $account AND followee_id <> ALL($pulled)
-        ))
+                AND followee_id NOT IN (
+                    SELECT subject FROM core_job WHERE kind = '{HISTORY_ADDED}' AND NOT set_aside
+                )
+        )) timeline, LATERAL {_ON_TIMELINE} posts
     ) FROM feeds_site, accounts_account WHERE accounts_account.id = $account
     """,
+    heads="bigint[]",
     account="int",
     is_feed="bool",
     pulled="int[]",
@@ -82,11 +95,14 @@ def _compare(account: int, cached: CachedList, *, is_feed: bool) -> Comparison |
     [(handle, generation, graph_version, expected)] = _EXPECTED.rows(
         account=account,
         is_feed=is_feed,
-        pulled=int_array(cached.pulled),
+        pulled=int_array(list(cached.pulled)),
+        heads=int_array(cached.heads),
         floor=cached.floor,
         watermark=cached.watermark,
     )
-    if cached.generation != generation or (is_feed and cached.graph_version != graph_version):
+    if (cached.generation, cached.graph_version) != (generation, graph_version):
+        return None
+    if not heads_hold(account, cached):
         return None
     missing = sorted(set(expected) - set(cached.entries["id"].tolist()))
     return Comparison(account, handle, is_feed, missing)

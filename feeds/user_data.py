@@ -3,12 +3,13 @@
 from accounts import erasure, site_export
 from feeds import actions
 from feeds.models import PulledAuthor
-from feeds.read import sessions
+from feeds.read import crowding, sessions
 from feeds.store import lists
 
 erasure.delete_rows(PulledAuthor, "account")
 erasure.last_steps += [
     sessions.drop,
+    crowding.drop,
     lambda account: lists.drop(lists.feed_keys([account]) + lists.author_keys([account])),
 ]
 

@@ -1,5 +1,6 @@
 """The `feedsite` command."""
 
+import gc
 import os
 import signal
 import sys
@@ -7,6 +8,8 @@ from importlib.metadata import version
 
 
 def main() -> None:
+    # What start-up loads is never freed, so searching it for garbage only costs time.
+    gc.disable()
     # Imported here, because a web process imports this module again before it sets up gevent.
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
@@ -18,6 +21,8 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "feedsite.settings"
     try:
         preflight.check(sys.argv[1:])
+        gc.freeze()
+        gc.enable()
         match sys.argv[1:]:
             case [] | ["help" | "--help" | "-h"]:
                 print(usage.overview())

@@ -18,7 +18,7 @@ _SCHEMES = {
         "description": (
             "An HS256 JWT with `sub` (the account id), `iat` and `exp`, signed with "
             "`FEEDSITE_TOKEN_SECRET`. An optional `scope` narrows it to some of `read`, `engage` "
-            "and `publish`."
+            "and `publish`. With `Feedsite-Account`, a group's admin acts as the group."
         ),
     },
     "serverKey": {
@@ -26,7 +26,7 @@ _SCHEMES = {
         "scheme": "bearer",
         "description": (
             "`FEEDSITE_SERVER_KEY`, for the app's backend. With `Feedsite-Account` it acts as that "
-            "account. Alone, it reads past privacy settings."
+            "account. Alone, it reads past privacy settings, except in discovery."
         ),
     },
 }
@@ -37,6 +37,7 @@ SETTINGS = {
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/v1",
+    "COMPONENT_SPLIT_PATCH": False,
     "SORT_OPERATION_PARAMETERS": False,
     "POSTPROCESSING_HOOKS": ["core.http.document.finish"],
     "SERVE_INCLUDE_SCHEMA": False,

@@ -17,10 +17,12 @@ FEEDSITE_DATA = env.load_data_folder()
 
 DATABASE_URL = env.url("DATABASE_URL", env.POSTGRES)
 FEEDSITE_STANDBY_URLS = env.urls("FEEDSITE_STANDBY_URLS", env.POSTGRES)
+FEEDSITE_DATABASE_CORES = env.number("FEEDSITE_DATABASE_CORES", 4, least=1)
 FEEDSITE_PGBOUNCER = env.switch("FEEDSITE_PGBOUNCER", False)
 REDIS_URL = env.url("REDIS_URL", env.REDIS)
 FEEDSITE_CACHE_URL = env.url("FEEDSITE_CACHE_URL", env.REDIS, REDIS_URL)
 FEEDSITE_CLUSTER_URLS = env.urls("FEEDSITE_CLUSTER_URLS", env.REDIS)
+FEEDSITE_CACHE_CLUSTER_URLS = env.urls("FEEDSITE_CACHE_CLUSTER_URLS", env.REDIS)
 FEEDSITE_BROKER_URL = env.url("FEEDSITE_BROKER_URL", env.REDIS, REDIS_URL)
 FEEDSITE_SERVER_KEY = env.secret("FEEDSITE_SERVER_KEY", least_bytes=16)
 FEEDSITE_SERVER_KEY_FALLBACKS = env.secrets("FEEDSITE_SERVER_KEY_FALLBACKS", least_bytes=16)
@@ -38,10 +40,14 @@ FEEDSITE_POSTS_PER_MINUTE = env.number("FEEDSITE_POSTS_PER_MINUTE", 30, least=0)
 FEEDSITE_UPLOADS_PER_MINUTE = env.number("FEEDSITE_UPLOADS_PER_MINUTE", 60, least=0)
 FEEDSITE_ACTIONS_PER_MINUTE = env.number("FEEDSITE_ACTIONS_PER_MINUTE", 300, least=0)
 FEEDSITE_REPORTS_PER_MINUTE = env.number("FEEDSITE_REPORTS_PER_MINUTE", 20, least=0)
+FEEDSITE_SEARCHES_PER_MINUTE = env.number("FEEDSITE_SEARCHES_PER_MINUTE", 60, least=0)
 FEEDSITE_EXPORTS_PER_HOUR = env.number("FEEDSITE_EXPORTS_PER_HOUR", 10, least=0)
 FEEDSITE_SERVER_WRITES_PER_MINUTE = env.number("FEEDSITE_SERVER_WRITES_PER_MINUTE", 10_000, least=0)
 FEEDSITE_UPLOAD_QUOTA_MB = env.number("FEEDSITE_UPLOAD_QUOTA_MB", 1_024, least=0)
 FEEDSITE_RATE_LIMITS = env.switch("FEEDSITE_RATE_LIMITS", True)
+FEEDSITE_DISCOVERY = env.switch("FEEDSITE_DISCOVERY", True)
+FEEDSITE_AUTO_TRAIN = env.switch("FEEDSITE_AUTO_TRAIN", True)
+FEEDSITE_RANKING_LIMIT_MS = env.number("FEEDSITE_RANKING_LIMIT_MS", 80, least=1, most=4_000)
 FEEDSITE_SCORER = env.text("FEEDSITE_SCORER", "ranking.scorers.ModelScorer")
 
 FEEDSITE_S3_BUCKET = env.text("FEEDSITE_S3_BUCKET")
@@ -60,9 +66,11 @@ FEEDSITE_CDN_URL = env.web_address(
 )
 
 # More would need more than the 100 connections that PostgreSQL allows by default.
-_processes = min(os.cpu_count() or 1, 7)
+_processes = min(os.cpu_count() or 1, 6)
 FEEDSITE_WEB_WORKERS = env.number("FEEDSITE_WEB_WORKERS", _processes, least=1, most=256)
 FEEDSITE_WEB_THREADS = env.number("FEEDSITE_WEB_THREADS", 4, least=1, most=256)
+FEEDSITE_STREAMS_PER_ACCOUNT = env.number("FEEDSITE_STREAMS_PER_ACCOUNT", 20, least=1)
+FEEDSITE_STREAMS_PER_PROCESS = env.number("FEEDSITE_STREAMS_PER_PROCESS", 20_000, least=0)
 FEEDSITE_WORKER_CONCURRENCY = env.number(
     "FEEDSITE_WORKER_CONCURRENCY", _processes, least=1, most=256
 )
@@ -96,7 +104,8 @@ INSTALLED_APPS = [
     "feeds",
     "moderation",
     "notifications",
-    "axes",
+    "discovery",
+    "feedsite.admin_site.LoginsConfig",
     "corsheaders",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -143,6 +152,7 @@ TEMPLATES = [
         },
     }
 ]
+CSRF_FAILURE_VIEW = "moderation.admin.acting.csrf_failure"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
@@ -184,20 +194,7 @@ DATABASES = {
     },
 }
 DATABASE_ROUTERS = ["core.db.sql.Router"]
-CACHES = {
-    "default": {
-        "BACKEND": "django_redis.cache.RedisCache",
-        "LOCATION": FEEDSITE_CACHE_URL,
-        "KEY_PREFIX": "django",
-        "OPTIONS": {
-            "SERIALIZER": "django_redis.serializers.json.JSONSerializer",
-            "IGNORE_EXCEPTIONS": True,  # Redis may be down at any time.
-            "CONNECTION_POOL_KWARGS": {"retry": None},
-            "SOCKET_CONNECT_TIMEOUT": 0.5,
-            "SOCKET_TIMEOUT": 0.5,
-        },
-    }
-}
+CACHES = {"default": {"BACKEND": "core.redis.django_cache.StoreCache", "KEY_PREFIX": "django"}}
 
 REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

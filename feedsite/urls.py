@@ -9,15 +9,16 @@ from feedsite import openapi_views
 from feedsite.monitoring.prometheus import MetricsView
 from feedsite.server import health
 
-_NAMING_AN_ACCOUNT = "accounts|me/(?:following|followers|follow-requests|blocks|mutes)"
+_NAMING_AN_ACCOUNT = "accounts|me/(?:following|followers|follow-requests|blocks|mutes|suggestions)"
 
-# Paths are tried in order, so the busiest come first.
+# Paths are tried in order, so the busiest that hold an id come first. Others stay in a cache.
 urlpatterns = [
-    path("", include("feeds.urls")),
     path("", include("posts.urls")),
+    path("", include("feeds.urls")),
+    path("", include("notifications.urls")),
+    path("", include("discovery.urls")),
     path("", include("social.urls")),
     path("", include("accounts.urls")),
-    path("", include("notifications.urls")),
     path("", include("moderation.urls")),
     re_path(f"^v1/(?:{_NAMING_AN_ACCOUNT})/(?P<handle>.*/.*)", refuse_slash_in_id),
     path("healthz", health.LivenessView.as_view()),

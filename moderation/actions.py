@@ -1,8 +1,8 @@
 """Reporting, and all that a moderator can do, through the console or with the server key.
 
 Each action locks its accounts, so decisions on one account and its posts never overlap. An action
-that changes something writes the audit log in the same transaction, and returns True. A repeat
-changes nothing, logs nothing and returns False.
+that changes something writes the audit log in the same transaction, and returns the entry. If it
+only closes a case, the entry says so. A repeat changes nothing, logs nothing and returns None.
 """
 
 from datetime import datetime
@@ -14,14 +14,14 @@ from django.db.models.functions import Now
 from accounts import queries as accounts
 from accounts.models import Account
 from accounts.queries import BACKEND
-from core import events
+from core import events, ids
 from core.errors import Invalid
 from core.rate_limits import Limit, spend
 from core.validation import check_until
 from moderation import queries
-from moderation.models import AuditEntry, Case, ModerationEvent, Report, Verb
+from moderation.models import AuditEntry, Case, ModerationEvent, Report, StruckTag, Verb
 from moderation.rules import PERMANENT, Decision, check_report_reason
-from posts import actions as post_actions
+from posts import deleting, tags
 from posts import queries as posts
 from posts.media import cleanup
 from posts.models import Post
@@ -53,8 +53,10 @@ def _report(*, reporter: int, account: int, post: int | None, reason: str) -> in
     case, _ = Case.objects.select_for_update().get_or_create(
         account_id=account, post_id=post, outcome=None
     )
+    # An edit takes the author's lock too, so it keeps this version before it replaces it.
+    version = Post.objects.filter(id=post or 0).values_list("version", flat=True).first()
     report, is_new = Report.objects.get_or_create(
-        case=case, reporter_id=reporter, defaults={"reason": reason}
+        case=case, reporter_id=reporter, defaults={"reason": reason, "post_version": version}
     )
     if is_new:
         Case.objects.filter(id=case.id).update(reporter_count=F("reporter_count") + 1)
@@ -63,91 +65,117 @@ def _report(*, reporter: int, account: int, post: int | None, reason: str) -> in
 
 
 @transaction.atomic
-def dismiss(case: Case, decision: Decision) -> bool:
+def dismiss(case: Case, decision: Decision) -> AuditEntry | None:
     """Close a case and change nothing else."""
-    changed = _close(case, Verb.DISMISS)
-    return changed and _log(Verb.DISMISS, decision, account=case.account_id, post=case.post_id)
+    accounts.lock(case.account_id)
+    if not _close(Verb.DISMISS, id=case.id):
+        return None
+    return _log(Verb.DISMISS, decision, account=case.account_id, post=case.post_id)
 
 
 @transaction.atomic
-def take_down(post_id: int, decision: Decision) -> bool:
+def take_down(post_id: int, decision: Decision) -> AuditEntry | None:
     """Hide a post from everyone and withhold its media, until it is restored."""
     post = _lock_post(post_id)
-    closed = _close_open(Verb.TAKE_DOWN, account=post.author_id, post=post.id)
-    if not (post.taken_down_at or post.deleted_at):
-        Post.objects.filter(id=post.id).update(taken_down_at=Now())
-        cleanup.review_posts([post.id])
-    elif not closed:
-        return False
+    if post.taken_down_at or post.deleted_at:
+        return _close_with_no_change(decision, account=post.author_id, post=post.id)
+    Post.objects.filter(id=post.id).update(taken_down_at=Now())
+    cleanup.review_posts([post.id])
+    _close(Verb.TAKE_DOWN, post=post.id)
     return _log(Verb.TAKE_DOWN, decision, account=post.author_id, post=post.id)
 
 
 @transaction.atomic
-def restore_post(post_id: int, decision: Decision) -> bool:
+def restore_post(post_id: int, decision: Decision) -> AuditEntry | None:
     post = _lock_post(post_id)
     if not post.taken_down_at or post.deleted_at:
-        return False
+        return None
     Post.objects.filter(id=post.id).update(taken_down_at=None)
     cleanup.review_posts([post.id])
     return _log(Verb.RESTORE_POST, decision, account=post.author_id, post=post.id)
 
 
 @transaction.atomic
-def delete_post(post_id: int, decision: Decision) -> bool:
+def delete_post(post_id: int, decision: Decision) -> AuditEntry | None:
     post = _lock_post(post_id)
-    closed = _close_open(Verb.DELETE_POST, account=post.author_id, post=post.id)
-    if post.deleted_at and not closed:
-        return False
-    post_actions.delete(post.id, by=BACKEND)
+    if post.deleted_at:
+        return _close_with_no_change(decision, account=post.author_id, post=post.id)
+    deleting.delete(post.id, by=BACKEND)
+    _close(Verb.DELETE_POST, post=post.id)
     return _log(Verb.DELETE_POST, decision, account=post.author_id, post=post.id)
 
 
 @transaction.atomic
-def suspend(account_id: int, decision: Decision, *, until: datetime | None = None) -> bool:
-    """Hide an account and refuse its writes, until the given time or else permanently."""
+def remove_from_group(post_id: int, decision: Decision, *, group: Account) -> AuditEntry | None:
+    """Take a post off one group's timeline. Its case stays open."""
+    post = _lock_post(post_id)
+    if not group.is_group or group.id not in (post.timelines or ()):
+        return None
+    deleting.remove_from_timeline(post.id, group=group, by=BACKEND)
+    verb = Verb.REMOVE_FROM_GROUP
+    return _log(verb, decision, account=post.author_id, post=post.id, target=group.id)
+
+
+@transaction.atomic
+def suspend(
+    account_id: int,
+    decision: Decision,
+    *,
+    until: datetime | None = None,
+    post: int | None = None,
+    may_shorten: bool = True,
+) -> AuditEntry | None:
+    """Hide an account and refuse its writes, until the given time or else permanently.
+
+    This closes the case on `post`, if the suspension is for one, or else the case on the account.
+    """
     until = check_until(until)
-    account = accounts.lock(account_id)[account_id]
-    closed = _close_open(Verb.SUSPEND, account=account_id, post=None)
-    if account.suspended_until == (until or PERMANENT) and not closed:
-        return False
-    Account.objects.filter(id=account_id).update(suspended_until=until or PERMANENT)
+    end, current = until or PERMANENT, accounts.lock(account_id)[account_id].suspended_until
+    if current and (current == end or (current > end and not may_shorten)):
+        return _close_with_no_change(decision, account=account_id, post=post)
+    Account.objects.filter(id=account_id).update(suspended_until=end)
     social_actions.announce_visibility_change(account_id)
-    return _log(Verb.SUSPEND, decision, account=account_id, until=until)
+    _close(Verb.SUSPEND, account=account_id, post=post)
+    return _log(Verb.SUSPEND, decision, account=account_id, post=post, until=until)
 
 
 @transaction.atomic
-def suspend_for_case(case: Case, decision: Decision, *, until: datetime | None = None) -> bool:
-    """Decide a case by suspending its account. This never shortens a suspension."""
-    account = accounts.lock(case.account_id)[case.account_id]
-    closed = _close(case, Verb.SUSPEND)
-    if account.suspended_until and account.suspended_until >= (until or PERMANENT):
-        until = None if account.suspended_until == PERMANENT else account.suspended_until
-        return closed and _log(
-            Verb.SUSPEND, decision, account=account.id, post=case.post_id, until=until
-        )
-    return suspend(account.id, decision, until=until)
-
-
-@transaction.atomic
-def restore_account(account_id: int, decision: Decision) -> bool:
+def restore_account(account_id: int, decision: Decision) -> AuditEntry | None:
     if not accounts.lock(account_id)[account_id].suspended:
-        return False
+        return None
     Account.objects.filter(id=account_id).update(suspended_until=None)
     social_actions.announce_visibility_change(account_id)
     return _log(Verb.RESTORE_ACCOUNT, decision, account=account_id)
 
 
 @transaction.atomic
-def block(decision: Decision, *, account: Account, target: Account) -> bool:
+def block(decision: Decision, *, account: Account, target: Account) -> AuditEntry | None:
     """Have one account block another. It is the account's own block, which it may undo."""
-    changed = social_actions.block_as_moderator(account=account, target=target)
-    return changed and _log(Verb.BLOCK, decision, account=account.id, target=target.id)
+    if not social_actions.block_as_moderator(account=account, target=target):
+        return None
+    return _log(Verb.BLOCK, decision, account=account.id, target=target.id)
 
 
 @transaction.atomic
-def unblock(decision: Decision, *, account: Account, target: Account) -> bool:
-    changed = social_actions.remove_block(account=account, target=target)
-    return changed and _log(Verb.UNBLOCK, decision, account=account.id, target=target.id)
+def unblock(decision: Decision, *, account: Account, target: Account) -> AuditEntry | None:
+    if not social_actions.remove_block(account=account, target=target):
+        return None
+    return _log(Verb.UNBLOCK, decision, account=account.id, target=target.id)
+
+
+@transaction.atomic
+def strike_tag(tag: str, decision: Decision) -> AuditEntry | None:
+    """Keep a tag from trending, in any letter case, until it is restored."""
+    # The lock is logged, so a repeat also waits for the standbys when it commits.
+    struck = StruckTag.objects.select_for_update()
+    _, is_new = struck.get_or_create(term=tags.term(tag), defaults={"tag": tag})
+    return _log(Verb.STRIKE_TAG, decision, tag=tag) if is_new else None
+
+
+@transaction.atomic
+def restore_tag(tag: str, decision: Decision) -> AuditEntry | None:
+    removed, _ = StruckTag.objects.filter(term=tags.term(tag)).delete()
+    return _log(Verb.RESTORE_TAG, decision, tag=tag) if removed else None
 
 
 @transaction.atomic
@@ -166,42 +194,50 @@ def delete_reports(account_id: int) -> None:
 
 
 def _lock_post(post_id: int) -> Post:
-    """Lock a post's author, and return the post's current row."""
+    """Lock a post's author and timelines, and return the post's current row."""
     post = Post.objects.filter(id=post_id).first()
     if post is None:
         raise posts.not_found()
-    accounts.lock(post.author_id)
+    accounts.lock(post.author_id, *post.timelines or ())
     post.refresh_from_db()
     return post
 
 
-def _close(case: Case, outcome: Verb) -> bool:
-    return bool(Case.objects.filter(id=case.id, outcome=None).update(outcome=outcome))
+def _close(outcome: Verb, **matching: int | None) -> bool:
+    """Close the open case that matches, and return whether there was one."""
+    still_open = Case.objects.filter(outcome=None, **matching)
+    return bool(still_open.update(outcome=outcome, closed=ids.generate()))
 
 
-def _close_open(outcome: Verb, *, account: int, post: int | None) -> bool:
-    still_open = Case.objects.filter(account_id=account, post_id=post, outcome=None)
-    return bool(still_open.update(outcome=outcome))
+def _close_with_no_change(
+    decision: Decision, *, account: int, post: int | None
+) -> AuditEntry | None:
+    if not _close(Verb.CLOSE_CASE, account=account, post=post):
+        return None
+    return _log(Verb.CLOSE_CASE, decision, account=account, post=post)
 
 
 def _log(
     verb: Verb,
     decision: Decision,
     *,
-    account: int,
+    account: int | None = None,
+    tag: str | None = None,
     post: int | None = None,
     target: int | None = None,
     until: datetime | None = None,
-) -> bool:
-    """Write the audit log and the event. Return True, for the action to return."""
-    AuditEntry.objects.create(
+) -> AuditEntry:
+    """Write the audit log, and an event if an account is concerned."""
+    entry = AuditEntry.objects.create(
         moderator=decision.moderator,
         reason=decision.reason,
         verb=verb,
         account_id=account,
+        tag=tag,
         post_id=post,
         target_id=target,
         until=until,
     )
-    events.record(ModerationEvent(f"moderation.{verb}"), account=account, post=post)
-    return True
+    if account:
+        events.record(ModerationEvent(f"moderation.{verb}"), account=account, post=post)
+    return entry

@@ -1,14 +1,16 @@
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.db import models
 from django.db.models import F, Q
-from django.db.models.functions import Now
+from django.db.models.functions import Coalesce, Now
 
 from accounts.models import Account
 from core import ids
 from core.events import EventType
 from core.models import reference
 from moderation.rules import PERMANENT
+from posts import tags
 from posts.models import Post
 
 
@@ -25,6 +27,16 @@ class ModeratedAccount(Account):
         return self.suspended_until == PERMANENT
 
 
+def accounts_by_id(account_ids: Iterable[int]) -> dict[int, ModeratedAccount]:
+    """Return those accounts that are not erased."""
+    return ModeratedAccount.objects.filter(erased_at=None).in_bulk(set(account_ids))
+
+
+def _in_order(account_ids: list[int]) -> list[ModeratedAccount]:
+    found = accounts_by_id(account_ids)
+    return [found[account] for account in account_ids if account in found]
+
+
 class ModeratedPost(Post):
     """A post as the console shows it."""
 
@@ -36,6 +48,22 @@ class ModeratedPost(Post):
     @property
     def created_at(self) -> datetime:
         return ids.time_of(self.id)
+
+    @property
+    def all_tags(self) -> list[str]:
+        return tags.of_post(self.content, self.tags)
+
+    @property
+    def mentioned(self) -> list[ModeratedAccount]:
+        return _in_order(self.mentions or [])
+
+    @property
+    def is_in_a_group(self) -> bool:
+        return any(one != self.author_id or self.author.is_group for one in self.timelines or ())
+
+    @property
+    def timeline_accounts(self) -> list[ModeratedAccount]:
+        return _in_order(self.timelines or [])
 
 
 class Inspection(Post):
@@ -56,6 +84,14 @@ class Verb(models.TextChoices):
     RESTORE_ACCOUNT = "restore_account", "Account restored"
     BLOCK = "block", "Block added"
     UNBLOCK = "unblock", "Block removed"
+    STRIKE_TAG = "strike_tag", "Tag struck"
+    RESTORE_TAG = "restore_tag", "Tag restored"
+    REMOVE_FROM_GROUP = "remove_from_group", "Taken off"
+    CLOSE_CASE = "close_case", "Closed with no change"
+
+
+CLOSING_ORDER = Coalesce("closed", "id", output_field=models.BigIntegerField())
+"""Sorts closed cases. Those whose time of closing is unknown sort as the oldest."""
 
 
 class Case(models.Model):
@@ -72,6 +108,9 @@ class Case(models.Model):
     )
     opened_at = models.DateTimeField(db_default=Now())
     outcome = models.TextField(choices=Verb, null=True, help_text="Null while it is open.")
+    closed = models.BigIntegerField(
+        null=True, help_text="An id generated when it was closed, if that is known."
+    )
 
     class Meta:
         verbose_name_plural = "report queue"
@@ -82,7 +121,7 @@ class Case(models.Model):
         ]
         indexes = [
             models.Index(fields=["urgency"], condition=Q(outcome=None), name="case_queue"),
-            models.Index(fields=["id"], condition=Q(outcome__isnull=False), name="case_closed"),
+            models.Index(CLOSING_ORDER, condition=Q(outcome__isnull=False), name="case_by_closing"),
             models.Index(fields=["account", "id"], name="case_by_account"),
             models.Index(fields=["post"], name="case_by_post"),
         ]
@@ -95,11 +134,16 @@ class Case(models.Model):
             ),
         ]
 
+    @property
+    def closed_at(self) -> datetime | None:
+        return ids.time_of(self.closed) if self.closed else None
+
 
 class Report(models.Model):
     case = reference(Case)
     reporter = reference(ModeratedAccount)
     reason = models.TextField()
+    post_version = models.BigIntegerField(null=True, help_text="The post's `version` at the time.")
     created_at = models.DateTimeField(db_default=Now())
 
     class Meta:
@@ -108,15 +152,30 @@ class Report(models.Model):
         constraints = [models.UniqueConstraint(fields=["reporter", "case"], name="report_once")]
 
 
+class StruckTag(models.Model):
+    """A tag that may not trend."""
+
+    term = models.TextField(db_collation="C", help_text="As the word index holds it.")
+    tag = models.TextField(help_text="As the moderator wrote it.")
+
+    class Meta:
+        verbose_name_plural = "trending tags"
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["term"], name="struck_tag_term")]
+
+
 class AuditEntry(models.Model):
     """One thing that a moderator did. A trigger refuses to change or remove it."""
 
     at = models.DateTimeField(db_default=Now())
     moderator = models.TextField(null=True, help_text="A staff username. Null is the server key.")
     verb = models.TextField(choices=Verb)
-    account = reference(ModeratedAccount, help_text="The account acted on, or the post's author.")
+    account = reference(
+        ModeratedAccount, null=True, help_text="The account acted on, or the post's author."
+    )
+    tag = models.TextField(null=True, help_text="A tag that is acted on, in place of an account.")
     post = reference(ModeratedPost, null=True)
-    target = reference(ModeratedAccount, null=True, help_text="The other account of a block.")
+    target = reference(ModeratedAccount, null=True, help_text="The blocked account, or the group.")
     until = models.DateTimeField(null=True, help_text="The end of a suspension that has one.")
     reason = models.TextField()
 
@@ -141,3 +200,5 @@ class ModerationEvent(EventType):
     ACCOUNT_RESTORED = "moderation.restore_account"
     BLOCK_IMPOSED = "moderation.block"
     BLOCK_LIFTED = "moderation.unblock"
+    REMOVED_FROM_GROUP = "moderation.remove_from_group"
+    CASE_CLOSED = "moderation.close_case"

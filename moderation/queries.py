@@ -11,13 +11,16 @@ from django.db.models import Count, Model, OuterRef, Q, QuerySet
 from core.db.sql import Statement
 from core.errors import NotFound
 from core.paging import PageRequest, Slice, cut
-from moderation.models import AuditEntry, Case, Report, Verb
+from moderation.models import CLOSING_ORDER, AuditEntry, Case, Report, Verb
+from moderation.rules import PERMANENT
 from posts import queries as posts
 from posts.models import Post
 from posts.visibility import hidden_reason, post_rows
 from social.relations import blocks
 
 M = TypeVar("M", bound=Model)
+
+SUSPENSION_VERBS = (Verb.SUSPEND, Verb.RESTORE_ACCOUNT)
 
 # A block ends follows, so the blocked account may have seen what is now for followers only. The
 # blocker does not get this exception, or it could use blocks to learn which posts exist.
@@ -76,6 +79,12 @@ def queue(page_request: PageRequest, among: Q | None = None) -> Slice[Case]:
     return page(page_request, cases().filter(among or Q(), outcome=None), key="urgency")
 
 
+def closed_cases(page_request: PageRequest, among: Q) -> Slice[Case]:
+    """Return closed cases, the last to be closed first."""
+    closed = cases().filter(among, outcome__isnull=False).annotate(order=CLOSING_ORDER)
+    return page(page_request, closed, key="order")
+
+
 def latest_reports(of: Sequence[Case], *, each: int) -> dict[int, list[Report]]:
     """Return the last few reports of each case, however many it has."""
     latest = Report.objects.filter(case=OuterRef("id")).order_by("-id").values("id")[:each]
@@ -95,7 +104,17 @@ def counts_of(account: int) -> ModerationCounts:
         removals=Count(
             "post", filter=Q(verb__in=[Verb.TAKE_DOWN, Verb.DELETE_POST]), distinct=True
         ),
-        suspensions=Count("id", filter=Q(verb=Verb.SUSPEND, post=None)),
     )
     open_cases = Case.objects.filter(account_id=account, outcome=None).count()
-    return ModerationCounts(open_cases, **done)
+    return ModerationCounts(open_cases, suspensions=_count_suspensions(account), **done)
+
+
+def _count_suspensions(account: int) -> int:
+    """Count those that began. A change to the end of a suspension is not another one."""
+    entries = AuditEntry.objects.filter(account_id=account, verb__in=SUSPENSION_VERBS)
+    count, end = 0, None
+    for verb, at, until in entries.order_by("id").values_list("verb", "at", "until"):
+        if verb == Verb.SUSPEND and (end is None or end <= at):
+            count += 1
+        end = (until or PERMANENT) if verb == Verb.SUSPEND else None
+    return count

@@ -7,7 +7,8 @@ from accounts.models import Account
 from accounts.personal_data import Batches, Dated, Field, in_batches
 from accounts.site_export import Table
 from moderation.actions import delete_reports
-from moderation.models import AuditEntry, Case, Report
+from moderation.models import AuditEntry, Case, Report, StruckTag
+from posts import versions
 
 
 class ExportedReport(Dated):
@@ -31,10 +32,12 @@ def _reports(me: Account) -> Batches:
         ]
 
 
+versions.keep_if.append(lambda post: Case.objects.filter(post=post).exists())
 erasure.last_steps.append(delete_reports)
 personal_data.fields["reports"] = Field(list[ExportedReport], _reports)
 site_export.TABLES += [
-    Table("cases", Case, derived=("urgency",)),
-    Table("reports", Report),
-    Table("audit_log", AuditEntry),
+    Table("cases", Case, derived=("urgency",), added_later=("closed",)),
+    Table("reports", Report, added_later=("post_version",)),
+    Table("audit_log", AuditEntry, added_later=("tag",)),
+    Table("struck_tags", StruckTag, is_optional=True),
 ]

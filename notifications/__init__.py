@@ -1,1 +1,1 @@
-"""The event log as the app's backend reads it, with the accounts to notify of each event."""
+"""Telling users and the backend what has happened: events, the inbox, streams and webhooks."""

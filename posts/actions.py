@@ -1,39 +1,51 @@
-"""Publishing, reposting and deleting."""
+"""Publishing and reposting."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from datetime import datetime
 
 import msgspec
 from django.db import IntegrityError, transaction
 
 from accounts import queries as accounts
-from accounts.models import Account
-from accounts.queries import BACKEND
+from accounts.actions import bump_graph_versions
+from accounts.models import Account, Kind
 from core import events, ids
-from core.db.sql import PreparedStatement, Statement, hashed, int_array
-from core.errors import Conflict, Forbidden, Invalid, Problem
+from core.db.sql import PreparedStatement, Statement, pipelined_transaction
+from core.errors import Conflict, Problem
 from core.jobs import outbox
 from core.rate_limits import Limit, spend
 from core.validation import check_data
-from posts import counters, idempotency, queries, references, words
-from posts.media import attaching, cleanup
-from posts.models import Audience, Post, PostEvent
+from posts import counters, deleting, idempotency, queries, targets, timelines, word_search
+from posts.media import attaching
+from posts.models import Post, PostEvent
 from posts.rules import Draft
-from posts.visible_posts import VisiblePost
 
-DROP_COPIES = outbox.JobKind("drop_copies")
 DELIVER_POST = outbox.JobKind("deliver_post", optional=True, stall_seconds=15)
+HISTORY_ADDED = outbox.JobKind("history_added")
+"""Its subject is a timeline that has gained a backdated post."""
+SMALL_AUDIENCE = 255
+"""Deliveries to at most this many followers have one priority, so that they can share a slice."""
 POST_LIMIT = Limit("POSTS", "posts and reposts", "FEEDSITE_POSTS_PER_MINUTE")
-DELETE_LIMIT = Limit("DELETES", "deletions", "FEEDSITE_ACTIONS_PER_MINUTE")
 
 _COLUMNS = {
     "id": "bigint",
     "author_id": "int",
     "reply_to_id": "bigint",
+    "in_reply_to_id": "bigint",
     "repost_of_id": "bigint",
+    "quote_of_id": "bigint",
     "answered_id": "int",
+    "timelines": "int[]",
+    "under_group_post": "bool",
+    "is_plain": "bool",
+    "imported": "bool",
+    "type": "text",
+    "aggregate_key": "text",
     "audience": "text",
     "excluded": "int[]",
     "external_id": "text",
+    "mentions": "int[]",
+    "tags": "text[]",
     "content": "text",
     "words": "text",
     "media": "jsonb",
@@ -43,38 +55,11 @@ _COLUMNS = {
 _INSERT = PreparedStatement(
     f"INSERT INTO posts_post ({', '.join(_COLUMNS)}) VALUES (${', $'.join(_COLUMNS)})", **_COLUMNS
 )
-# The subqueries see the rows as they were before the update. The ORDER BY makes two batches lock
-# their counters in the same order, which prevents deadlock.
-_TOMBSTONE = Statement(
-    """
-    WITH deleted AS (
-        UPDATE posts_post post SET deleted_at = now(),
-            content = '', words = '', data = '{}', media = NULL, excluded = NULL, answered_id = NULL
-        WHERE id = ANY($posts) AND deleted_at IS NULL
-        RETURNING id, author_id, reply_to_id, repost_of_id,
-            (SELECT media IS NOT NULL FROM posts_post was WHERE was.id = post.id)
-            OR EXISTS (SELECT FROM posts_post WHERE reply_to_id = post.id AND deleted_at IS NULL)
-    )
-    SELECT * FROM deleted ORDER BY reply_to_id, repost_of_id
-    """,
-    posts="bigint[]",
-)
-_HASH_EXTERNAL_IDS = Statement(
-    f"""
-    UPDATE posts_post SET external_id = NULL, external_id_hash = {hashed("external_id")}
-    WHERE id = ANY(ARRAY(
-        SELECT id FROM posts_post
-        WHERE author_id = ANY($authors) AND external_id IS NOT NULL AND deleted_at IS NOT NULL
-        LIMIT $count
-    )) RETURNING true
-    """,
-    authors="int[]",
-    count="int",
-)
-_COUNT_POST = PreparedStatement(
-    "UPDATE accounts_account SET post_count = post_count + $change WHERE id = $author",
-    author="int",
-    change="int",
+_LOCK_MILLISECOND = Statement("SELECT pg_advisory_xact_lock($first)", first="bigint")
+_NEXT_IN_RANGE = Statement(
+    "SELECT coalesce(max(id) + 1, $first) FROM posts_post WHERE id BETWEEN $first AND $last",
+    first="bigint",
+    last="bigint",
 )
 
 
@@ -90,149 +75,156 @@ def publish(author: Account, draft: Draft, *, idempotency_key: str | None = None
     return _publish(author, draft, files, idempotency_key)
 
 
-@transaction.atomic
+@pipelined_transaction()
 def _publish(
     author: Account, draft: Draft, files: list[attaching.Prepared], idempotency_key: str | None
 ) -> int:
-    author = accounts.check_may_write(accounts.lock(author.id)[author.id])
+    named = accounts.ids_by_handle(draft.to) if draft.to else {}
+    locked = accounts.lock(author.id, *named.values())
+    author = accounts.check_may_write(locked[author.id])
     if idempotency_key and (first := idempotency.find_post(author.id, idempotency_key, draft)):
         return first
     spend(author.id, POST_LIMIT)
-    excluded = _excluded_ids(draft.excluded)
-    thread, answered, thread_author = _thread_for(draft.reply_to, viewer=author.id)
-    post = Post(
-        author=author,
-        content=draft.content,
-        words=words.to_index(draft.content),
-        audience=draft.audience,
-        excluded=excluded,
-        reply_to_id=thread,
-        answered_id=answered,
-        media=[file.attachment for file in files] or None,
-        data=check_data(bytes(draft.data)),
-        external_id=draft.external_id,
-    )
-    _store(post)
-    event = PostEvent.REPLY_CREATED if thread else PostEvent.POST_CREATED
-    concerned = [account for account in (answered, thread_author) if account]
-    events.record(event, actor=author.id, post=post.id, concerned=concerned)
+    to = accounts.all_ids(draft.to or (), field="to", known=named)
+    post = _post_from(draft, author)
+    post.media = [file.attachment for file in files] or None
+    if draft.reply_to is None:
+        post.timelines = targets.timelines_for(author, to, locked, audience=draft.audience)
+    answered = _join_thread(post, draft.reply_to) if draft.reply_to is not None else []
+    quoted = _quote(post, draft.quote_of) if draft.quote_of is not None else None
+    if post.timelines or post.quote_of_id or post.aggregate_key:
+        post.is_plain = False
+    if draft.external_id:
+        deleting.release_external_id(draft.external_id)
+    if draft.created_at:
+        _store_as_history(post, draft.created_at)
+    else:
+        _store_as_news(post, followers=sum(account.follower_count for account in locked.values()))
+        event = PostEvent.REPLY_CREATED if post.reply_to_id else PostEvent.POST_CREATED
+        events.record(event, actor=author.id, post=post.id, concerned=answered)
+        if quoted:
+            _record_for(PostEvent.QUOTE_CREATED, post, quoted)
+        record_mentions(post, post.mentions or ())
     attaching.attach(files, post.id)
     if idempotency_key:
         idempotency.remember(author.id, idempotency_key, draft, post.id)
     return post.id
 
 
-@transaction.atomic
+@pipelined_transaction()
 def repost(account: Account, post_id: int) -> int:
     """Repost a post, or its original, and return the repost's id. A repeat returns the same."""
     account = accounts.check_may_write(accounts.lock(account.id)[account.id])
+    accounts.check_is_person(account, "repost")
     target = queries.one_visible(post_id, viewer=account.id)
-    original, author = target.subject, target.subject_author
-    if existing := _repost_by(account, original):
+    if existing := _repost_by(account, target.subject):
         return existing.id
-    _first_post_of(target, viewer=account.id)
-    public = Post.objects.filter(audience=Audience.PUBLIC, author__private=False)
-    if not public.filter(id=original).exists():
-        raise Forbidden("not_repostable", "Only public posts of public accounts can be reposted.")
+    targets.check_shareable(target.subject, viewer=account.id)
     spend(account.id, POST_LIMIT)
-    post = Post(
-        author=account, repost_of_id=original, audience="public", content="", words="", data="{}"
-    )
-    _store(post)
-    events.record(PostEvent.REPOST_CREATED, actor=account.id, post=post.id, concerned=[author])
+    post = _new_post(account, repost_of_id=target.subject)
+    post.type, post.is_plain = Post.objects.values_list("type", "is_plain").get(id=target.subject)
+    _store_as_news(post, followers=account.follower_count)
+    concerned = [target.subject_author]
+    events.record(PostEvent.REPOST_CREATED, actor=account.id, post=post.id, concerned=concerned)
     return post.id
 
 
 @transaction.atomic
 def undo_repost(account: Account, post_id: int) -> None:
     if existing := _repost_by(account, queries.subject_of(post_id)):
-        delete(existing.id, by=account.id)
+        deleting.delete(existing.id, by=account.id)
 
 
-@transaction.atomic
-def delete(post_id: int, *, by: int) -> None:
-    """Replace a post with a tombstone. A repeat changes nothing."""
-    columns = ("author", "reply_to__author", "repost_of")
-    found = Post.objects.filter(id=post_id).values_list(*columns).first()
-    if found is None:
-        raise queries.not_found()
-    author, thread_author, original = found
-    if by not in (BACKEND, author, thread_author):
-        queries.one_visible(post_id, viewer=by)
-        raise Forbidden("not_author", "Only its author can delete a post.")
-    accounts.lock(author, by)
-    if tombstone([post_id]):
-        outbox.record(DROP_COPIES, post_id)
-        event = PostEvent.REPLY_DELETED if thread_author else PostEvent.POST_DELETED
-        events.record(PostEvent.REPOST_DELETED if original else event, actor=by, post=post_id)
-        if by != BACKEND:
-            spend(by, DELETE_LIMIT)
+def delivery_priority(*, followers: int) -> int:
+    return max(followers, SMALL_AUDIENCE).bit_length()
 
 
-def tombstone(post_ids: Sequence[int]) -> int:
-    """Delete posts, with their text and files, and return how many. Lock their author first."""
-    deleted = _TOMBSTONE.rows(posts=int_array(post_ids))
-    for _, author, thread, original, _ in deleted:
-        _count(Post(author_id=author, reply_to_id=thread, repost_of_id=original), -1)
-    if to_review := [post for post, *_, had_media_or_replies in deleted if had_media_or_replies]:
-        cleanup.review_posts(to_review)
-    return len(deleted)
+def record_mentions(post: Post, mentioned: Iterable[int]) -> None:
+    for account in mentioned:
+        _record_for(PostEvent.MENTION_CREATED, post, account)
 
 
-def hash_external_ids(authors: Sequence[int], *, at_most: int | None = None) -> int:
-    """Keep only a hash of deleted posts' external ids, for imports to check. Return how many."""
-    return len(_HASH_EXTERNAL_IDS.rows(authors=int_array(authors), count=at_most))
+def _record_for(event: PostEvent, post: Post, account: int) -> None:
+    events.record(event, actor=post.author_id, account=account, post=post.id, concerned=[account])
 
 
 def _repost_by(account: Account, original: int) -> Post | None:
     return Post.objects.filter(repost_of_id=original, author=account, deleted_at=None).first()
 
 
-def _excluded_ids(handles: list[str]) -> list[int] | None:
-    if not handles:
-        return None
-    known = accounts.ids_by_handle(handles)
-    for handle in handles:
-        if handle not in known:
-            raise Invalid("account_unknown", f"There is no account `{handle}`.", field="except")
-    return sorted(known.values())
+def _new_post(author: Account, **fields: object) -> Post:
+    """`_INSERT` needs the values of the database's defaults."""
+    flags = {"under_group_post": False, "is_plain": True, "imported": False}
+    texts = {"audience": "public", "content": "", "words": "", "data": "{}"}
+    return Post(author=author, **flags | texts | fields)
 
 
-def _thread_for(reference: str | None, *, viewer: int) -> tuple[int | None, ...]:
-    """For a reply, return its thread's first post, the account answered and the thread's author."""
-    if reference is None:
-        return None, None, None
-    target = queries.one_visible(references.resolve(reference, field="reply_to"), viewer=viewer)
-    first = _first_post_of(target, viewer=viewer)
-    return first.subject, target.subject_author, first.subject_author
+def _post_from(draft: Draft, author: Account) -> Post:
+    return _new_post(
+        author,
+        type=draft.type,
+        content=draft.content,
+        words=word_search.terms_of(draft.content, draft.tags),
+        tags=draft.tags,
+        mentions=accounts.all_ids(draft.mentions, field="mentions") or None,
+        audience=draft.audience,
+        excluded=sorted(accounts.all_ids(draft.excluded, field="except")) or None,
+        aggregate_key=draft.aggregate_key,
+        data=check_data(bytes(draft.data)),
+        external_id=draft.external_id,
+    )
 
 
-def _first_post_of(post: VisiblePost, *, viewer: int) -> VisiblePost:
-    """Refuse a hidden thread. An author can still read their reply there, but not add to it."""
-    first = Post.objects.values_list("reply_to", flat=True).get(id=post.subject)
-    return queries.one_visible(first, viewer=viewer) if first else post
+def _join_thread(post: Post, reference: str) -> list[int]:
+    """Make the post a reply. Return the account that it answers, and the thread's author."""
+    target = targets.visible_target(reference, field="reply_to", viewer=post.author_id)
+    first = targets.thread_to_join(target.subject, author=post.author_id)
+    post.reply_to_id, post.answered_id = first.id, target.subject_author
+    post.in_reply_to_id = None if target.subject == first.id else target.subject
+    post.is_plain = first.is_plain
+    post.under_group_post = Account.objects.filter(
+        id__in=first.timelines or (), kind=Kind.GROUP
+    ).exists()
+    return [target.subject_author, first.author_id]
+
+
+def _quote(post: Post, reference: str) -> int:
+    """Make the post a quote. Return the quoted author."""
+    target = targets.visible_target(reference, field="quote_of", viewer=post.author_id)
+    targets.check_shareable(target.subject, viewer=post.author_id, field="quote_of")
+    post.quote_of_id = target.subject
+    return target.subject_author
+
+
+def _store_as_news(post: Post, *, followers: int) -> None:
+    post.id = ids.generate_above_commit_watermark()
+    _store(post)
+    if post.reply_to_id is None:
+        outbox.record(DELIVER_POST, post.id, priority=delivery_priority(followers=followers))
+
+
+def _store_as_history(post: Post, created_at: datetime) -> None:
+    """Fan-out could not repair its loss from Redis, so the feeds that need it are rebuilt."""
+    first, last = ids.backdated_range(created_at)
+    _LOCK_MILLISECOND.run(first=first)
+    post.id, post.imported = _NEXT_IN_RANGE.value(first=first, last=last), True
+    _store(post)
+    if on := timelines.ids_of(post):
+        bump_graph_versions([post.author_id, *on])
+    for timeline in on:
+        outbox.record_once(HISTORY_ADDED, timeline)
 
 
 def _store(post: Post) -> None:
-    post.id = ids.generate_above_commit_watermark()
     try:
         media = post.media and msgspec.json.encode(post.media).decode()
-        _INSERT.run(**{name: getattr(post, name) for name in _COLUMNS} | {"media": media})
+        # Only an external id can be refused, and then the error must be raised here.
+        insert = _INSERT.rows if post.external_id else _INSERT.run
+        insert(**{name: getattr(post, name) for name in _COLUMNS} | {"media": media})
     except IntegrityError as error:
         if "post_external_id" not in str(error):
             raise
         detail = f"Another post has the external id `{post.external_id}`."
         raise Conflict("external_id_taken", detail, field="external_id") from None
-    _count(post, +1)
-    if post.reply_to_id is None:
-        audience_size = post.author.follower_count.bit_length()
-        outbox.record(DELIVER_POST, post.id, priority=audience_size)
-
-
-def _count(post: Post, change: int) -> None:
-    if post.reply_to_id:
-        counters.add(post.reply_to_id, replies=change)
-        return
-    _COUNT_POST.run(author=post.author_id, change=change)
-    if post.repost_of_id:
-        counters.add(post.repost_of_id, reposts=change)
+    timelines.add(post)
+    counters.count_in_targets([post], change=+1)

@@ -8,10 +8,17 @@ from django.db.models.functions import Now
 
 from core.db.sql import PreparedStatement
 from core.errors import Invalid
-from posts.models import IdempotencyKey
+from posts.models import DEFAULT_TYPE, IdempotencyKey
 from posts.rules import Draft
 
 LIFETIME = timedelta(hours=24)
+
+# Fingerprints that an earlier release stored were made without these fields.
+_OPTIONAL: list[tuple[str, object]] = [
+    ("type", DEFAULT_TYPE),
+    ("mentions", []),
+    *((name, None) for name in ("to", "tags", "quote_of", "aggregate_key", "created_at")),
+]
 
 _FIND = PreparedStatement(
     """
@@ -36,24 +43,29 @@ _REMEMBER = PreparedStatement(
 )
 
 
-def _fingerprint(draft: Draft) -> bytes:
+def fingerprint(body: msgspec.Struct) -> bytes:
     # A retry may space or order its JSON differently, in `data` too.
-    parsed = msgspec.json.decode(msgspec.json.encode(draft))
-    return sha256(msgspec.json.encode(parsed, order="sorted")).digest()
+    parsed = msgspec.json.decode(msgspec.json.encode(body))
+    given = {name: value for name, value in parsed.items() if (name, value) not in _OPTIONAL}
+    return sha256(msgspec.json.encode(given, order="sorted")).digest()
+
+
+def check_same(stored: object, given: bytes) -> None:
+    if stored != given:
+        detail = "This Idempotency-Key has been used with another body."
+        raise Invalid("idempotency_key_reused", detail, field="Idempotency-Key")
 
 
 def find_post(account: int, key: str, draft: Draft) -> int | None:
     """Return the post that was already published with this key, if any."""
-    for post, fingerprint in _FIND.rows(account=account, key=key, lifetime=LIFETIME):
-        if fingerprint != _fingerprint(draft):
-            detail = "This Idempotency-Key has been used with another body."
-            raise Invalid("idempotency_key_reused", detail, field="Idempotency-Key")
+    for post, stored in _FIND.rows(account=account, key=key, lifetime=LIFETIME):
+        check_same(stored, fingerprint(draft))
         return int(post)
     return None
 
 
 def remember(account: int, key: str, draft: Draft, post: int) -> None:
-    _REMEMBER.run(account=account, key=key, fingerprint=_fingerprint(draft), post=post)
+    _REMEMBER.run(account=account, key=key, fingerprint=fingerprint(draft), post=post)
 
 
 def prune() -> None:

@@ -11,9 +11,13 @@ _LOCK = Statement("LOCK TABLE ranking_ranker IN EXCLUSIVE MODE")
 
 @transaction.atomic
 def make_live(ranker: Ranker | None) -> None:
-    """Rank with that model, or with the default weights. Web processes notice within seconds."""
+    """Rank its feed with that model, or every feed with the default weights.
+
+    Web processes notice within seconds.
+    """
     _LOCK.run()
-    Ranker.objects.filter(is_live=True).update(is_live=False)
+    live = Ranker.objects.filter(is_live=True)
+    (live.filter(feed=ranker.feed) if ranker else live).update(is_live=False)
     if ranker:
         ranker.is_live = True
         ranker.save(update_fields=["is_live"])

@@ -1,25 +1,26 @@
-"""Keeping the affinity and activity tables up to date.
+"""Keeping the tables of affinities, activity and partners up to date.
 
-A pass reads the accounts one slice at a time, and adds what each has done since the last pass.
+A pass finds the accounts that have changed since the last one, and adds what each has done.
 A like that is undone after it was counted stays in the totals, and decays like any other.
 """
 
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Account
-from core import ids
+from core import events, ids
 from core.db.sql import Statement, int_array
 from core.jobs import outbox
-from core.models import Job
-from ranking import viewer_store
-from ranking.models import Activity, Refresh
+from core.jobs.passes import COMMIT_LAG, Passes, Stage, end_of_slice
+from core.models import Pass
+from ranking import changed_accounts, similar_accounts, viewer_store
+from ranking.models import Activity, ChangedAccount
 from ranking.signals import sql_delay_of, sql_growth_at, sql_seconds_of
 
-REFRESH_AFFINITY = outbox.JobKind("refresh_affinity", heavy=True, optional=True)
+REFRESH_AFFINITY = outbox.JobKind("refresh_affinity", heavy=True, shared=True, optional=True)
 
 INTERVAL = timedelta(hours=1)
 SLICE_ACCOUNTS = 200
@@ -36,38 +37,44 @@ _COUNT = Statement(
     WITH acts AS (
         SELECT viewer, act.*, {sql_growth_at("at")} AS weight
         FROM unnest($viewers) viewer, LATERAL (
-            SELECT post_id AS post, since AS at, false AS hid, false AS posted
+            SELECT post_id AS post, since AS at, false AS posted
             FROM posts_like WHERE account_id = viewer AND {_in_pass("since")}
-            UNION ALL SELECT post_id, since, true, false
-            FROM posts_hide WHERE account_id = viewer AND {_in_pass("since")}
-            UNION ALL SELECT reply_to_id, id, false, false FROM {_POSTS} AND reply_to_id IS NOT NULL
-            UNION ALL SELECT repost_of_id, id, false, true FROM {_POSTS} AND reply_to_id IS NULL
+            UNION ALL SELECT reply_to_id, id, false FROM {_POSTS} AND reply_to_id IS NOT NULL
+            UNION ALL SELECT repost_of_id, id, true FROM {_POSTS} AND reply_to_id IS NULL
             OFFSET 0
         ) act
     ), pairs AS (
-        SELECT viewer, author_id,
-            coalesce(sum(weight) FILTER (WHERE NOT hid), 0) AS given,
-            coalesce(max({sql_seconds_of("at")}) FILTER (WHERE NOT hid), 0) AS given_at,
-            coalesce(sum(weight * {_DELAY}) FILTER (WHERE NOT hid), 0) AS delays,
-            coalesce(sum(weight) FILTER (WHERE hid), 0) AS hides
+        SELECT viewer, author_id, sum(weight) AS given, max({sql_seconds_of("at")}) AS given_at,
+            sum(weight * {_DELAY}) AS delays
         FROM acts, LATERAL (
             SELECT author_id FROM posts_post WHERE id = post AND deleted_at IS NULL OFFSET 0
         ) target
         WHERE author_id <> viewer GROUP BY 1, 2
     ), affinities AS (
-        INSERT INTO ranking_affinity AS old (viewer_id, author_id, given, given_at, hides)
-        SELECT viewer, author_id, given, given_at, hides FROM pairs
+        INSERT INTO ranking_affinity AS old (viewer_id, author_id, given, given_at)
+        SELECT viewer, author_id, given, given_at FROM pairs
         ON CONFLICT (viewer_id, author_id) DO UPDATE SET
             given = old.given + excluded.given,
-            given_at = greatest(old.given_at, excluded.given_at),
-            hides = old.hides + excluded.hides
+            given_at = greatest(old.given_at, excluded.given_at)
     )
-    INSERT INTO ranking_activity AS old (account_id, given, given_at, delays, received, posts)
-    SELECT account, sum(given), max(given_at), sum(delays), sum(received), sum(posts) FROM (
-        SELECT viewer, given, given_at, delays, 0, 0 FROM pairs
-        UNION ALL SELECT author_id, 0, 0, 0, given, 0 FROM pairs
-        UNION ALL SELECT viewer, 0, 0, 0, 0, weight FROM acts WHERE posted
-    ) parts(account, given, given_at, delays, received, posts) GROUP BY account
+    SELECT coalesce(json_agg(totals), '[]')::text FROM (
+        SELECT account AS account_id, sum(given) AS given, max(given_at) AS given_at,
+            sum(delays) AS delays, sum(received) AS received, sum(posts) AS posts
+        FROM (
+            SELECT viewer, given, given_at, delays, 0, 0 FROM pairs
+            UNION ALL SELECT author_id, 0, 0, 0, given, 0 FROM pairs
+            UNION ALL SELECT viewer, 0, 0, 0, 0, weight FROM acts WHERE posted
+        ) parts(account, given, given_at, delays, received, posts) GROUP BY account
+    ) totals
+    """,
+    viewers="int[]",
+    after="bigint",
+    until="bigint",
+)
+_ADD_ACTIVITY = Statement(
+    """
+    INSERT INTO ranking_activity AS old
+    SELECT * FROM json_populate_recordset(NULL::ranking_activity, $totals)
     ON CONFLICT (account_id) DO UPDATE SET
         given = old.given + excluded.given,
         given_at = greatest(old.given_at, excluded.given_at),
@@ -76,80 +83,79 @@ _COUNT = Statement(
         posts = old.posts + excluded.posts
     RETURNING account_id
     """,
-    viewers="int[]",
-    after="bigint",
-    until="bigint",
+    totals="json",
 )
-_UNCOUNT_RECEIVED = Statement(
+_REMOVE_AFFINITIES = Statement(
     """
     WITH removed AS (
         DELETE FROM ranking_affinity WHERE viewer_id = ANY($viewers) RETURNING author_id, given
     )
-    UPDATE ranking_activity SET received = greatest(received - lost, 0)
-    FROM (SELECT author_id, sum(given) AS lost FROM removed GROUP BY 1) losses
-    WHERE account_id = author_id RETURNING account_id
+    SELECT author_id, sum(given) FROM removed GROUP BY 1
     """,
     viewers="int[]",
 )
-
-
-def schedule() -> None:
-    """Record a job for the next pass if one is due, so that the scheduler does not run it."""
-    progress, _ = Refresh.objects.get_or_create(id=1)
-    if not progress.has_counted(_an_interval_ago()):
-        # A job that was set aside is tried again after an interval, not at once.
-        is_current = Q(set_aside=False) | Q(not_before__gt=timezone.now() - INTERVAL)
-        if not Job.objects.filter(is_current, kind=REFRESH_AFFINITY).exists():
-            outbox.record(REFRESH_AFFINITY, 0)
-
-
-def request_full_recount() -> None:
-    """Make the next pass count everything again, because rows were added with past times."""
-    Refresh.objects.update(past_changed=True)
-
-
-def refresh() -> None:
-    """Count all that has happened until now, without a worker."""
-    now = ids.generate()
-    # A pass that is already running counts only up to its start, so a second may be needed.
-    for _ in range(2):
-        while count_next_slice(up_to=now) is not None:
-            pass
-
-
-def run_due_slice(_subject: int, _position: int) -> int | None:
-    return count_next_slice(up_to=_an_interval_ago())
-
-
-def _an_interval_ago() -> int:
-    return ids.first_at(timezone.now() - INTERVAL)
-
-
-@transaction.atomic
-def count_next_slice(*, up_to: int) -> int | None:
-    """Continue the pass, or start one if `up_to` is not counted yet. Return None at its end.
-
-    The position is kept under a row lock and not in the job, so that any number of workers and
-    commands share one pass and count nothing twice.
+_SUBTRACT_RECEIVED = Statement(
     """
-    progress, _ = Refresh.objects.select_for_update().get_or_create(id=1)
-    if progress.has_counted(up_to):
-        return None
-    if progress.position is None:
-        after = 0 if progress.past_changed else progress.until
-        progress = Refresh(id=1, after=after, until=ids.generate(), position=0)
-    accounts = Account.objects.filter(id__gt=progress.position).order_by("id")
-    viewers = list(accounts.values_list("id", flat=True)[:SLICE_ACCOUNTS])
-    _count(viewers, after=progress.after, until=progress.until)
-    progress.position = viewers[-1] if len(viewers) == SLICE_ACCOUNTS else None
-    progress.save()
-    return progress.position
+    UPDATE ranking_activity SET received = greatest(received - lost, 0)
+    FROM unnest($authors, $amounts) losses(author, lost)
+    WHERE account_id = author AND account_id = ANY($authors)
+    """,
+    authors="int[]",
+    amounts="float8[]",
+)
 
 
-def _count(viewers: list[int], *, after: int, until: int) -> None:
-    array, changed = int_array(viewers), set[int]()
-    if after == 0:  # This pass counts everything again, so first remove what was counted.
+def _new_ids(progress: Pass) -> tuple[int, int]:
+    # A like's event has a later id than the like.
+    return (0, 0) if progress.is_full else (progress.after, progress.until + COMMIT_LAG)
+
+
+def _find_changed(progress: Pass, after: int, last: int) -> int:
+    last = end_of_slice(after, last)
+    changed_accounts.add(after=after, last=last, counted=progress.after)
+    if ids.time_of(after) < timezone.now() - events.LIFETIME:
+        request_full_recount()  # Some of the events may have been pruned.
+    return last
+
+
+def _accounts(progress: Pass) -> QuerySet[Account | ChangedAccount, int]:
+    model = Account if progress.is_full else ChangedAccount
+    return model.objects.order_by("pk").values_list("pk", flat=True)
+
+
+def _count_slice(progress: Pass, after: int, last: int) -> int:
+    waiting = list(_accounts(progress).filter(pk__gt=after, pk__lte=last)[:SLICE_ACCOUNTS])
+    viewers = similar_accounts.first_slice(waiting, after=progress.after, until=progress.until)
+    ChangedAccount.objects.filter(account__in=viewers).delete()
+    _count(viewers, progress)
+    return last if len(viewers) == len(waiting) < SLICE_ACCOUNTS else viewers[-1]
+
+
+def _count(viewers: list[int], progress: Pass) -> None:
+    array, after, until = int_array(viewers), progress.after, progress.until
+    changed = set(similar_accounts.count(viewers, after=after, until=until))
+    # A full pass counts everything again, so it first removes what was counted.
+    losses: dict[int, float] = {}
+    if progress.is_full:
+        losses.update(_REMOVE_AFFINITIES.rows(viewers=array))
+    totals = _COUNT.value(viewers=array, after=after, until=until)
+    progress.lock()  # Other slices change the activity of the same authors.
+    if progress.is_full:
         Activity.objects.filter(account__in=viewers).update(given=0, given_at=0, delays=0, posts=0)
-        changed.update(viewers, *_UNCOUNT_RECEIVED.rows(viewers=array))
-    changed.update(*_COUNT.rows(viewers=array, after=after, until=until))
+        _SUBTRACT_RECEIVED.run(authors=int_array(list(losses)), amounts=list(losses.values()))
+        changed.update(viewers, losses)
+    changed.update(*_ADD_ACTIVITY.rows(totals=totals))
     transaction.on_commit(lambda: viewer_store.drop(changed))
+
+
+PASSES = Passes(
+    REFRESH_AFFINITY,
+    [
+        Stage(_new_ids, _find_changed),
+        Stage(lambda progress: (0, _accounts(progress).last() or 0), _count_slice),
+    ],
+    interval=INTERVAL,
+    lag=COMMIT_LAG,
+)
+refresh = PASSES.catch_up
+request_full_recount = PASSES.request_full

@@ -1,4 +1,4 @@
-"""Scoring within the time limit, whatever the scorer does."""
+"""Loading and scoring within the time limit, whatever the scorer does."""
 
 import logging
 import time
@@ -12,11 +12,13 @@ from django.utils.module_loading import import_string
 from numpy.typing import NDArray
 
 from core.outages import is_database_outage
+from ranking import time_limit
 from ranking.features import Features
 from ranking.scorer_pool import ScorerPool
 from ranking.scorers import DefaultScorer, ModelScorer, Scorer
+from ranking.signals import Feed
 
-LIMIT_SECONDS = 0.08
+LIMIT_SECONDS: float = settings.FEEDSITE_RANKING_LIMIT_MS / 1_000
 LOG_EVERY_SECONDS = 10
 
 logger = logging.getLogger(__name__)
@@ -38,19 +40,17 @@ def stop() -> None:
     _scorer.cache_clear()
 
 
-def has_model() -> bool:
+def has_model(feed: Feed = Feed.HOME) -> bool:
     """Return whether the scorer may give other scores than the default weights do."""
     scorer = _scorer(settings.FEEDSITE_SCORER)
-    return type(scorer.live() if isinstance(scorer, ModelScorer) else scorer) is not DefaultScorer
+    live = scorer.live(feed) if isinstance(scorer, ModelScorer) else scorer
+    return type(live) is not DefaultScorer
 
 
 def score(features: Features) -> NDArray[np.float64]:
     with as_ranking_failure():
         scorer = _scorer(settings.FEEDSITE_SCORER)
-        started = time.perf_counter()
         scores = np.asarray(scorer.score(features), np.float64)
-        if time.perf_counter() - started > LIMIT_SECONDS:
-            raise TimeoutError("The scorer was too slow.")
         if scores.shape != (len(features),) or not np.isfinite(scores).all():
             raise ValueError("A scorer must return one finite number for each post.")
     return scores
@@ -58,10 +58,16 @@ def score(features: Features) -> NDArray[np.float64]:
 
 @contextmanager
 def as_ranking_failure() -> Iterator[None]:
-    """Turn any error but a database outage into `RankingFailed`. Log it at a limited rate."""
+    """Give the block the time limit, which it shares with an enclosing one.
+
+    Any error but a database outage becomes `RankingFailed`, and is logged at a limited rate.
+    """
     global _next_log_at
     try:
-        yield
+        with time_limit.within(LIMIT_SECONDS):
+            yield
+    except RankingFailed:
+        raise
     except Exception as error:
         if is_database_outage(error):
             raise

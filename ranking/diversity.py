@@ -1,13 +1,21 @@
-"""Limiting how much of a page one author fills."""
+"""Limiting how much of a page one author, or one source of posts, fills."""
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 MAX_RUN = 2
 """The most consecutive posts by one author. `arrange` works only for this value."""
+
+
+class Share(NamedTuple):
+    """Some posts, which get at least one in so many places while any of them is left."""
+
+    posts: NDArray[np.bool_]
+    one_in: float
 
 
 def arrange(
@@ -36,6 +44,20 @@ def arrange(
         used[author] = used.get(author, 0) + 1
         before_last, last = last, author
     return list(chosen)
+
+
+def promoted(order: NDArray[np.intp], *shares: Share) -> NDArray[np.intp]:
+    """Move posts up in the order until they have their shares. A later share takes precedence."""
+    for posts, one_in in shares:
+        is_other = ~posts.take(order)
+        [places] = (~is_other).nonzero()
+        if len(places):
+            # A post's key is how many of the other posts come before it.
+            keys = is_other.cumsum()
+            most = (np.arange(1, len(places) + 1) * (one_in - 1)).astype(keys.dtype)
+            keys[places] = np.minimum(keys.take(places), most)
+            order = order.take((2 * keys - is_other).argsort(kind="stable"))
+    return order
 
 
 def _substitute(

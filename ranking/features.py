@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ranking.signals import Signals
+from ranking.labels import Label, Labels
+from ranking.signals import Feed, Signals
 
 MINUTE, HOUR, DAY = 60, 3_600, 86_400
 JUST_POSTED_SECONDS = 10 * MINUTE
@@ -16,6 +18,9 @@ LONG_AGO_SECONDS = 365 * DAY
 PACE_POSTS = 10
 PRIOR_DELAY = 7
 """A prior of about two hours (see `delay_of`). It keeps one engagement from setting the mean."""
+PERCENT = 100
+INTEREST_SCALE = 10_000
+"""Cosines are given in percent, so their squares in this unit. Both then double like a count."""
 
 
 def _gaps(ages: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -24,10 +29,10 @@ def _gaps(ages: NDArray[np.float64]) -> NDArray[np.float64]:
     return gaps
 
 
-def _ranks(values: NDArray[np.float64]) -> NDArray[np.intp]:
-    ranks = np.empty(len(values), np.intp)
-    ranks[values.argsort(kind="stable")] = np.arange(len(values))
-    return ranks
+def ranks(values: NDArray[Any]) -> NDArray[np.intp]:
+    places = np.empty(len(values), np.intp)
+    places[values.argsort(kind="stable")] = np.arange(len(values))
+    return places
 
 
 def _quiet_seconds(s: Signals) -> Any:
@@ -52,7 +57,7 @@ _FORMULAS: dict[str, Callable[[Signals], Any]] = {
     "replies": lambda s: s.posts["replies"],
     "reposts": lambda s: s.posts["reposts"],
     "quiet_minutes": lambda s: _quiet_seconds(s) / MINUTE,
-    "livelier_posts": lambda s: _ranks(_quiet_seconds(s)),
+    "livelier_posts": lambda s: ranks(_quiet_seconds(s)),
     "has_image": lambda s: s.posts["has_image"],
     "has_video": lambda s: s.posts["has_video"],
     "is_repost": lambda s: s.posts["is_repost"],
@@ -71,6 +76,20 @@ _FORMULAS: dict[str, Callable[[Signals], Any]] = {
     "viewer_idle_hours": lambda s: _hours_since(s, s.activity.given_at),
     "viewer_delay_minutes": _typical_delay,
     "feed_pace_hours": lambda s: s.ages[:PACE_POSTS][-1:] / HOUR,
+    "engagers": lambda s: s.posts["engagers"],
+    "engagers_10_minutes": lambda s: s.posts["pace"][:, 0],
+    "engagers_hour": lambda s: s.posts["pace"][:, 1],
+    "engagers_6_hours": lambda s: s.posts["pace"][:, 2],
+    "idle_minutes": lambda s: np.minimum(s.ages, s.now - s.posts["recent_times"][:, 0]) / MINUTE,
+    "similar_engagers": lambda s: s.likeness.accounts,
+    "similarity": lambda s: s.likeness.total * PERCENT,
+    "highest_similarity": lambda s: s.likeness.highest * PERCENT,
+    "latest_similarity": lambda s: s.likeness.latest * PERCENT,
+    "recent_similarity": lambda s: s.likeness.decayed * INTEREST_SCALE,
+    "similar_idle_minutes": lambda s: np.minimum(s.ages, s.now - s.likeness.last_at) / MINUTE,
+    "similar_interest": lambda s: 0 if s.interest is None else s.interest * INTEREST_SCALE,
+    "new_since_visit": lambda s: s.ages < s.now - s.activity.visited_at,
+    "in_group": lambda s: s.posts["in_group"],
 }
 NAMES = tuple(_FORMULAS)
 """docs/ranking.md says what each means."""
@@ -82,6 +101,21 @@ class Features:
 
     values: NDArray[np.float32]
     names: tuple[str, ...] = NAMES
+    feed: Feed = Feed.HOME
+    labels: Labels | None = None
+
+    @property
+    def types(self) -> NDArray[np.str_]:
+        """Each post's `type`."""
+        return np.array([label.type for label in self._each_label()], np.str_)
+
+    @property
+    def groups(self) -> NDArray[np.str_]:
+        """The id of the first group that each post is in, or an empty string."""
+        return np.array([label.group for label in self._each_label()], np.str_)
+
+    def _each_label(self) -> list[Label]:
+        return [Label()] * len(self) if self.labels is None else self.labels.each()
 
     def __len__(self) -> int:
         return len(self.values)
@@ -90,11 +124,25 @@ class Features:
         return self.values[:, self.names.index(name)]
 
     def take(self, indices: NDArray[np.integer[Any]]) -> "Features":
-        return Features(self.values.T.take(indices, axis=1).T, self.names)
+        labels = self.labels and self.labels.take(indices)
+        return Features(self.values.T.take(indices, axis=1).T, self.names, self.feed, labels)
+
+    def only(self, names: tuple[str, ...]) -> "Features":
+        """Return these columns, in this order."""
+        if names == self.names:
+            return self
+        values = self.values.T.take(_columns(names, self.names), axis=0).T
+        return Features(values, names, self.feed, self.labels)
 
     def doublings(self) -> NDArray[np.float32]:
         """Return log2(1 + value), which compresses counts and times and leaves flags 0 or 1."""
-        return np.log2(self.values + 1)
+        values = self.values + 1
+        return np.log2(values, out=values)
+
+
+@cache
+def _columns(names: tuple[str, ...], among: tuple[str, ...]) -> NDArray[np.intp]:
+    return np.array([among.index(name) for name in names])
 
 
 def compute_features(signals: Signals, names: tuple[str, ...] = NAMES) -> Features:
@@ -102,4 +150,6 @@ def compute_features(signals: Signals, names: tuple[str, ...] = NAMES) -> Featur
     for row, name in enumerate(names):
         values[row] = _FORMULAS[name](signals)
     # The database's clock, which dates the posts, may be ahead of this machine's.
-    return Features(np.maximum(values, 0, out=values).T, names)
+    return Features(
+        np.maximum(values, 0, out=values).T, names, signals.feed, Labels(signals.posts["label"])
+    )

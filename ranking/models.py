@@ -1,9 +1,11 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Now
 
 from accounts.models import Account
 from core.models import reference
+from ranking.signals import Feed
 
 
 class Affinity(models.Model):
@@ -14,7 +16,6 @@ class Affinity(models.Model):
     author = reference(Account)
     given = models.FloatField(help_text="Likes, replies and reposts.")
     given_at = models.FloatField(help_text="The last of them, in Unix seconds, or 0.")
-    hides = models.FloatField()
 
 
 class Activity(models.Model):
@@ -32,32 +33,57 @@ class Activity(models.Model):
     posts = models.FloatField()
 
 
-class Refresh(models.Model):
-    """The one row that records the progress of the latest pass over the accounts."""
+class PartnerList(models.Model):
+    """The stored form of `similarity.Partners`, from which similar accounts are computed."""
 
-    after = models.BigIntegerField(default=0, help_text="It counts ids above this one.")
-    until = models.BigIntegerField(default=0, help_text="It counts ids up to this one.")
-    position = models.IntegerField(null=True, help_text="The last account done. Null at the end.")
-    past_changed = models.BooleanField(default=False, help_text="The next must count everything.")
+    account = models.OneToOneField(
+        Account, models.DO_NOTHING, primary_key=True, db_constraint=False, related_name="+"
+    )
+    accounts = ArrayField(models.IntegerField())
+    totals = ArrayField(models.FloatField())
 
-    def has_counted(self, id_: int) -> bool:
-        return self.position is None and not self.past_changed and self.until >= id_
+
+class ChangedAccount(models.Model):
+    """An account that the current pass of `affinity` has still to count."""
+
+    account = models.OneToOneField(
+        Account, models.DO_NOTHING, primary_key=True, db_constraint=False, related_name="+"
+    )
+
+
+class Training(models.Model):
+    """The one row with which schedulers agree on when to train, and on which of them does it."""
+
+    not_before = models.DateTimeField(db_default=Now(), help_text="Moved on while one is training.")
+    attempts = models.IntegerField(default=0, help_text="Starts since the last one that ended.")
+    ended_at = models.DateTimeField(null=True)
+    engagements = models.IntegerField(default=0, help_text="How many the site had at that time.")
+    shortages = models.JSONField(
+        default=dict, help_text="By feed, why its last training made no model."
+    )
 
 
 class Ranker(models.Model):
-    """A trained model. If no model is live, the default weights rank."""
+    """A trained model. If a feed has no live model, the default weights rank."""
 
     created_at = models.DateTimeField(db_default=Now())
+    feed = models.TextField(choices=[(feed.value, feed.value) for feed in Feed], db_default="home")
     weights = models.JSONField()
     score = models.FloatField(help_text="NDCG@20 on later events that it was not trained on.")
     incumbent_score = models.FloatField(help_text="That of what was live, on the same events.")
     events = models.IntegerField(help_text="How many it was trained on.")
     held_out_events = models.IntegerField()
+    won = models.BooleanField(null=True, help_text="It went live when it was trained.")
+    against_default = models.BooleanField(
+        null=True, help_text="The default weights were live then."
+    )
     is_live = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["is_live"], condition=Q(is_live=True), name="one_live")
+            models.UniqueConstraint(
+                fields=["feed"], condition=Q(is_live=True), name="one_live_each"
+            )
         ]
 
     def __str__(self) -> str:

@@ -5,15 +5,12 @@ A process can be killed.
 """
 
 import os
-import subprocess
 import sys
 import threading
-import time
 import traceback
 from contextlib import suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
-from pathlib import Path
 from queue import Empty, LifoQueue
 from typing import Any
 
@@ -22,6 +19,8 @@ import numpy as np
 from django.core.exceptions import ImproperlyConfigured
 from django.db import close_old_connections
 from django.utils.module_loading import import_string
+
+from ranking import child_process, time_limit
 
 START_SECONDS = 60
 GRACE_SECONDS = 1
@@ -48,13 +47,14 @@ class ScorerPool:
             self._idle.put(child)
 
     def score(self, features: object) -> Any:
+        timeout = min(self._timeout, time_limit.seconds_left())
         try:
             child = self._idle.get_nowait()
         except Empty:
             raise TimeoutError("Every process of the scorer is stuck or starting.") from None
         try:
             child.pipe.send(features)
-            scores = child.reply(within=self._timeout)
+            scores = child.reply(within=timeout)
         except ScorerError:
             self._idle.put(child)
             raise
@@ -89,13 +89,10 @@ class _Child:
         self.pipe, child_end = Pipe()
         for end in (self.pipe, child_end):
             os.set_blocking(end.fileno(), True)  # gevent makes sockets that do not block.
-        # The project comes first, because the scorer's folder may have its own `core` package.
-        paths = [str(Path(__file__).parents[1]), *filter(None, sys.path)]
         with child_end:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, scorer, str(child_end.fileno())],
-                pass_fds=[child_end.fileno()],
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(paths)},
+            descriptor = child_end.fileno()
+            self._process = child_process.start(
+                __name__, scorer, str(descriptor), pass_fds=[descriptor]
             )
 
     def reply(self, *, within: float) -> Any:
@@ -120,7 +117,7 @@ class _Child:
 
 
 def _serve(name: str, pipe: "Connection[Any, Any]") -> None:
-    threading.Thread(target=_exit_with, args=[os.getppid()], daemon=True).start()
+    child_process.exit_with_parent()
     try:
         django.setup()
         scorer = import_string(name)()
@@ -135,12 +132,6 @@ def _serve(name: str, pipe: "Connection[Any, Any]") -> None:
         except Exception:
             pipe.send((None, traceback.format_exc()))
             close_old_connections()
-
-
-def _exit_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import logging
 import math
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, Protocol
 
@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from core.db.sql import short_lock_timeout
 from ranking.features import NAMES, Features
 from ranking.models import Ranker
+from ranking.signals import Feed
+from ranking.time_limit import loading
 
 CHECK_SECONDS = 3.0
-DEFAULT_WEIGHTS = {
+FORMAT_1_WEIGHTS = {
     "age_hours": -1.2,
     "newer_posts": -0.2,
     "just_posted": 0.2,
@@ -29,6 +30,27 @@ DEFAULT_WEIGHTS = {
     "is_repost": -0.2,
     "predicted_engagement": 0.05,
     "affinity": 0.6,
+    "reverse_affinity": 0.1,
+    "author_hides": -1.0,
+    "just_followed": 0.7,
+}
+"""The default weights of a stored model that does not carry its own."""
+DEFAULT_WEIGHTS = {
+    "age_hours": -1.2,
+    "age_minutes": -0.3,
+    "newer_posts": -0.2,
+    "just_posted": 0.2,
+    "new_since_visit": 0.5,
+    "engagers": 0.5,
+    "engagers_hour": 0.1,
+    "idle_minutes": -0.6,
+    "recent_similarity": 0.25,
+    "similar_interest": 0.6,
+    "has_image": 0.2,
+    "has_video": 0.3,
+    "is_repost": -0.2,
+    "predicted_engagement": 0.05,
+    "affinity": 0.5,
     "reverse_affinity": 0.1,
     "author_hides": -1.0,
     "just_followed": 0.7,
@@ -73,25 +95,32 @@ class NetworkScorer:
     """The range of each input in training."""
     layers: list[tuple[Array, Array]]
     """Weights and biases, with a ReLU between each layer and the next."""
+    names: tuple[str, ...] = NAMES
+    """Its inputs. An older model has fewer than this release computes."""
+    beyond: Array = field(default_factory=lambda: _weights(NAMES))
+    """The default weights at the time of training."""
 
     def score(self, features: Features) -> Scores:
         # The model is valid only in the range that it was trained on (a site may have had no
         # video, for instance), so the default weights score the part outside that range.
-        inputs = features.doublings()
-        clipped = np.minimum(np.maximum(inputs, self.low), self.high)
-        return self._predict(clipped) + (inputs - clipped) @ _weights(features.names)
+        inputs = features.only(self.names).doublings()
+        clipped = np.maximum(inputs, self.low)
+        inputs -= np.minimum(clipped, self.high, out=clipped)
+        return self._predict(clipped) + inputs @ self.beyond
 
     def _predict(self, inputs: Array) -> Array:
         """Return the log odds of engagement, up to a constant."""
-        for weights, biases in self.layers:
-            outputs = inputs @ weights
-            outputs += biases
-            inputs = np.maximum(outputs, 0)
-        return outputs[:, 0]
+        *hidden, (last_weights, last_biases) = self.layers
+        for weights, biases in hidden:
+            inputs = inputs @ weights
+            inputs += biases
+            np.maximum(inputs, 0, out=inputs)
+        return (inputs @ last_weights + last_biases)[:, 0]
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "features": list(NAMES),
+            "features": list(self.names),
+            "beyond": self.beyond.tolist(),
             "low": self.low.tolist(),
             "high": self.high.tolist(),
             "layers": [[weights.tolist(), biases.tolist()] for weights, biases in self.layers],
@@ -99,32 +128,37 @@ class NetworkScorer:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "NetworkScorer | None":
-        """Return None for a model that another release trained on other features."""
-        if stored.get("features") != list(NAMES):
+        """Return None for a model that needs a feature which this release does not have."""
+        names = tuple(stored.get("features", ()))
+        if not names or not set(names) <= set(NAMES):
             return None
+        beyond = stored.get("beyond") or [FORMAT_1_WEIGHTS.get(name, 0) for name in names]
         array = partial(np.array, dtype=np.float32)
         layers = [(array(weights), array(biases)) for weights, biases in stored["layers"]]
-        return cls(array(stored["low"]), array(stored["high"]), layers)
+        return cls(array(stored["low"]), array(stored["high"]), layers, names, array(beyond))
 
 
 class ModelScorer:
-    """The live trained model, or else the default weights."""
+    """The live trained model of the features' feed, or else the default weights."""
 
     def __init__(self) -> None:
-        self._live: tuple[Ranker | None, Scorer] = (None, DefaultScorer())
+        self._live: dict[str, tuple[Ranker | None, Scorer]] = dict.fromkeys(
+            Feed, (None, DefaultScorer())
+        )
         self._checked_at = -math.inf
 
     def score(self, features: Features) -> Scores:
-        return self.live().score(features)
+        return self.live(features.feed).score(features)
 
-    def live(self) -> Scorer:
+    def live(self, feed: Feed = Feed.HOME) -> Scorer:
         if time.monotonic() - self._checked_at >= CHECK_SECONDS:
-            with short_lock_timeout():
-                live = Ranker.objects.filter(is_live=True).defer("weights").first()
-                if live != self._live[0]:
-                    self._live = live, scorer_of(live)
+            with loading():
+                live = {r.feed: r for r in Ranker.objects.filter(is_live=True).defer("weights")}
+                for name, (known, _) in self._live.items():
+                    if live.get(name) != known:
+                        self._live[name] = live.get(name), scorer_of(live.get(name))
             self._checked_at = time.monotonic()
-        return self._live[1]
+        return self._live[feed][1]
 
 
 def scorer_of(ranker: Ranker | None) -> Scorer:

@@ -15,8 +15,9 @@ from core import events, ids
 from core.errors import Conflict, Invalid, NotFound
 from core.jobs import outbox
 from core.rate_limits import Limit, spend
+from core.redis import news
 from core.validation import check_until
-from social import edges, queries
+from social import edges, groups, queries
 from social.models import Block, FollowRequest, GraphEvent, Mute
 
 VISIBILITY_CHANGED = outbox.JobKind("visibility_changed")
@@ -28,6 +29,7 @@ BLOCK_LIMIT = Limit("BLOCKS", "changes to blocks and mutes", "FEEDSITE_ACTIONS_P
 def follow(*, follower: Account, followee: Account) -> None:
     """Follow an account, or ask to if it is private. A repeat changes nothing."""
     _refuse_self(follower, followee, "follow")
+    accounts.check_is_person(follower, "follow")
     follower, followee = _lock_and_check(FOLLOW_LIMIT, actor=follower, other=followee)
     queries.check_visible(followee, viewer=follower.id)
     if Block.objects.filter(pk=(follower.id, followee.id)).exists():
@@ -40,7 +42,12 @@ def follow(*, follower: Account, followee: Account) -> None:
             account=follower, target=followee, defaults={"since": ids.generate()}
         )
         if is_new:
-            _record_with_recipient(GraphEvent.REQUEST_CREATED, actor=follower.id, other=followee.id)
+            events.record(
+                GraphEvent.REQUEST_CREATED,
+                actor=follower.id,
+                account=followee.id,
+                concerned=groups.admins_or_self(followee),
+            )
     else:
         edges.add(followers=[follower.id], followee=followee.id)
         _record_with_recipient(GraphEvent.FOLLOW_CREATED, actor=follower.id, other=followee.id)
@@ -51,12 +58,16 @@ def unfollow(*, follower: Account, followee: Account) -> None:
     """End a follow, or withdraw the request for one."""
     _lock_and_check(FOLLOW_LIMIT, actor=follower, other=followee)
     _end_by_follower(follower=follower.id, followee=followee.id)
+    if followee.is_group:
+        groups.end_role(group=followee.id, admin=follower.id)
 
 
 @transaction.atomic
 def remove_follower(*, followee: Account, follower: Account) -> None:
     _lock_and_check(FOLLOW_LIMIT, actor=followee, other=follower)
     _end_by_followee(followee=followee.id, follower=follower.id)
+    if followee.is_group:
+        groups.end_role(group=followee.id, admin=follower.id)
 
 
 @transaction.atomic
@@ -97,6 +108,8 @@ def _block(*, account: Account, target: Account) -> bool:
         account=account, target=target, defaults={"since": ids.generate()}
     )
     if is_new:
+        groups.end_role(group=account.id, admin=target.id)
+        groups.end_role(group=target.id, admin=account.id)
         events.record(GraphEvent.BLOCK_CREATED, actor=account.id, account=target.id)
     return is_new
 
@@ -125,12 +138,14 @@ def mute(*, account: Account, target: Account, until: datetime | None = None) ->
     Mute.objects.filter(pk=(account.id, target.id), until__lte=timezone.now()).delete()
     if not Mute.objects.filter(pk=(account.id, target.id)).update(until=until):
         Mute.objects.create(account=account, target=target, since=ids.generate(), until=until)
+    news.send_on_commit(news.News(accounts=[account.id]))
 
 
 @transaction.atomic
 def unmute(*, account: Account, target: Account) -> None:
     spend(account.id, BLOCK_LIMIT)
     Mute.objects.filter(pk=(account.id, target.id)).delete()
+    news.send_on_commit(news.News(accounts=[account.id]))
 
 
 @transaction.atomic
@@ -161,9 +176,10 @@ def prune_mutes() -> None:
 
 
 def announce_visibility_change(account_id: int) -> None:
-    """Have a worker review the files of an account's posts, and of the replies to them."""
+    """Have a worker review the files of an account's posts, and of replies, and wake streams."""
     # This runs before the job that moves files, which may take long.
     outbox.record(VISIBILITY_CHANGED, account_id, priority=outbox.BACKGROUND - 1)
+    news.send_on_commit(news.News(everyone=True))
 
 
 def _lock_and_check(limit: Limit, *, actor: Account, other: Account) -> tuple[Account, Account]:

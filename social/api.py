@@ -1,4 +1,4 @@
-"""The HTTP calls for profiles, follows, blocks and mutes."""
+"""The HTTP calls for profiles, follows, admins, blocks and mutes."""
 
 from drf_spectacular.utils import OpenApiParameter
 from msgspec import Struct
@@ -8,22 +8,41 @@ from rest_framework.response import Response
 from accounts import erasure
 from accounts import queries as accounts
 from accounts.api import ACCOUNT_NOT_FOUND, ACCOUNTS
-from accounts.auth import ENGAGE, READ, READ_OR_SERVER, SERVER, ApiView
+from accounts.auth import ENGAGE, ENGAGE_OR_SERVER, READ, READ_OR_SERVER, SERVER, ApiView
+from accounts.models import Kind
 from accounts.queries import BACKEND
 from accounts.rules import HANDLE_SCHEMA, ProfileChanges
+from core.http.parsing import Query
 from core.http.responses import no_content
-from core.http.schema import PAGING, Tag, add_example, ids_parameter
+from core.http.schema import (
+    PAGING,
+    PARAMETER_REFUSALS,
+    PATH_PARAMETERS,
+    Tag,
+    add_example,
+    ids_parameter,
+)
 from core.http.views import Page
 from core.validation import Until
-from social import actions, profiles, queries
+from social import actions, groups, profiles, queries
 from social.profiles import AccountList, Profile
 
 FOLLOWS = Tag("follows", "Who follows whom.")
 PRIVACY = Tag("privacy", "Follow requests, removing followers, blocks and mutes.")
+GROUPS = Tag("groups", "A group's admins and timeline. To join a group, follow it.")
+PATH_PARAMETERS["group"] = {"description": "The group's account id.", "example": "runners"}
+PATH_PARAMETERS["admin"] = {"description": "The admin's account id.", "example": "ben"}
+PARAMETER_REFUSALS["group"] = ACCOUNT_NOT_FOUND | {422: "not_a_group"}
+NOT_AN_ADMIN = {403: "not_admin"}
 
+KIND = OpenApiParameter("kind", enum=Kind.values, description="Only accounts of this kind.")
 _ANY_ID = {"type": "string", "pattern": "^[^,]+$", "examples": ["asha"]}
 # In other calls, an id that no account could have is treated as an unknown id.
 _NEW_ID = OpenApiParameter("handle", HANDLE_SCHEMA, OpenApiParameter.PATH)
+
+
+def kind_in(query: Query) -> str | None:
+    return query.choice("kind", tuple(Kind.values)) if query.get("kind") else None
 
 
 class ProfilePage(Page[Profile]):
@@ -86,7 +105,12 @@ class FollowView(ApiView):
     @FOLLOWS.describe(
         "follow",
         ENGAGE,
-        refuses={404: "account_not_found", 409: "blocking following_limit", 422: "self_follow"},
+        refuses={
+            403: "group_not_allowed",
+            404: "account_not_found",
+            409: "blocking following_limit",
+            422: "self_follow",
+        },
         returns=Profile,
     )
     def put(self, request: Request, handle: str) -> Response:
@@ -109,13 +133,13 @@ def _connections_view(which: AccountList, name: str, description: str) -> type[A
             READ_OR_SERVER,
             refuses={403: "account_private", 404: "account_not_found"},
             returns=ProfilePage,
-            parameters=PAGING,
+            parameters=[*PAGING, KIND],
             description=description,
         )
         def get(self, request: Request, handle: str) -> Response:
             account = accounts.get(handle)
             queries.check_connections_visible(account, viewer=self.viewer)
-            return self.paged(which, account.id)
+            return self.paged(which, account.id, filters={"kind": kind_in(self.query)})
 
     return ConnectionsView
 
@@ -126,6 +150,41 @@ FollowersView = _connections_view(
 FollowingView = _connections_view(
     queries.FOLLOWING, "list_following", "List the accounts that an account follows, latest first."
 )
+
+
+class AdminsView(ApiView):
+    @GROUPS.describe(
+        "list_admins",
+        READ_OR_SERVER,
+        refuses={403: "account_private"},
+        returns=ProfilePage,
+        parameters=PAGING,
+    )
+    def get(self, request: Request, group: str) -> Response:
+        """List a group's admins, latest first."""
+        found = groups.find_group(group, viewer=self.viewer)
+        queries.check_connections_visible(found, viewer=self.viewer)
+        return self.paged(queries.ADMINS, found.id)
+
+
+class AdminView(ApiView):
+    @GROUPS.describe(
+        "add_admin",
+        ENGAGE_OR_SERVER,
+        refuses={403: "not_admin group_not_allowed", 409: "blocking admin_limit"},
+    )
+    def put(self, request: Request, group: str, admin: str) -> Response:
+        """Let an account act as the group. This does not make it a member."""
+        found = groups.find_group(group, viewer=self.viewer)
+        groups.add_admin(group=found, admin=accounts.get(admin), by=self.viewer)
+        return no_content()
+
+    @GROUPS.describe("remove_admin", ENGAGE_OR_SERVER, refuses=NOT_AN_ADMIN)
+    def delete(self, request: Request, group: str, admin: str) -> Response:
+        """Remove an admin, who stays a member if it is one."""
+        found = groups.find_group(group, viewer=self.viewer)
+        groups.remove_admin(group=found, admin=accounts.find(admin), by=self.viewer)
+        return no_content()
 
 
 class FollowRequestsView(ApiView):

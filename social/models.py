@@ -49,6 +49,9 @@ class Mute(AccountEdge):
         indexes = [
             models.Index(fields=["account", "since"], name="mute_list"),
             models.Index(fields=["target"], name="mute_by_target"),
+            models.Index(
+                fields=["until"], condition=models.Q(until__isnull=False), name="mute_ending"
+            ),
         ]
 
 
@@ -62,3 +65,5 @@ class GraphEvent(EventType):
     REQUEST_REJECTED = "request.rejected"
     BLOCK_CREATED = "block.created"
     BLOCK_DELETED = "block.deleted"
+    ADMIN_ADDED = "admin.added"
+    ADMIN_REMOVED = "admin.removed"

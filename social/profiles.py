@@ -1,19 +1,19 @@
 """Accounts as a viewer sees them, singly and in lists."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Annotated
 
 from msgspec import Raw, Struct
+from msgspec.structs import astuple
 
 from accounts import queries as accounts
 from accounts.queries import BACKEND, is_active
-from accounts.rules import is_handle
+from accounts.rules import KindName, PostingName, is_handle
 from core.db.sql import PreparedStatement, Row
 from core.ids import MAX_ID
 from core.paging import PageRequest, Slice, cut
-from core.validation import Data, described
-from social.relations import MUTE_IS_ACTIVE, blocks, follows, mutes, requests
+from core.validation import Data, Time, described
+from social.relations import MUTE_IS_ACTIVE, administers, blocks, follows, mutes, requests
 
 
 class ProfileCounts(Struct):
@@ -30,7 +30,8 @@ class Relationship(Struct):
     followed_by: bool
     blocking: bool
     muting: bool
-    muting_until: Annotated[datetime | None, described("Null unless a mute has an end time.")]
+    muting_until: Annotated[Time | None, described("Null unless a mute has an end time.")]
+    admin: bool
 
 
 class Profile(Struct):
@@ -40,6 +41,9 @@ class Profile(Struct):
     name: str
     avatar_url: str | None
     private: bool
+    kind: KindName
+    posting: PostingName
+    discoverable: bool
     data: Data
     counts: ProfileCounts
     viewer: Relationship
@@ -50,21 +54,25 @@ EXAMPLE = {
     "name": "Asha",
     "avatar_url": "https://example.com/asha.jpg",
     "private": False,
+    "kind": "person",
+    "posting": "members",
+    "discoverable": True,
     "data": {"city": "Pune"},
     "counts": {"followers": 12, "following": 30, "posts": 4},
     "viewer": {"following": True, "muting_until": None}
-    | dict.fromkeys(["requested", "followed_by", "blocking", "muting"], False),
+    | dict.fromkeys(["requested", "followed_by", "blocking", "muting", "admin"], False),
 }
 
-_COLUMNS = f"""
-    a.handle, a.name, a.avatar_url, a.private, a.data,
+COLUMNS = f"""
+    a.handle, a.name, a.avatar_url, a.private, a.kind, a.posting, a.discoverable, a.data,
     a.follower_count, a.following_count, a.post_count,
     {follows("$viewer", "a.id")}, {requests("$viewer", "a.id")}, {follows("a.id", "$viewer")},
     {blocks("$viewer", "a.id")}, {mutes("$viewer", "a.id")}, (
         SELECT until FROM social_mute
         WHERE account_id = $viewer AND target_id = a.id AND {MUTE_IS_ACTIVE}
-    )
+    ), a.kind = 'group' AND {administers("$viewer", "a.id")}
 """
+"""SQL for the account `a`, as `from_row` takes it."""
 IS_VISIBLE = f"""(
     a.erased_at IS NULL AND (
         $viewer IN ({BACKEND}, a.id) OR {is_active("a")} AND NOT {blocks("a.id", "$viewer")}
@@ -74,7 +82,7 @@ IS_VISIBLE = f"""(
 
 _BY_HANDLES = PreparedStatement(
     f"""
-    SELECT {_COLUMNS} FROM unnest($handles) WITH ORDINALITY AS wanted(handle, ordinal)
+    SELECT {COLUMNS} FROM unnest($handles) WITH ORDINALITY AS wanted(handle, ordinal)
     JOIN accounts_account a ON a.handle = wanted.handle COLLATE "C"
     WHERE {IS_VISIBLE} ORDER BY ordinal
     """,
@@ -83,20 +91,21 @@ _BY_HANDLES = PreparedStatement(
 )
 
 
-def _profile(row: Row) -> Profile:
-    handle, name, avatar_url, private, data = row[:5]
-    counts, relationship = ProfileCounts(*row[5:8]), Relationship(*row[8:])
-    return Profile(handle, name, avatar_url, private, Raw(data.encode()), counts, relationship)
+def from_row(row: Row) -> Profile:
+    counts, relationship = ProfileCounts(*row[8:11]), Relationship(*row[11:])
+    fields: Row = (*row[:7], Raw(row[7].encode()), counts, relationship)
+    return Profile(*fields)
 
 
 def _id_only(profile: Profile) -> Profile:
-    return Profile(profile.id, "", None, False, Raw(b"{}"), ProfileCounts(0, 0, 0), profile.viewer)
+    blank = ("", None, False, profile.kind, "members", False, "{}", 0, 0, 0)
+    return from_row((profile.id, *blank, *astuple(profile.viewer)))
 
 
 def get_many(handles: Sequence[str], *, viewer: int) -> list[Profile]:
     """Return the profiles that the viewer may see, in the order given."""
     rows = _BY_HANDLES.rows(viewer=viewer, handles=list(filter(is_handle, handles)))
-    return [_profile(row) for row in rows]
+    return [from_row(row) for row in rows]
 
 
 def get(handle: str, *, viewer: int) -> Profile:
@@ -109,7 +118,7 @@ class AccountList:
     """A list of accounts, latest first, from a table of edges with a `since` column.
 
     With `hidden_ids`, the list's owner also gets the ids of accounts that are hidden from it, so
-    that it can remove those edges.
+    that it can remove those edges. A page can be filtered by `kind`.
     """
 
     def __init__(
@@ -128,9 +137,10 @@ class AccountList:
                 SELECT since, {member} AS member FROM {table}
                 WHERE {owner} = $owner AND since < $past AND {where} ORDER BY since DESC
             ) edge, LATERAL (
-                SELECT visible, {_COLUMNS}
+                SELECT visible, {COLUMNS}
                 FROM accounts_account a, LATERAL (SELECT {IS_VISIBLE} AS visible OFFSET 0) checked
-                WHERE a.id = edge.member AND (visible OR {is_own}) OFFSET 0
+                WHERE a.id = edge.member AND a.kind = coalesce($kind, a.kind)
+                    AND (visible OR {is_own}) OFFSET 0
             ) profile
             ORDER BY edge.since DESC LIMIT $limit
             """,
@@ -138,6 +148,7 @@ class AccountList:
             owner="bigint",
             past="bigint",
             limit="int",
+            kind="text",
         )
 
     def page(self, owner: int, page_request: PageRequest, *, viewer: int) -> Slice[Profile]:
@@ -146,8 +157,9 @@ class AccountList:
             owner=owner,
             past=page_request.past or MAX_ID,
             limit=page_request.lookahead,
+            kind=page_request.filters.get("kind"),
         )
         listed = [
-            (row[0], _profile(row[2:]) if row[1] else _id_only(_profile(row[2:]))) for row in rows
+            (row[0], from_row(row[2:]) if row[1] else _id_only(from_row(row[2:]))) for row in rows
         ]
         return cut(listed, page_request)

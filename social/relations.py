@@ -20,6 +20,16 @@ def blocks(account: str, target: str) -> str:
     return _has_edge("social_block", account, target)
 
 
+def either_blocks(one: str, other: str) -> str:
+    """No account blocks itself, so one index scan finds a block in either direction."""
+    pair = f"ANY(ARRAY[{one}, {other}])"
+    return _has_edge("social_block", pair, pair)
+
+
+def administers(account: str, group: str) -> str:
+    return exists(f"accounts_groupadmin WHERE group_id = {group} AND account_id = {account}")
+
+
 MUTE_IS_ACTIVE = "(until IS NULL OR until > now())"
 
 

@@ -7,6 +7,8 @@ urlpatterns = [
     path("v1/accounts", api.AccountsView.as_view()),
     path("v1/accounts/<str:handle>/followers", api.FollowersView.as_view()),
     path("v1/accounts/<str:handle>/following", api.FollowingView.as_view()),
+    path("v1/accounts/<str:group>/admins", api.AdminsView.as_view()),
+    path("v1/accounts/<str:group>/admins/<str:admin>", api.AdminView.as_view()),
     path("v1/me/following/<str:handle>", api.FollowView.as_view()),
     path("v1/me/followers/<str:handle>", api.FollowerView.as_view()),
     path("v1/me/follow-requests", api.FollowRequestsView.as_view()),

@@ -1,16 +1,16 @@
 """This app's part of erasure and of both exports."""
 
-from datetime import datetime
 from functools import partial
 
 from django.db.models import F
 
 from accounts import erasure, personal_data, site_export
 from accounts import queries as accounts
-from accounts.models import Account
+from accounts.models import Account, GroupAdmin
 from accounts.personal_data import Batches, Dated, Field, with_created_at
 from accounts.site_export import Table
 from core.db.sql import Statement
+from core.validation import Time
 from social import edges, profiles
 from social.models import AccountEdge, Block, Follow, FollowRequest, Mute
 
@@ -29,7 +29,7 @@ class ExportedEdge(Dated):
 
 
 class ExportedMute(ExportedEdge):
-    until: datetime | None
+    until: Time | None
 
 
 def _end_follows(side: str, account: int) -> int:
@@ -41,7 +41,9 @@ def _end_follows(side: str, account: int) -> int:
     return len(pairs)
 
 
-def _edges(model: type[Follow | AccountEdge], own: str, other: str, *extra: str) -> Field:
+def edges_field(
+    model: type[Follow | AccountEdge | GroupAdmin], own: str, other: str, *extra: str
+) -> Field:
     def read(account: Account) -> Batches:
         rows = model._default_manager.filter(**{own: account, f"{other}__erased_at": None})
         return with_created_at(rows.values("since", *extra, id=F(f"{other}__handle")), dict)
@@ -57,12 +59,14 @@ personal_data.fields.update(
     account=Field(
         profiles.Profile, lambda me: profiles.get(me.handle, viewer=me.id), profiles.EXAMPLE
     ),
-    following=_edges(Follow, "follower", "followee"),
-    followers=_edges(Follow, "followee", "follower"),
-    requests_sent=_edges(FollowRequest, "account", "target"),
-    requests_received=_edges(FollowRequest, "target", "account"),
-    blocks=_edges(Block, "account", "target"),
-    mutes=_edges(Mute, "account", "target", "until"),
+    following=edges_field(Follow, "follower", "followee"),
+    followers=edges_field(Follow, "followee", "follower"),
+    requests_sent=edges_field(FollowRequest, "account", "target"),
+    requests_received=edges_field(FollowRequest, "target", "account"),
+    blocks=edges_field(Block, "account", "target"),
+    mutes=edges_field(Mute, "account", "target", "until"),
+    admin_of=edges_field(GroupAdmin, "account", "group"),
+    admins=edges_field(GroupAdmin, "group", "account"),
 )
 
 site_export.TABLES += [

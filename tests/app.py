@@ -1,13 +1,16 @@
 """An app's view of feedsite, in process: its HTTP calls, and control of the background work."""
 
 import json
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from tempfile import TemporaryFile
 from threading import Barrier
 from unittest import mock
 
 import psycopg
+import pytest
 import redis
 from django.apps import apps
 from django.conf import settings
@@ -25,6 +28,7 @@ from feeds.fanout.watermark import advance_watermarks
 from feeds.models import Site
 from feedsite.server.ports import free_port
 from feedsite.wsgi import django_application
+from notifications.inbox import filling
 from posts import hydration
 from ranking import post_store
 
@@ -113,6 +117,19 @@ class Caller:
     def repost(self, post):
         return self.add("reposts", post)["post_id"]
 
+    def edit(self, post, **changes):
+        return self.ok("PATCH", f"/v1/posts/{post}", changes)
+
+    def refused_post(self, content="Hello", **fields):
+        """Return the status and code of a publish that must be refused."""
+        return self.refusal("POST", "/v1/me/feed", {"content": content, **fields})
+
+    def item(self, post, **query):
+        return self.get(f"/v1/posts/{post}", **query)
+
+    def timeline(self, account, **query):
+        return self.all_ids(f"/v1/accounts/{account.id}/posts", **query)
+
     def sees(self, post):
         return self.call("GET", f"/v1/posts/{post}").status_code == 200
 
@@ -132,9 +149,9 @@ class Caller:
 class App:
     def __init__(self):
         self.server = Caller(settings.FEEDSITE_SERVER_KEY)
-        self.redis = self.lists = redis.Redis.from_url(settings.REDIS_URL)
+        self.redis = self.lists = self.caches = redis.Redis.from_url(settings.REDIS_URL)
         if settings.FEEDSITE_CLUSTER_URLS:
-            self.lists = _cluster_client(settings.FEEDSITE_CLUSTER_URLS[0])
+            self.lists = self.caches = _cluster_client(settings.FEEDSITE_CLUSTER_URLS[0])
         self.stores = list(dict.fromkeys([self.lists, self.redis]))
         self.wipe()
 
@@ -160,6 +177,20 @@ class App:
     def accounts(self, handles):
         return [self.account(handle) for handle in handles.split()]
 
+    def group(self, handle, *, members=(), admins=(), **profile):
+        """Create a group, and return a caller that acts as it with the server key."""
+        group = self.account(handle, kind="group", **profile)
+        for member in members:
+            member.follow(group)
+            group.add("follow-requests", member)
+        for admin in admins:
+            self.server.put(f"/v1/accounts/{handle}/admins/{admin.id}")
+        return group
+
+    def user(self, account, *, acting_as=None, **options):
+        """Return a caller with a user token of that account."""
+        return Caller(self.token(account.id, **options), acting_as and acting_as.id)
+
     def token(self, handle, **options):
         return self.server.ok("POST", f"/v1/accounts/{handle}/tokens", options)["token"]
 
@@ -172,6 +203,7 @@ class App:
     def catch_up(self):
         """Do what the worker and the scheduler would, until nothing is left."""
         advance_watermarks()
+        filling.schedule()
         assert not outbox.drain(seconds=60)
         advance_watermarks()
 
@@ -211,6 +243,7 @@ def redis_down():
         REDIS_URL=url,
         FEEDSITE_CACHE_URL=url,
         FEEDSITE_CLUSTER_URLS=settings.FEEDSITE_CLUSTER_URLS and (url,),
+        FEEDSITE_CACHE_CLUSTER_URLS=settings.FEEDSITE_CACHE_CLUSTER_URLS and (url,),
     )
 
 
@@ -223,10 +256,29 @@ def costs():
 
     with (
         spy(psycopg.Cursor, "execute") as orm,
-        spy(PreparedStatement, "rows") as prepared,
-        spy(Store, "pipeline") as round_trips,
+        spy(PreparedStatement, "bind") as prepared,
+        spy(Store, "pipeline") as to_redis,
+        # Otherwise the count would depend on whether a few seconds have passed.
+        mock.patch("ranking.scorers.CHECK_SECONDS", 3_600),
+        mock.patch("ranking.post_store.MIN_TTL_SECONDS", 600),
     ):
-        yield lambda: (orm.call_count + prepared.call_count, round_trips.call_count)
+        yield lambda: (orm.call_count + prepared.call_count, to_redis.call_count)
+
+
+@contextmanager
+def round_trips():
+    """Count PostgreSQL's answers, in libpq's own trace."""
+    if sys.platform != "linux":
+        pytest.skip("psycopg can trace only on Linux.")
+    libpq, counts = connection.connection.pgconn, []
+    with TemporaryFile() as trace:
+        libpq.trace(trace.fileno())
+        try:
+            yield counts
+        finally:
+            libpq.untrace()
+        trace.seek(0)
+        counts.append(trace.read().count(b"\tReadyForQuery\t"))
 
 
 def at_once(calls):

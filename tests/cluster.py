@@ -53,6 +53,11 @@ class Node(Server):
     def is_primary(self):
         return self.client.info("replication")["role"] == "master"
 
+    def owners(self):
+        """Return the port of each slot's primary, as far as this node knows."""
+        ranges = self.cluster("SLOTS")
+        return {slot: owner[1] for low, high, owner, *_ in ranges for slot in range(low, high + 1)}
+
     def stop_replicating(self):
         """Disconnect this node's replica, until this node is started again."""
         self.client.execute_command("ACL", "SETUSER", "default", "-psync", "-sync")
@@ -92,8 +97,13 @@ class Cluster:
 
     @property
     def urls(self):
-        """The value of FEEDSITE_CLUSTER_URLS."""
+        """The value of a setting that names this cluster."""
         return ",".join(node.url for node in self.nodes)
+
+    @property
+    def settings(self):
+        """The settings of a site that keeps both its lists and its caches here."""
+        return dict.fromkeys(["FEEDSITE_CLUSTER_URLS", "FEEDSITE_CACHE_CLUSTER_URLS"], self.urls)
 
     def primaries(self):
         return [node for node in self.nodes if node.is_primary()]
@@ -102,17 +112,33 @@ class Cluster:
         """Wait until every node knows of every shard and its replica."""
 
         def knows_all(node):
+            self._restore_lost_slots(node)
             return node.is_ready() and node.cluster("NODES").count(b"slave ") == SHARDS
 
         wait_for(lambda: all(map(knows_all, self.nodes)), despite=NOT_YET)
 
-    def fail_over(self, primary):
-        """Kill a primary, wait for its replica to take over, and bring it back as a replica."""
-        primary.kill()
-        others = [node for node in self.nodes if node is not primary]
-        wait_for(lambda: sum(node.is_primary() for node in others) == SHARDS, despite=NOT_YET)
-        primary.start()
-        self.wait_until_whole()
+    def _restore_lost_slots(self, node):
+        """Rarely, a new primary of Redis 7.0 lacks one of its slots, and so refuses every key."""
+        if f"slots_assigned:{SLOTS}".encode() not in node.cluster("INFO") and node.is_primary():
+            other = next(one for one in self.primaries() if one is not node)
+            own = {slot for slot, port in other.owners().items() if port == node.port}
+            if lost := own - node.owners().keys():
+                node.cluster("ADDSLOTS", *lost)
+
+    def owner_of(self, slot):
+        port = self.nodes[0].owners()[slot]
+        return next(node for node in self.nodes if node.port == port)
+
+    def fail_over(self, victim, *, meanwhile=lambda: None):
+        """Kill a node, wait until every shard has a primary, and bring it back as a replica."""
+        victim.kill()
+        others = [node for node in self.nodes if node is not victim]
+        try:
+            meanwhile()
+        finally:
+            wait_for(lambda: sum(node.is_primary() for node in others) == SHARDS, despite=NOT_YET)
+            victim.start()
+            self.wait_until_whole()
 
     def move(self, slot, source, target, *, keys_at_once=10, between=lambda: None):
         """Move a slot as `redis-cli --cluster reshard` does."""

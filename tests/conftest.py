@@ -1,6 +1,7 @@
 import pytest
 from django.core.management import call_command
 
+from ranking import deadline
 from tests.app import App
 
 
@@ -12,9 +13,11 @@ def django_db_setup(django_db_blocker):
 
 
 @pytest.fixture
-def app(django_db_setup, django_db_blocker, settings):
+def app(django_db_setup, django_db_blocker, settings, monkeypatch):
     """An empty site on which transactions really commit, with no worker and no rate limits."""
     settings.FEEDSITE_RATE_LIMITS = False
+    # A busy machine must not decide whether a page is ranked. Tests of the limit set their own.
+    monkeypatch.setattr(deadline, "LIMIT_SECONDS", 5)
     with django_db_blocker.unblock():
         app = App()
         yield app

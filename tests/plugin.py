@@ -14,7 +14,7 @@ from tests.cluster import Cluster
 
 
 def pytest_addoption(parser):
-    parser.addoption("--cluster", action="store_true", help="keep the lists in a Redis Cluster")
+    parser.addoption("--cluster", action="store_true", help="keep lists and caches in a cluster")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -27,6 +27,8 @@ def pytest_load_initial_conftests(early_config):
     for name in list(filter(is_site_setting, os.environ)):
         del os.environ[name]
     os.environ.update(FEEDSITE_DATA=str(folder), DJANGO_SETTINGS_MODULE="feedsite.settings")
+    # Otherwise each of a site's six processes would compile the project again, in every test.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     early_config.cluster = None
     options = early_config.known_args_namespace
     if options.numprocesses and not options.usepdb and "PYTEST_XDIST_WORKER" not in os.environ:
@@ -38,4 +40,4 @@ def pytest_load_initial_conftests(early_config):
         raise pytest.UsageError(str(error)) from None
     if options.cluster:
         early_config.cluster = stack.enter_context(Cluster(folder))
-        os.environ["FEEDSITE_CLUSTER_URLS"] = early_config.cluster.urls
+        os.environ.update(early_config.cluster.settings)

@@ -35,10 +35,13 @@ class Remote(Caller):
         self.put(f"/v1/accounts/{handle}", {})
         return Remote(self._site, handle)
 
-    def call(self, method, path, body=None, *, headers=None, **query):
+    def call(self, *call, **options):
+        with closing(connect(self._site)) as connection:
+            return self.call_on(connection, *call, **options)
+
+    def call_on(self, connection, method, path, body=None, *, headers=None, **query):
         query = urlencode({name: value for name, value in query.items() if value is not None})
         headers = {"Content-Type": "application/json"} | self.headers | (headers or {})
         data = None if body is None else json.dumps(body)
-        with closing(connect(self._site)) as connection:
-            connection.request(method, f"{path}?{query}", data, headers)
-            return Answer(connection.getresponse())
+        connection.request(method, f"{path}?{query}", data, headers)
+        return Answer(connection.getresponse())

@@ -53,7 +53,7 @@ class _Slot:
 
 
 class Pool:
-    """Lends its connections in the order in which they were asked for."""
+    """Lends its connections in order of arrival, but first to requests that have begun."""
 
     def __init__(self, size: int, *, seconds: float, lock_timeout: str | None = None) -> None:
         self.seconds = seconds
@@ -61,12 +61,13 @@ class Pool:
         self._queue: deque[AsyncResult[_Slot]] = deque()
         _slots.extend(self._idle)
 
-    def take(self) -> _Slot:
+    def take(self, *, first: bool) -> _Slot:
         if self._idle:
             return self._idle.pop()
         waiter: AsyncResult[_Slot] = AsyncResult()
-        self._queue.append(waiter)
-        waiter.wait(QUEUE_SECONDS if len(self._queue) <= MAX_QUEUED else FULL_QUEUE_SECONDS)
+        (self._queue.appendleft if first else self._queue.append)(waiter)
+        is_full = len(self._queue) > MAX_QUEUED and not first
+        waiter.wait(FULL_QUEUE_SECONDS if is_full else QUEUE_SECONDS)
         if waiter.value:
             return waiter.value
         self._queue.remove(waiter)
@@ -82,7 +83,7 @@ class Pool:
 _slots: list[_Slot] = []
 
 READS = Pool(settings.FEEDSITE_WEB_THREADS, seconds=5)
-WRITES = Pool(math.ceil(settings.FEEDSITE_WEB_THREADS / 2), seconds=10, lock_timeout="25ms")
+WRITES = Pool(settings.FEEDSITE_WEB_THREADS, seconds=10, lock_timeout="25ms")
 BLOCKED_WRITES = Pool(1, seconds=5)
 """For a write that found a row locked. It waits here, where it holds up no other write."""
 ADMIN_AND_EXPORTS = Pool(2, seconds=30)
@@ -97,9 +98,12 @@ class Lease:
         self.deadline = math.inf
 
     def __enter__(self) -> None:
+        self.begin()
+
+    def begin(self, *, again: bool = False, deadline: float | None = None) -> None:
         if USES_GREENLETS:
-            self._slot = slot = self._pool.take()
-            self.deadline = slot.deadline = time.monotonic() + self._pool.seconds
+            self._slot = slot = self._pool.take(first=again)
+            self.deadline = slot.deadline = deadline or time.monotonic() + self._pool.seconds
             for database in slot.databases:
                 connections[database.alias] = database
             _lease.set(self)
@@ -137,7 +141,7 @@ def is_past_deadline() -> bool:
 
 
 @contextmanager
-def released() -> Iterator[None]:
+def released(*, keeps_deadline: bool = False) -> Iterator[None]:
     """Give back the connection during slow work that needs none. Use it outside transactions."""
     lease = _lease.get()
     if lease is None:
@@ -147,7 +151,7 @@ def released() -> Iterator[None]:
     try:
         yield
     finally:
-        lease.__enter__()
+        lease.begin(again=True, deadline=lease.deadline if keeps_deadline else None)
 
 
 def enforce_deadlines() -> None:

@@ -22,6 +22,7 @@ from django.db import (
     connection,
     connections,
 )
+from gevent import monkey
 
 from core.db import pool
 from core.db.replication import Primary, Standby, objection
@@ -33,6 +34,8 @@ SILENCE_SECONDS = 2
 """A server that has not answered for this long is down."""
 
 T = TypeVar("T")
+
+_poll = monkey.get_original("select", "poll")  # gevent's is slow, and this one never has to wait.
 
 logger = logging.getLogger(__name__)
 
@@ -121,7 +124,9 @@ def read(reader: Callable[[], T]) -> T:
     try:
         return _on_any_server(reader)
     except Error as error:
-        if pool.is_past_deadline() or not (is_database_outage(error) and held and held.closed):
+        # A request that has given back its connection for a while may now have another.
+        was_closed = any(one and one.closed for one in (held, connection.connection))
+        if pool.is_past_deadline() or not (is_database_outage(error) and was_closed):
             raise
     _drop_if_closed()
     return _on_any_server(reader)
@@ -157,11 +162,22 @@ def write(writer: Callable[[], T]) -> T:
     return on_primary(writer)
 
 
+def wait_for_standbys() -> None:
+    """Return once the standbys have applied all that is visible on the primary.
+
+    A commit whose wait was interrupted is visible on the primary alone. A repeat of that write
+    changes nothing, and PostgreSQL does not wait for the standbys if nothing was logged.
+    """
+    if _standbys:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_logical_emit_message(true, 'feedsite', '')")
+
+
 def _drop_if_closed() -> None:
     held = connection.connection
     if held and not held.closed:
         # An idle socket that is readable has been closed by the server.
-        socket = select.poll()
+        socket = _poll()
         socket.register(held, select.POLLIN)
         if not socket.poll(0):
             return

@@ -1,30 +1,25 @@
 """Raw SQL, for what the ORM cannot express or would run too slowly."""
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from hashlib import sha256
 from string import Template
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import msgspec
-from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections, transaction
-from psycopg import Connection, OperationalError, abc, errors, pq
-from psycopg.adapt import PyFormat, Transformer
-from psycopg.pq.abc import PGconn, PGresult
+from django.db.backends.base.base import BaseDatabaseWrapper
+from psycopg import errors
+from psycopg.adapt import PyFormat
 
-from core.concurrency import wait_for_socket
+from core.db import libpq
 
-Row = tuple[Any, ...]
+Row = libpq.Row
+Check = Callable[[list[Row]], None]
 
-_IDLE = pq.TransactionStatus.IDLE
-_BINARY = pq.Format.BINARY
-_NO_SUCH_PLAN = b"26000"
-
-_prepared: WeakKeyDictionary[Connection[Any], dict[bytes, abc.Transformer]] = WeakKeyDictionary()
+_held: ContextVar[list[libpq.Call] | None] = ContextVar("held", default=None)
 _alias = ContextVar("alias", default=DEFAULT_DB_ALIAS)
 
 
@@ -36,6 +31,10 @@ def routed_to(alias: str) -> Iterator[None]:
         yield
     finally:
         _alias.reset(token)
+
+
+def current_database() -> BaseDatabaseWrapper:
+    return connections[_alias.get()]
 
 
 class Router:
@@ -54,7 +53,7 @@ class Statement:
         self._sql = Template(sql.replace("%", "%%")).substitute(named)
 
     def rows(self, **values: Any) -> list[Row]:
-        with connections[_alias.get()].cursor() as cursor:
+        with current_database().cursor() as cursor:
             cursor.execute(self._sql, values)
             return list(cursor.fetchall()) if cursor.description else []
 
@@ -75,6 +74,8 @@ class PreparedStatement(Statement):
     """
 
     def __init__(self, sql: str, /, **types: str) -> None:
+        # Variants of one statement can declare the same parameters, and each use only some.
+        types = {name: types[name] for name in Template(sql).get_identifiers()}
         self._parameters = tuple(types)
         # Without a connection, psycopg would escape bytes as for a literal.
         self._formats = [
@@ -84,76 +85,87 @@ class PreparedStatement(Statement):
         self.sql = Template(sql).substitute(numbered).encode()
         self._name = sha256(self.sql).hexdigest()[:32].encode()
 
+    def bind(self, values: Mapping[str, object], check: Check | None = None) -> libpq.Call:
+        arguments = [values[name] for name in self._parameters]
+        return libpq.Call(self._name, self.sql, arguments, self._formats, check)
+
     def rows(self, **values: object) -> list[Row]:
-        database, began = connections[_alias.get()], time.monotonic()
-        if database.connection is None:
-            database.ensure_connection()
-        with database.wrap_database_errors:
-            rows = self._rows(database.connection, values, atomic=not database.autocommit)
-        if database.queries_logged:
-            seconds = f"{time.monotonic() - began:.3f}"
-            database.queries_log.append(
-                {"sql": f"{self.sql.decode()} -- {values}", "time": seconds}
-            )
-        return rows
+        return _send(self.bind(values))
 
-    def _rows(
-        self, connection: Connection[Any], values: dict[str, object], *, atomic: bool
-    ) -> list[Row]:
-        libpq = connection.pgconn
-        if atomic and libpq.transaction_status == _IDLE:
-            libpq.send_query(b"BEGIN")
-            _checked(_result(libpq), libpq)
-        # Behind PgBouncer a plan may prove to be missing, which would abort a transaction.
-        is_planned = not (atomic and settings.FEEDSITE_PGBOUNCER)
-        adapter = self._prepare(connection) if is_planned else Transformer(connection.adapters)
-        arguments: Any = adapter.dump_sequence([values[p] for p in self._parameters], self._formats)
-        if is_planned:
-            libpq.send_query_prepared(self._name, arguments, adapter.formats, _BINARY)
-            result = _result(libpq)
-            if result.error_field(pq.DiagnosticField.SQLSTATE) == _NO_SUCH_PLAN:
-                libpq.send_prepare(self._name, self.sql)  # For next time, on any server.
-                _result(libpq)
-                is_planned = False
-        if not is_planned:
-            libpq.send_query_params(self.sql, arguments, None, adapter.formats, _BINARY)
-            result = _result(libpq)
-        adapter.set_pgresult(_checked(result, libpq), set_loaders=adapter.pgresult is None)
-        return adapter.load_rows(0, result.ntuples, tuple)
+    def run(self, **values: object) -> None:
+        """Run it. In a `pipelined_transaction` it waits to be sent with a later statement."""
+        _send_or_hold(self.bind(values))
 
-    def _prepare(self, connection: Connection[Any]) -> abc.Transformer:
-        statements = _prepared.get(connection)
-        if statements is None:
-            statements = _prepared[connection] = {}
-        if self._name not in statements:
-            connection.pgconn.send_prepare(self._name, self.sql)
-            # Behind PgBouncer another client may have prepared it. The name is a hash of the SQL.
-            with suppress(errors.DuplicatePreparedStatement):
-                _checked(_result(connection.pgconn), connection.pgconn)
-            statements[self._name] = Transformer(connection.adapters)
-        return statements[self._name]
+    def run_and_check(self, check: Check, /, **values: object) -> None:
+        """As `run`, and then give its rows to `check`, whose error stops the transaction."""
+        _send_or_hold(self.bind(values, check))
 
 
-def _result(libpq: PGconn) -> PGresult:
-    """Wait for the result of what was sent, and let other greenlets run meanwhile."""
-    while libpq.flush():
-        wait_for_socket(libpq.socket, to_write=True)
-    results: list[PGresult] = []
-    while True:
-        while libpq.is_busy():
-            wait_for_socket(libpq.socket)
-            libpq.consume_input()
-        if (result := libpq.get_result()) is None:
-            return results[0]
-        results.append(result)
+@contextmanager
+def pipelined_transaction() -> Iterator[None]:
+    """Run `transaction.atomic`, with no round trip for a `PreparedStatement.run`.
+
+    Such a statement is sent with the next one whose rows are needed, or with the commit. The order
+    of statements is kept, but an error may be raised by a later line than the one that caused it.
+    """
+    database, held = current_database(), list[libpq.Call]()
+    is_outermost = not database.in_atomic_block
+
+    def send_held_first(execute: Callable[..., object], *query: object) -> object:
+        if held:
+            _send()
+        return execute(*query)
+
+    with transaction.atomic(using=database.alias), database.execute_wrapper(send_held_first):
+        token = _held.set(held)
+        try:
+            yield
+            if held:
+                may_commit = is_outermost and not database.needs_rollback
+                if may_commit and not any(call.check for call in held):
+                    held.append(libpq.COMMIT)  # Django then finds nothing left to commit.
+                _send()
+        finally:
+            _held.reset(token)
 
 
-def _checked(result: PGresult, libpq: PGconn) -> PGresult:
-    if result.status != pq.ExecStatus.FATAL_ERROR:
-        return result
-    if libpq.status == pq.ConnStatus.BAD:
-        raise OperationalError(result.get_error_message())
-    raise errors.error_from_result(result)
+def _send_or_hold(call: libpq.Call) -> None:
+    if (held := _held.get()) is None:
+        _send(call)
+    else:
+        held.append(call)
+
+
+def _send(*calls: libpq.Call) -> list[Row]:
+    """Send the statements that are held, and then these. Return the last one's rows."""
+    database, began = current_database(), time.monotonic()
+    if held := _held.get():
+        calls = (*held, *calls)
+        held.clear()
+    if database.connection is None:
+        database.ensure_connection()
+    with database.wrap_database_errors:
+        if database.autocommit:
+            rows = libpq.send_alone(database.connection, *calls)
+        else:
+            rows = libpq.send_in_transaction(database.connection, calls)
+    if database.queries_logged:
+        seconds = f"{(time.monotonic() - began) / len(calls):.3f}"
+        database.queries_log.extend(
+            {"sql": f"{call.sql.decode()} -- {call.arguments}", "time": seconds}
+            for call in calls
+            if call is not libpq.COMMIT
+        )
+    return rows
+
+
+def rows_of_each(calls: Sequence[libpq.Call]) -> list[list[Row]]:
+    """Run bound statements in one round trip, and return the rows of each."""
+    results: list[list[Row]] = []
+    if calls:
+        with transaction.atomic(using=_alias.get(), savepoint=False):
+            _send(*(call._replace(check=results.append) for call in calls))
+    return results
 
 
 _WAIT_BRIEFLY = PreparedStatement("SET LOCAL lock_timeout = '50ms'")
@@ -163,6 +175,7 @@ _WAIT_BRIEFLY = PreparedStatement("SET LOCAL lock_timeout = '50ms'")
 def short_lock_timeout() -> Iterator[None]:
     """Run a transaction that raises TimeoutError rather than wait long for a lock."""
     try:
+        # In a pipeline, a new statement would be prepared, and take locks, before this is set.
         with transaction.atomic(using=_alias.get()):
             _WAIT_BRIEFLY.run()
             yield

@@ -7,7 +7,7 @@ from typing import IO
 
 import gevent
 from django.core.handlers.wsgi import WSGIRequest
-from django.http import HttpRequest
+from django.http import HttpRequest, StreamingHttpResponse
 
 from core.errors import Malformed, RequestTimeout, TooLarge, Unavailable
 
@@ -95,9 +95,24 @@ def transfer() -> Iterator[None]:
 
 def send_in_time(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Yield a reply in blocks, and end the request if the server cannot send one in time."""
+    for chunk in chunks:
+        for start in range(0, len(chunk), BLOCK_BYTES):
+            # The server sends from this greenlet, so the timeout interrupts it.
+            with gevent.Timeout(BLOCK_SECONDS, gevent.GreenletExit()):
+                yield chunk[start : start + BLOCK_BYTES]
+
+
+def as_transfer(chunks: Iterable[bytes]) -> Iterator[bytes]:
     with transfer():
-        for chunk in chunks:
-            for start in range(0, len(chunk), BLOCK_BYTES):
-                # The server sends from this greenlet, so the timeout interrupts it.
-                with gevent.Timeout(BLOCK_SECONDS, gevent.GreenletExit()):
-                    yield chunk[start : start + BLOCK_BYTES]
+        yield from send_in_time(chunks)
+
+
+class EventStream(StreamingHttpResponse):
+    """Server-sent events. They are mostly idle, so they have limits apart from transfers."""
+
+    MEDIA_TYPE = "text/event-stream"
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        # The header keeps nginx from holding events back.
+        super().__init__(chunks, self.MEDIA_TYPE, headers={"X-Accel-Buffering": "no"})
+        self.streaming_content = send_in_time(chunks)

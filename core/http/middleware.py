@@ -18,7 +18,7 @@ from rest_framework.response import Response
 from core.db import pool, routing
 from core.errors import Problem, Unavailable
 from core.http import clients
-from core.http.responses import database_problem, refuse
+from core.http.responses import database_problem, refuse_request
 from core.http.views import OpenView
 from core.logs import request_id
 
@@ -68,9 +68,9 @@ def admit(get_response: Handler) -> Handler:
             if isinstance(response, StreamingHttpResponse):
                 _limit_streaming(response)
         except Problem as problem:
-            return refuse(problem)
+            return refuse_request(request, problem)
         except (OperationalError, InterfaceError) as error:
-            return refuse(database_problem(error))
+            return refuse_request(request, database_problem(error))
         return response
 
     return middleware
@@ -93,9 +93,19 @@ def _call_api(request: HttpRequest, match: ResolverMatch) -> HttpResponseBase:
     elif request.method in ("GET", "HEAD") and not view.writes_on_get:
         with pool.Lease(pool.READS):
             response = routing.read(call)
+    elif request.method == "DELETE":
+        response = _write(partial(_delete, call), can_repeat=True)
     else:
         response = _write(call, can_repeat=not view.streams_body)
     return response.render() if isinstance(response, Response) else response
+
+
+def _delete(call: Callable[[], HttpResponseBase]) -> HttpResponseBase:
+    """A repeat may find no row to lock or change, so its commit does not wait for the standbys."""
+    response = call()
+    if response.status_code < 300:
+        routing.wait_for_standbys()
+    return response
 
 
 def _write(call: Callable[[], HttpResponseBase], *, can_repeat: bool) -> HttpResponseBase:
@@ -111,9 +121,11 @@ def _write(call: Callable[[], HttpResponseBase], *, can_repeat: bool) -> HttpRes
 
 
 def _limit_streaming(response: StreamingHttpResponse) -> None:
+    if isinstance(response, clients.EventStream):
+        return
     try:
         clients.check_room_for_transfer()
     except Unavailable:
         response.close()
         raise
-    response.streaming_content = clients.send_in_time(response.streaming_content)  # type: ignore[arg-type]
+    response.streaming_content = clients.as_transfer(response.streaming_content)  # type: ignore[arg-type]

@@ -66,11 +66,16 @@ class Query:
         raise Malformed("invalid_parameter", detail, field="limit")
 
     def ids(self) -> list[str]:
-        """Some generated clients repeat the parameter instead of writing commas."""
         self.require("ids")
-        ids = ",".join(value for name, value in self._pairs if name == "ids").split(",")
-        check_count(ids, field="ids", limit=MAX_LIMIT)
-        return list(dict.fromkeys(filter(None, ids)))
+        return self.listed("ids", limit=MAX_LIMIT)
+
+    def listed(self, name: str, *, limit: int) -> list[str]:
+        """Some generated clients repeat the parameter instead of writing commas."""
+        if name not in self._values:
+            return []
+        values = ",".join(value for key, value in self._pairs if key == name).split(",")
+        check_count(values, field=name, limit=limit)
+        return list(dict.fromkeys(filter(None, values)))
 
 
 read_query = lru_cache(maxsize=64)(Query)

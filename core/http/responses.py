@@ -1,18 +1,23 @@
-"""Answers: JSON bodies, and RFC 9457 problem details."""
+"""Answers: JSON bodies, and errors as RFC 9457 problem details or as pages of the admin."""
 
 import logging
+import sys
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Annotated, Any
 
 import msgspec
+from django.contrib import admin
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from msgspec import Struct
 from rest_framework.renderers import BaseRenderer
 from rest_framework.response import Response
 
 from core.db import pool
 from core.errors import InternalError, Malformed, NotFound, Problem, Unavailable
+from core.logs import request_id
 from core.validation import described
 
 PROBLEM_TYPE = "application/problem+json"
@@ -67,12 +72,30 @@ def refuse(problem: Problem) -> HttpResponse:
     return response
 
 
+def refuse_request(request: HttpRequest, problem: Problem) -> HttpResponse:
+    """Answer with a page in the admin, and with problem details anywhere else."""
+    response = refuse(problem)
+    if request.path_info.startswith("/admin/"):
+        page = {
+            "site_header": admin.site.site_header,
+            "site_title": admin.site.site_title,
+            "title": HTTPStatus(problem.status).phrase.capitalize(),
+            "detail": problem.detail,
+            "is_failure": problem.status >= HTTPStatus.INTERNAL_SERVER_ERROR,
+            "request_id": request_id.get(),
+        }
+        # The template does not get the request, because its user and session need the database.
+        response.content = render_to_string("admin/error.html", page)
+        response.headers["Content-Type"] = "text/html; charset=utf-8"
+    return response
+
+
 def handle_exception(error: Exception, context: object) -> HttpResponse | None:
     """DRF's exception handler. A database's error goes on to the middleware, which may retry."""
     return refuse(error) if isinstance(error, Problem) else None
 
 
-def database_problem(error: Exception) -> Unavailable:
+def database_problem(error: BaseException | None) -> Unavailable:
     if pool.is_past_deadline():
         logger.warning("PostgreSQL did not answer in time.")
         detail = "The database did not answer in time. If this call writes, it may have done so."
@@ -82,14 +105,17 @@ def database_problem(error: Exception) -> Unavailable:
 
 
 def bad_request(request: HttpRequest, exception: Any) -> HttpResponse:
-    return refuse(Malformed("bad_request", f"The request cannot be read: {exception}"))
+    problem = Malformed("bad_request", f"The request cannot be read: {exception}")
+    return refuse_request(request, problem)
 
 
 def no_such_call(request: HttpRequest, exception: Any) -> HttpResponse:
-    return refuse(NotFound("no_such_call", "Nothing is served at this path."))
+    return refuse_request(request, NotFound("no_such_call", "Nothing is served at this path."))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if pool.is_past_deadline():
-        return refuse(database_problem(TimeoutError()))
-    return refuse(InternalError("internal_error", "Something went wrong, and has been logged."))
+    error = sys.exception()
+    if isinstance(error, OperationalError | InterfaceError) or pool.is_past_deadline():
+        return refuse_request(request, database_problem(error))
+    problem = InternalError("internal_error", "Something went wrong, and has been logged.")
+    return refuse_request(request, problem)

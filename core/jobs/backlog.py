@@ -48,6 +48,6 @@ def log_stall() -> None:
         _warned_at = time.monotonic()
         logger.warning(
             "Background work is stalled. Jobs waiting: %s. "
-            "Check that a worker is running, and read its log.",
+            "Check that a worker and Redis are running, and read the worker's log.",
             ", ".join(stalled),
         )

@@ -10,12 +10,12 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
-from typing import Self
+from typing import NamedTuple, Self
 
 from django.db import transaction
 from django.db.models.functions import Now
 
-from core.db.sql import PreparedStatement, Row, Statement
+from core.db.sql import PreparedStatement, Row, Statement, int_array
 from core.jobs import pacing, wakeup
 from core.logs import describe_error
 from core.metrics import Gauge
@@ -26,6 +26,8 @@ MAX_FAILURES = 4
 WORKER_DIED = "Its worker died."
 CRASH_DETECTION_SLICES = 100
 """Only new workers pay for the detection: a job that kills workers is soon run by a new one."""
+MAX_BATCH = 24
+"""The most jobs that share one slice."""
 BACKGROUND = 100
 """A priority below that of any live delivery."""
 
@@ -43,18 +45,30 @@ class JobKind(str):
 
     A `heavy` kind keeps PostgreSQL busy while nobody waits for it, so it is paced. An operator may
     drop a failed job that is `optional`. A backlog counts as stalled after `stall_seconds`.
+    The slices of heavy kinds that are `shared` can run beside each other.
+    The slices of a `durable` kind write what clients read, so their commits wait for the disk.
     """
 
     heavy: bool
+    shared: bool
     optional: bool
+    durable: bool
     stall_seconds: int
     gauges: dict[str, Gauge]
 
     def __new__(
-        cls, name: str, *, heavy: bool = False, optional: bool = False, stall_seconds: int = 600
+        cls,
+        name: str,
+        *,
+        heavy: bool = False,
+        shared: bool = False,
+        optional: bool = False,
+        durable: bool = False,
+        stall_seconds: int = 600,
     ) -> Self:
         kind = kinds[name] = super().__new__(cls, name)
         kind.heavy, kind.optional, kind.stall_seconds = heavy, optional, stall_seconds
+        kind.durable, kind.shared = durable, shared
         kind.gauges = {gauge: Gauge(gauge, text, kind=name) for gauge, text in GAUGES.items()}
         return kind
 
@@ -73,6 +87,16 @@ class Handler:
     """Given the subject and the position, it does one short slice and returns the next position."""
     give_up: Callable[[int], None] | None = None
     """Called when the job is set aside, to keep the site correct without its work."""
+    work_on_batch: Callable[[Sequence[tuple[int, int]]], Sequence[int | None]] | None = None
+    """Does the `work` of several waiting jobs of one priority in one slice, if that is cheaper."""
+
+
+class _Claimed(NamedTuple):
+    id: int
+    kind: str
+    subject: int
+    position: int
+    failures: int
 
 
 kinds: dict[str, JobKind] = {}
@@ -92,28 +116,44 @@ _RECORD = PreparedStatement(
     priority="int",
 )
 _DUE = "FROM core_job WHERE NOT set_aside AND not_before <= now()"
-_NEXT = f"""
-    {_DUE} AND kind <> ALL($skipped) AND (kind <> ALL($heavy) OR {pacing.TRY_LOCK})
-    ORDER BY priority, id LIMIT 1 FOR UPDATE SKIP LOCKED
+_WORK = ", ".join(_Claimed._fields)
+# A job that has failed runs alone, so that it cannot make others fail again.
+_WITH_NEXT = f"""
+    WITH first AS (
+        SELECT {_WORK}, not_before, priority
+        {_DUE} AND kind <> ALL($skipped) AND CASE
+            WHEN kind = ANY($shared) THEN {pacing.TRY_SHARED_LOCK}
+            WHEN kind = ANY($heavy) THEN {pacing.TRY_LOCK} ELSE true
+        END
+        ORDER BY priority, id LIMIT 1 FOR UPDATE SKIP LOCKED
+    ), next AS (
+        TABLE first UNION ALL SELECT others.* FROM first, LATERAL (
+            SELECT {_WORK}, not_before, priority
+            {_DUE} AND priority = first.priority AND id > first.id
+                AND kind = first.kind AND failures = 0
+            ORDER BY priority, id LIMIT {MAX_BATCH - 1} FOR UPDATE SKIP LOCKED
+        ) others WHERE first.kind = ANY($batched) AND first.failures = 0
+    )
 """
-_WORK = "id, kind, subject, position, failures"
-_CLAIM = PreparedStatement(f"SELECT {_WORK} {_NEXT}", skipped="text[]", heavy="text[]")
-_ADD_FAILURE = Statement(
+_KINDS = {"skipped": "text[]", "heavy": "text[]", "shared": "text[]", "batched": "text[]"}
+_CLAIM = PreparedStatement(f"{_WITH_NEXT} SELECT {_WORK} FROM next", **_KINDS)
+_ADD_FAILURE = PreparedStatement(
     f"""
-    WITH next AS (SELECT id, not_before {_NEXT})
-    UPDATE core_job SET failures = failures + 1, not_before = now() + interval '1 second'
-    FROM next WHERE core_job.id = next.id RETURNING next.*
+    {_WITH_NEXT}, counted AS (
+        UPDATE core_job SET failures = failures + 1, not_before = now() + interval '1 second'
+        WHERE id = ANY(ARRAY(SELECT id FROM next))
+    )
+    SELECT id, not_before FROM next
     """,
-    skipped="text[]",
-    heavy="text[]",
+    **_KINDS,
 )
 _REMOVE_FAILURE = Statement(
     f"""
-    UPDATE core_job SET failures = failures - 1, not_before = $not_before
-    WHERE id = $job AND NOT set_aside RETURNING {_WORK}
+    UPDATE core_job SET failures = failures - 1, not_before = ($times)[array_position($jobs, id)]
+    WHERE id = ANY($jobs) AND NOT set_aside RETURNING {_WORK}
     """,
-    job="bigint",
-    not_before="timestamptz",
+    jobs="bigint[]",
+    times="timestamptz[]",
 )
 _BRING_FORWARD = Statement(
     f"""
@@ -125,7 +165,13 @@ _BRING_FORWARD = Statement(
     """
 )
 _ANY_OVERDUE = Statement(f"SELECT true {_DUE} - interval '1 second' LIMIT 1")
-_FINISH = PreparedStatement("DELETE FROM core_job WHERE id = $job", job="bigint")
+_FINISH = PreparedStatement("DELETE FROM core_job WHERE id = ANY($jobs)", jobs="bigint[]")
+# Only failures in a row count, so that a long job survives an occasional deadlock.
+_SAVE_POSITION = PreparedStatement(
+    "UPDATE core_job SET position = $position, failures = 0 WHERE id = $job",
+    job="bigint",
+    position="bigint",
+)
 # If a crash loses a slice's commit, the slice runs again. So it need not wait for the disk.
 _ASYNCHRONOUS_COMMIT = PreparedStatement("SET LOCAL synchronous_commit = off")
 # Timeouts that an operator chose for requests must not keep a job from ever finishing.
@@ -141,6 +187,13 @@ def record(
         priority += 1  # So that light work, such as removing a file, does not wait for it.
     _RECORD.run(kind=kind, subject=subject, priority=priority, delay=delay)
     transaction.on_commit(wakeup.send)
+
+
+def record_once(kind: JobKind, subject: int) -> None:
+    """Record a job, unless the same one is waiting. That one then cannot start until the commit."""
+    same = Job.objects.filter(kind=kind, subject=subject, position=0, set_aside=False)
+    if not same.select_for_update(skip_locked=True).values("id")[:1]:
+        record(kind, subject)
 
 
 def sweep() -> None:
@@ -175,23 +228,31 @@ def detect_crashes() -> None:
 
 def run_next_slice(*, skipped: Sequence[str] = ()) -> bool:
     """Run one slice of the most urgent free job of another kind. Return whether there was one."""
+    named = {
+        "skipped": skipped,
+        "heavy": _heavy_kinds(),
+        "shared": [name for name, kind in kinds.items() if kind.shared],
+        "batched": [kind for kind, handler in handlers.items() if handler.work_on_batch],
+    }
+    # The names need no quotes, and psycopg is slow to adapt a list.
+    which = {name: f"{{{','.join(group)}}}" for name, group in named.items()}
     if _slices_to_watch > 0:
-        return _run_detecting_crashes(list(skipped))
-    return _run(partial(_CLAIM.rows, skipped=list(skipped), heavy=_heavy_kinds()))
+        return _run_detecting_crashes(which)
+    return _run(partial(_CLAIM.rows, **which))
 
 
 def _heavy_kinds() -> list[str]:
     return [name for name, kind in kinds.items() if kind.heavy]
 
 
-def _run_detecting_crashes(skipped: list[str]) -> bool:
+def _run_detecting_crashes(which: dict[str, str]) -> bool:
     """Count a failure first and remove it with the work: a killed worker cannot record one."""
     global _slices_to_watch
-    counted = _ADD_FAILURE.rows(skipped=skipped, heavy=_heavy_kinds())
+    counted = _ADD_FAILURE.rows(**which)
     if not counted:
         return False
-    [(job, not_before)] = counted
-    remove_failure = partial(_REMOVE_FAILURE.rows, job=job, not_before=not_before)
+    jobs, times = map(list, zip(*counted, strict=True))
+    remove_failure = partial(_REMOVE_FAILURE.rows, jobs=jobs, times=times)
     try:
         _run(remove_failure)
     except Exception as error:
@@ -204,35 +265,53 @@ def _run_detecting_crashes(skipped: list[str]) -> bool:
 
 @transaction.atomic
 def _run(claim: Callable[[], list[Row]]) -> bool:
-    claimed = claim()
-    if not claimed:
+    jobs = sorted(map(_Claimed._make, claim()))
+    if not jobs:
         return False
-    [(job, kind, subject, position, failures)] = claimed
+    job, kind, subject, _, failures = jobs[0]
     if failures >= MAX_FAILURES:
         logger.error("Job %s (%s %s) keeps killing its worker", job, kind, subject)
         _record_failure(Job(id=job, kind=kind, subject=subject, failures=failures), WORKER_DIED)
-        return True
+    elif _work_on(jobs) and not kinds[kind].durable:
+        _ASYNCHRONOUS_COMMIT.run()
+    return True
+
+
+def _work_on(jobs: Sequence[_Claimed]) -> bool:
+    """Run one slice, and save each job's progress or failure. Return whether none failed."""
+    job, kind, subject, position, failures = jobs[0]
     is_heavy = kind in _heavy_kinds()
     if is_heavy or failures:
         _EXTEND_TIMEOUTS.run()
+    pace = pacing.paced(shared=kinds[kind].shared) if is_heavy else nullcontext()
     try:
-        with transaction.atomic(), pacing.paced() if is_heavy else nullcontext():
-            position = handlers[kind].work(subject, position)
+        with transaction.atomic(), pace:
+            handler = handlers[kind]
+            if handler.work_on_batch and len(jobs) > 1:
+                positions = handler.work_on_batch([(each.subject, each.position) for each in jobs])
+            else:
+                positions = [handler.work(subject, position)]
     except Outage as outage:
         raise JobOutage(kind, outage) from outage
     except Exception as error:
         if is_database_outage(error):
             raise
+        if len(jobs) > 1:
+            logger.warning("A batch of %s failed, so each job runs alone", kind)
+            succeeded = [_work_on([each]) for each in jobs]
+            return all(succeeded)
         logger.exception("Job %s (%s %s) failed", job, kind, subject)
         failed = Job(id=job, kind=kind, subject=subject, failures=failures + 1)
         _record_failure(failed, describe_error(error))
-        return True
-    if position is None:
-        _FINISH.run(job=job)
-    else:
-        # Only failures in a row count, so that a long job survives an occasional deadlock.
-        Job.objects.filter(id=job).update(position=position, failures=0)
-    _ASYNCHRONOUS_COMMIT.run()
+        return False
+    finished = []
+    for each, resume_at in zip(jobs, positions, strict=True):
+        if resume_at is None:
+            finished.append(each.id)
+        else:
+            _SAVE_POSITION.run(job=each.id, position=resume_at)
+    if finished:
+        _FINISH.run(jobs=int_array(finished))
     return True
 
 

@@ -3,6 +3,7 @@
 The Celery task carries nothing, so it can be lost, repeated or late.
 """
 
+import time
 from contextlib import suppress
 
 from celery import current_app
@@ -12,22 +13,57 @@ from redis import RedisError
 
 from core.concurrency import USES_GREENLETS, spawn
 from core.outages import Outage
-from core.redis.store import store_at
+from core.redis.store import Store, store_at
 
 TASK = "core.tasks.drain_outbox"
+FIRST_PAUSE_SECONDS = 0.004
+LONGEST_PAUSE_SECONDS = 0.064
+
+_is_wanted = _is_sending = False
 
 
 def send() -> None:
     """Leave one task waiting. If the broker will not take it, the scheduler tries again."""
-    if USES_GREENLETS:
-        spawn(_send)  # The reply does not wait for it.
-    else:
+    global _is_wanted, _is_sending
+    if not USES_GREENLETS:
         _send()
+        return
+    _is_wanted = True
+    if not _is_sending:
+        _is_sending = True
+        spawn(_send_while_wanted)  # The reply does not wait for it.
+
+
+def _send_while_wanted() -> None:
+    """A task costs more than a post, so a burst of writes shares one. The first does not wait."""
+    global _is_wanted, _is_sending
+    pause = FIRST_PAUSE_SECONDS
+    try:
+        while _is_wanted:
+            _is_wanted = False
+            _send()
+            time.sleep(pause)
+            pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
+    finally:
+        _is_sending = False
 
 
 def _send() -> None:
-    queue = settings.OUTBOX_QUEUE
     with suppress(Outage, RedisError, OperationalError):
-        # This also fails at once while the broker is known to be down.
-        if not store_at(settings.FEEDSITE_BROKER_URL).call(b"LLEN", queue):
-            current_app.send_task(TASK, queue=queue, retry=False, ignore_result=True)
+        if not _broker().call(b"LLEN", settings.OUTBOX_QUEUE):
+            current_app.send_task(
+                TASK, queue=settings.OUTBOX_QUEUE, retry=False, ignore_result=True
+            )
+
+
+def is_broker_down() -> bool:
+    """A broker that is full or read-only is down too. This write changes nothing."""
+    with suppress(Outage, RedisError):
+        _broker().call(b"RPUSHX", f"{settings.OUTBOX_QUEUE}:absent", b"")
+        return False
+    return True
+
+
+def _broker() -> Store:
+    """Its calls fail at once while the broker is known to be down."""
+    return store_at(settings.FEEDSITE_BROKER_URL)

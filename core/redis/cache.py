@@ -1,4 +1,4 @@
-"""A cache of values that never change, so that nothing is ever invalidated."""
+"""The store of the caches, and a cache of values that never change."""
 
 import threading
 import time
@@ -8,10 +8,13 @@ from datetime import timedelta
 from typing import Generic, TypeVar
 
 import msgspec
+from django.conf import settings
 
+from core.conf import from_settings
 from core.metrics import HitRate
 from core.outages import Outage
-from core.redis.store import cache_store
+from core.redis.cluster import cluster_at
+from core.redis.store import Store, store_at
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
@@ -20,6 +23,13 @@ V = TypeVar("V")
 _BYTES_PER_ENTRY = 600
 _LOCAL_SECONDS = 3_600
 _DROPPED_SECONDS = 60
+
+
+@from_settings
+def cache_store() -> Store:
+    """Return the server or the cluster that holds every cache but the lists."""
+    seeds = settings.FEEDSITE_CACHE_CLUSTER_URLS
+    return cluster_at(seeds) if seeds else store_at(settings.FEEDSITE_CACHE_URL)
 
 
 class TwoLevelCache(Generic[K, V]):
@@ -69,13 +79,14 @@ class TwoLevelCache(Generic[K, V]):
         if names := [*map(self._name, keys)]:
             # An empty value stops a reader that has already loaded the old one from storing it.
             markers = [(b"SETEX", name, _DROPPED_SECONDS, b"") for name in names]
-            cache_store().pipeline([(b"DEL", *names), *markers])
+            # A server that is full refuses the markers, but still deletes.
+            cache_store().pipeline([*((b"DEL", name) for name in names), *markers])
 
     def _fetch(self, keys: list[K]) -> dict[K, bytes]:
         store = cache_store()
         found: dict[K, bytes] = {}
         with suppress(Outage):
-            replies = store.call(b"MGET", *map(self._name, keys))
+            replies = store.get_many([*map(self._name, keys)])
             found = {key: reply for key, reply in zip(keys, replies, strict=True) if reply}
         self._in_redis.note(len(found), of=len(keys))
         if missing := [key for key in keys if key not in found]:

@@ -10,15 +10,14 @@ from functools import cache
 from hashlib import sha1
 from pathlib import Path
 from typing import Any, cast
+from urllib.parse import urlsplit
 
 import hiredis
 import redis
-from django.conf import settings
 from redis.backoff import NoBackoff
 from redis.exceptions import NoPermissionError, NoScriptError, OutOfMemoryError, ReadOnlyError
 from redis.retry import Retry
 
-from core.conf import from_settings
 from core.outages import Breaker, Outage, WritesRefused
 
 TIMEOUT_SECONDS = 0.5
@@ -75,9 +74,13 @@ class Store:
     redis-py's client and pool cost more per call than Redis takes to read a feed.
     """
 
+    name = "Redis"
+
     def __init__(self, url: str) -> None:
+        self._url = url
         self._pool = redis.ConnectionPool.from_url(url, **CONNECTION_OPTIONS)
-        self._breaker = Breaker("Redis", probe=lambda: self._exchange(_PROBE))
+        place = urlsplit(url).netloc.rpartition("@")[2] or urlsplit(url).path
+        self._breaker = Breaker(f"{self.name} at {place}", probe=lambda: self._exchange(_PROBE))
         self._idle: list[tuple[Any, float]] = []
         """Connections, and when each was last used."""
         self._prefetch: ContextVar[_Prefetch | None] = ContextVar("prefetch", default=None)
@@ -95,6 +98,15 @@ class Store:
             if command in prefetch.replies:
                 return prefetch.replies.pop(command)
         return self._with_prefetch([command])[0]
+
+    def get_many(self, keys: Sequence[Argument]) -> list[Any]:
+        """Return the values of strings in one round trip, whatever their hash slots."""
+        values: list[Any] = self.call(b"MGET", *keys)
+        return values
+
+    def client(self) -> redis.Redis | redis.RedisCluster:
+        """Return a new client of redis-py's own, for rare commands that concern all keys."""
+        return redis.Redis.from_url(self._url, **CONNECTION_OPTIONS)
 
     def _with_prefetch(self, commands: list[Command]) -> list[Any]:
         prefetch = self._prefetch.get()
@@ -139,7 +151,7 @@ class Store:
     def _exchange(self, commands: Sequence[Command]) -> list[Any]:
         connection = self._connection()
         try:
-            connection.send_packed_command([b"".join(map(_pack, commands))], check_health=False)
+            send(connection, commands)
             return [connection.read_response() for _ in commands]
         except BaseException:
             connection.disconnect()  # Unread replies would answer the next caller.
@@ -176,6 +188,10 @@ class Store:
         return None
 
 
+def send(connection: Any, commands: Sequence[Command]) -> None:
+    connection.send_packed_command([b"".join(map(_pack, commands))], check_health=False)
+
+
 def _disconnect_if_closed(connection: Any) -> None:
     """Poll the socket before sending: after a failed send, the command may or may not have run."""
     with suppress(redis.ConnectionError):
@@ -188,9 +204,3 @@ def _disconnect_if_closed(connection: Any) -> None:
 @cache
 def store_at(url: str) -> Store:
     return Store(url)
-
-
-@from_settings
-def cache_store() -> Store:
-    """Return the server that holds every cache but the lists."""
-    return store_at(settings.FEEDSITE_CACHE_URL)

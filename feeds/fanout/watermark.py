@@ -16,7 +16,7 @@ from feeds import actions
 from feeds.models import Site
 from feeds.store import watermarks
 from posts.actions import DELIVER_POST
-from posts.queries import ON_TIMELINE
+from posts.timelines import ON_TIMELINE
 
 MAX_REDELIVERED = 10_000
 """If more posts than this are lost, it is cheaper to rebuild feeds as they are opened."""

@@ -1,5 +1,6 @@
 """The posts that a feed might show, and the merge of several lists into one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -14,10 +15,11 @@ MAX_MERGED = 4_000
 
 @dataclass(slots=True)
 class Candidates:
-    """Posts by the viewer and their followees, newest first, without duplicates, not yet gated."""
+    """Posts from the viewer's timelines, newest first, without duplicates, not yet gated."""
 
     ids: NDArray[np.int64]
     authors: NDArray[np.int32]
+    """Marked, as in a cached list."""
     floor: int
     """The feed may have more posts at or below this id."""
     watermark: int
@@ -25,6 +27,17 @@ class Candidates:
     graph_version: int
     versions: tuple[int, int] | None = None
     """The generation and graph version of a list read from Redis, for the gate to check."""
+    heads: Sequence[int] = ()
+    is_merged: bool = False
+    """Whether it includes pulled timelines' lists."""
+    generation: int = 0
+    """Set if they come from lists that Redis holds."""
+    crowd: tuple[int, ...] = ()
+    """In a ranked window, the few authors who wrote most of it."""
+
+    def lacks(self, posts: Sequence[int]) -> bool:
+        """Return whether a list from Redis lacks one of these posts, as it does until delivery."""
+        return bool(self.versions) and any(p > self.floor and p not in self.ids for p in posts)
 
     def where(self, keep: NDArray[np.bool_]) -> "Candidates":
         return replace(self, ids=self.ids[keep], authors=self.authors[keep])
@@ -58,6 +71,9 @@ def merge(
     ids = ids.take(indices)
     order = ids.argsort(kind="stable")[::-1]
     ids, authors = ids.take(order), entries["author"][indices.take(order)].astype(np.int32)
-    merged = Candidates(ids, authors, floor, watermark, parts[0].graph_version, versions)
+    feed = parts[0]
+    merged = Candidates(
+        ids, authors, floor, watermark, feed.graph_version, versions, feed.heads, len(parts) > 1
+    )
     repeats = ids[1:] == ids[:-1]
     return merged.where(np.append(True, ~repeats)) if np.count_nonzero(repeats) else merged

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from core.ids import MAX_ID
+from feeds.queries import FeedFilter
 from feeds.read.candidates import Candidates
 from posts.visible_posts import VisiblePost
 from ranking.funnel import Explanation
@@ -26,6 +28,20 @@ class SinceToken(Struct, array_like=True, frozen=True):
         return SinceToken(watermark, tuple(sorted(known)[-MAX_KNOWN:]))
 
 
+class Floors(Struct, array_like=True, frozen=True):
+    """How far down an extended window went: it took each author's posts above one id."""
+
+    of_others: int
+    by_author: dict[int, int]
+
+    def leave(self, candidates: Candidates) -> NDArray[np.bool_]:
+        """Return which of the candidates the window did not take."""
+        floors, authors = np.full(len(candidates.ids), self.of_others), abs(candidates.authors)
+        for author, floor in self.by_author.items():
+            floors[authors == author] = floor
+        return candidates.ids <= floors
+
+
 class LatestCursor(Struct, array_like=True, frozen=True, tag=0):
     """A position in a newest-first feed. For a poll, `poll_since` is the token that was sent."""
 
@@ -33,6 +49,9 @@ class LatestCursor(Struct, array_like=True, frozen=True, tag=0):
     poll_since: SinceToken | None = None
     since_token: SinceToken | None = None
     """The first page's token. Later pages repeat it, so a client may keep any page's token."""
+    only: FeedFilter | None = None
+    taken: Floors | None = None
+    """The posts below `before` that an earlier window of a ranked feed has shown."""
 
     @property
     def after(self) -> int:
@@ -49,6 +68,8 @@ class LatestCursor(Struct, array_like=True, frozen=True, tag=0):
         keep = (candidates.ids < self.before) & (candidates.ids > self.after)
         if self.poll_since and self.poll_since.known:
             keep &= ~np.isin(candidates.ids, self.poll_since.known)
+        if self.taken:
+            keep &= self.taken.leave(candidates)
         return candidates.where(keep)
 
 
@@ -65,6 +86,11 @@ class RankedCursor(Struct, array_like=True, frozen=True, tag=1):
     authors: tuple[int, ...] = ()
     """The authors shown last, so that the limit on consecutive posts also holds across pages."""
     restarts: int = 0
+    only: FeedFilter | None = None
+    taken: Floors | None = None
+    """As in `LatestCursor`."""
+    taken_after: Floors | None = None
+    """What `taken` is for the window after this one."""
 
 
 @dataclass(slots=True)

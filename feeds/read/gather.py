@@ -9,6 +9,7 @@ from feeds import metrics, queries
 from feeds.read import gate, rebuild
 from feeds.read.candidates import Candidates, merge
 from feeds.read.cursors import MAX_KNOWN, LatestCursor
+from feeds.read.viewer import Viewer
 from feeds.store import lists
 from feeds.store.lists import CachedList
 
@@ -22,13 +23,15 @@ _author_cache: tuple[object, float, dict[int, CachedList | None]] = (None, 0, {}
 
 
 def with_candidates(
-    viewer: int, position: LatestCursor, use: Callable[[Candidates], T], *, count: int
+    viewer: Viewer, position: LatestCursor, use: Callable[[Candidates], T], *, count: int
 ) -> T:
     """Call `use` with candidates, and again with newer ones if the gate finds them out of date.
 
     `count` is how many candidates to read if they must come from PostgreSQL.
     """
-    candidates = _from_redis(viewer, position, rebuilding=False)
+    # A cached list does not say which posts a filter wants.
+    is_whole = viewer.only == queries.NO_FILTER
+    candidates = _from_redis(viewer, position, rebuilding=False) if is_whole else None
     while True:
         if candidates is None or not _covers(candidates, position):
             candidates = _instead_of_redis(viewer, position, count=count)
@@ -36,24 +39,37 @@ def with_candidates(
             result = use(candidates)
         except gate.Outdated:
             candidates = _from_redis(viewer, position, rebuilding=True)
-        except gate.OwnPostMissing:
+        except gate.PostMissing:
             candidates = None
+        except gate.MostlyRejected as rejected:
+            # A list can leave out an aggregate's posts, and then serves later reads too.
+            # If it has done so already, they may be in a pulled timeline's list, which cannot.
+            is_new = not set(rejected.crowding) <= set(candidates.heads)
+            can_compact = rejected.crowding and (is_new or not candidates.is_merged)
+            candidates = _from_redis(viewer, position, rebuilding=True) if can_compact else None
         else:
             metrics.FEED_LISTS.note(candidates.versions is not None)
             return result
 
 
-def from_database(viewer: int, position: LatestCursor, *, count: int) -> Candidates:
+def from_database(viewer: Viewer, position: LatestCursor, *, count: int) -> Candidates:
     metrics.used_sql.set(True)
-    found = queries.feed(viewer, after=position.after, before=position.before, count=count)
+    found = queries.feed(
+        viewer.id,
+        count=count,
+        after=position.after,
+        before=position.before,
+        only=viewer.only,
+        heads=viewer.heads,
+    )
     return merge([found], after=position.after, before=position.before, versions=None)
 
 
-def _from_redis(viewer: int, position: LatestCursor, *, rebuilding: bool) -> Candidates | None:
+def _from_redis(viewer: Viewer, position: LatestCursor, *, rebuilding: bool) -> Candidates | None:
     """Merge the lists in Redis, rebuilding missing ones. Return None if that is not possible."""
     try:
-        cached = None if rebuilding else lists.read(lists.feed_keys([viewer]))[0]
-        feed = cached or rebuild.feed(viewer)
+        cached = None if rebuilding else lists.read(lists.feed_keys([viewer.id]))[0]
+        feed = cached or rebuild.feed(viewer.id, heads=viewer.heads)
         if feed is None:
             return None
         pulled = _pulled_lists(feed) if feed.pulled else []
@@ -62,7 +78,9 @@ def _from_redis(viewer: int, position: LatestCursor, *, rebuilding: bool) -> Can
     if pulled is None:
         return None
     versions = (feed.generation, feed.graph_version) if cached else None
-    return merge([feed, *pulled], after=position.after, before=position.before, versions=versions)
+    merged = merge([feed, *pulled], after=position.after, before=position.before, versions=versions)
+    merged.generation = feed.generation
+    return merged
 
 
 def _pulled_lists(feed: CachedList) -> list[CachedList] | None:
@@ -78,7 +96,7 @@ def _pulled_lists(feed: CachedList) -> list[CachedList] | None:
         known.update(zip(unread, lists.read(lists.author_keys(unread)), strict=True))
     parts, missing = [], []
     for author in feed.pulled:
-        if (part := known.get(author)) and part.generation >= feed.generation:
+        if (part := known.get(author)) and feed.can_pull(author, part):
             parts.append(part)
         else:
             known[author] = None
@@ -97,7 +115,7 @@ def _covers(candidates: Candidates, position: LatestCursor) -> bool:
     )
 
 
-def _instead_of_redis(viewer: int, position: LatestCursor, *, count: int) -> Candidates:
+def _instead_of_redis(viewer: Viewer, position: LatestCursor, *, count: int) -> Candidates:
     candidates = from_database(viewer, position, count=count)
     # A since token must list the posts above its watermark, or the next poll would repeat them.
     is_short = count < MAX_KNOWN and candidates.floor > max(candidates.watermark, position.after)

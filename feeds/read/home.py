@@ -8,10 +8,12 @@
 from typing import Annotated, cast
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from core.sealing import seal, unseal
 from core.validation import described
 from feeds import metrics
+from feeds.queries import NO_FILTER, FeedFilter
 from feeds.read import latest, ranked
 from feeds.read.cursors import LatestCursor, RankedCursor, SinceToken
 from feeds.read.viewer import Viewer
@@ -41,16 +43,21 @@ def page(
     rank: bool = True,
     cursor: str | None = None,
     since: str | None = None,
+    only: FeedFilter = NO_FILTER,
     explain: bool = False,
+    author_data: bool = False,
 ) -> FeedPage:
     started = metrics.begin_page()
     start = _start(viewer, rank=rank, cursor=cursor, since=since)
+    viewer.only = (start.only or NO_FILTER) if start and cursor else only
     if isinstance(start, LatestCursor):
         selection = latest.select_page(viewer, start, limit=limit)
     else:
         selection = ranked.RankedPage(viewer, limit, explain).select_page(start)
+    if selection.next and viewer.only != NO_FILTER:
+        selection.next = replace(selection.next, only=viewer.only)
     made = FeedPage(
-        items=hydrate(selection.visible_posts),
+        items=hydrate(selection.visible_posts, author_data=author_data),
         next=seal(selection.next, purpose=f"feed {viewer.id}") if selection.next else None,
         since=seal(selection.since_token, purpose=f"since {viewer.id}"),
         ranked=selection.ranked,
@@ -60,9 +67,10 @@ def page(
     return made
 
 
-def count_new(viewer: Viewer, *, since: str) -> int:
+def count_new(viewer: Viewer, *, since: str, only: FeedFilter) -> int:
     """Count the posts by others that a poll would return."""
-    position = LatestCursor(poll_since=_read_since(since, viewer))
+    viewer.only = only
+    position = LatestCursor(poll_since=read_since(since, viewer))
     return len(latest.select_page(viewer, position, limit=MAX_NEW_COUNT, own=False).visible_posts)
 
 
@@ -73,9 +81,9 @@ def _start(
     if cursor:
         return unseal(cursor, _CURSOR, purpose=f"feed {viewer.id}", field="cursor")
     if since:
-        return LatestCursor(poll_since=_read_since(since, viewer))
+        return LatestCursor(poll_since=read_since(since, viewer))
     return None if rank else LatestCursor()
 
 
-def _read_since(since: str, viewer: Viewer) -> SinceToken:
+def read_since(since: str, viewer: Viewer) -> SinceToken:
     return unseal(since, SinceToken, purpose=f"since {viewer.id}", field="since")

@@ -13,7 +13,7 @@ def select_page(
     viewer: Viewer, position: LatestCursor, *, limit: int, own: bool = True
 ) -> Selection:
     fill = partial(_fill, viewer, position, limit=limit, own=own)
-    return gather.with_candidates(viewer.id, position, fill, count=gate.batch_size(limit))
+    return gather.with_candidates(viewer, position, fill, count=gate.batch_size(limit))
 
 
 def _fill(
@@ -25,22 +25,28 @@ def _fill(
     size, scanned = gate.batch_size(limit), 0
 
     def stop_at(before: int) -> Selection:
-        return Selection(kept[:limit], LatestCursor(before, poll_since, since_token), since_token)
+        cursor = LatestCursor(before, poll_since, since_token, taken=position.taken)
+        return Selection(kept[:limit], cursor, since_token)
 
     while True:
         remaining = position.remaining(gathered)
-        ids = remaining.ids if own else remaining.ids[remaining.authors != viewer.id]
-        batch, is_last = ids[:size].tolist(), len(ids) <= size
-        wanted = limit + 1 - len(kept)
-        kept += gate.admit(batch, viewer, gathered, limit=wanted, for_poll=bool(poll_since))
+        if not own:
+            remaining = remaining.where(abs(remaining.authors) != viewer.id)
+        batch, authors = remaining.ids[:size], remaining.authors[:size]
+        is_last = len(remaining.ids) <= size
+        wanted, heads_known = limit + 1 - len(kept), len(viewer.heads.union(gathered.heads))
+        kept += gate.admit(
+            batch, authors, viewer, gathered, limit=wanted, for_poll=bool(poll_since)
+        )
         if len(kept) > limit:
             return stop_at(kept[limit - 1].id)
         if is_last and gathered.floor <= position.after:
             return Selection(kept, None, since_token)
-        before = gathered.floor + 1 if is_last else batch[-1]
+        before = gathered.floor + 1 if is_last else int(batch[-1])
         scanned += size
         if scanned >= gate.MAX_SCANNED:
             return stop_at(before)
-        position, size = LatestCursor(before, poll_since), gate.next_batch_size(size)
-        if is_last:
-            gathered = gather.from_database(viewer.id, position, count=size)
+        position = LatestCursor(before, poll_since, taken=position.taken)
+        size = gate.next_batch_size(size)
+        if is_last or len(viewer.heads) > heads_known:
+            gathered = gather.from_database(viewer, position, count=size)

@@ -1,20 +1,22 @@
 """A ranked page, which takes its posts from one or more windows."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from django.conf import settings
 
 from core.outages import Outage
-from core.redis.store import cache_store
+from core.redis.cache import cache_store
 from feeds.read import gather, latest, sessions
 from feeds.read.candidates import Candidates
 from feeds.read.cursors import LatestCursor, RankedCursor, Selection
 from feeds.read.viewer import Viewer
 from feeds.read.windows import Window
 from posts.visible_posts import VisiblePost
-from ranking import deadline, funnel, viewer_store
+from ranking import funnel, impressions, viewer_store
 from ranking.deadline import RankingFailed
 from ranking.funnel import Explanation
+from ranking.impressions import Kind
 
 MAX_RESTARTS = 1
 """If a window's session is lost more often, paging continues newest first, so it always ends."""
@@ -50,8 +52,10 @@ class RankedPage:
             if gave_no_posts:  # Ranking a long run of hidden posts would be wasted.
                 ahead = latest.select_page(self.viewer, self.position, limit=1)
                 if not ahead.visible_posts:
-                    since = window.since_token
-                    stop = RankedCursor(ahead.next.before, since) if ahead.next else None
+                    since, taken = window.since_token, self.position.taken
+                    stop = (
+                        RankedCursor(ahead.next.before, since, taken=taken) if ahead.next else None
+                    )
                     return self._finish(window, stop)
                 self._move_below(ahead.visible_posts[0].id + 1, window)
             window, has_more = self._open()
@@ -59,19 +63,22 @@ class RankedPage:
         return self._finish(window, next_cursor if has_more else None)
 
     def _resume(self, cursor: RankedCursor) -> tuple[Window, bool]:
-        self.position = LatestCursor(cursor.before, since_token=cursor.since_token)
+        self.position = LatestCursor(cursor.before, None, cursor.since_token, taken=cursor.taken)
         self.earlier_authors, self.restarts = cursor.authors, cursor.restarts
         if cursor.session:
             if window := Window.resumed(self.viewer, cursor):
                 return window, self._take_from(window)
-            # Ranking the window again skips no post. Posts already shown may repeat, at its end.
+            # Ranking the window again skips no post. Posts already shown may repeat.
             self.restarts += 1
             if self.restarts > MAX_RESTARTS:
                 raise RankingFailed
         return self._open()
 
     def _move_below(self, before: int, window: Window) -> None:
-        self.position = LatestCursor(before, since_token=window.since_token)
+        taken = window.taken_after
+        if taken and before <= taken.of_others + 1:
+            taken = None
+        self.position = LatestCursor(before, since_token=window.since_token, taken=taken)
         self.from_earlier_windows, self.restarts = len(self.page), 0
 
     def _open(self) -> tuple[Window, bool]:
@@ -80,18 +87,21 @@ class RankedPage:
         cache = cache_store()
         cache.check()  # Ranking needs Redis, so fail before gathering a whole window.
         with cache.prefetching(sessions.seen_command(viewer), viewer_store.command(viewer)):
-            return gather.with_candidates(viewer, self.position, self._rank_and_take, count=count)
+            return gather.with_candidates(
+                self.viewer, self.position, self._rank_and_take, count=count
+            )
 
     def _rank_and_take(self, gathered: Candidates) -> tuple[Window, bool]:
-        if self.scoring_seconds > deadline.LIMIT_SECONDS:  # A page's windows share one limit.
-            raise RankingFailed
-        window = Window.ranked(self.viewer, self.position, gathered)
+        window = Window.ranked(self.viewer, self.position, gathered, spent=self.scoring_seconds)
         self.scoring_seconds += window.ranking.scoring_seconds if window.ranking else 0
         return window, self._take_from(window)
 
     def _take_from(self, window: Window) -> bool:
         taken, has_more = window.take(
-            self.viewer, shown=self._authors(), on_page=len(self.page), page_size=self.limit
+            partial(window.admit, self.viewer),
+            shown=self._authors(),
+            on_page=len(self.page),
+            page_size=self.limit,
         )
         if self.explain and taken:
             self.explanations += window.explain(self.viewer, taken)
@@ -103,8 +113,9 @@ class RankedPage:
         return [*self.earlier_authors, *(post.author for post in self.page)]
 
     def _finish(self, window: Window, next_cursor: RankedCursor | None) -> Selection:
-        # Rejected posts also count as seen, or they would come first in every later ranking.
-        seen = [*(post.id for post in self.page), *self.rejected[: self.limit]]
+        seen = impressions.records(Kind.SERVED, [post.id for post in self.page])
+        # Otherwise rejected posts would come first in every later ranking.
+        seen += impressions.records(Kind.REJECTED_AT_HOME, self.rejected[: self.limit])
         session = next_cursor.session if next_cursor else 0
         new_order = window.order if session and window.gathered else None
         try:

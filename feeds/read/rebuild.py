@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from django.conf import settings
@@ -17,15 +17,18 @@ from feeds.store.lists import CachedList
 
 MAX_AT_ONCE = 2
 """The limit per process, so that emptying Redis under load does not make every request rebuild."""
+MAX_HEADS = 32
+"""The gate checks each of a list's heads on every read."""
 
 logger = logging.getLogger(__name__)
 _slots = threading.BoundedSemaphore(MAX_AT_ONCE)
 
 
-def feed(viewer: int) -> CachedList | None:
+def feed(viewer: int, *, heads: Collection[int]) -> CachedList | None:
+    newest = sorted(heads)[-MAX_HEADS:]
     built = _rebuild(
         lists.feed_keys([viewer]),
-        lambda: [queries.feed(viewer, count=settings.FEEDSITE_FEED_CAP, skip_pulled=True)],
+        lambda: [queries.feed_to_cache(viewer, count=settings.FEEDSITE_FEED_CAP, heads=newest)],
         metrics.FEED_REBUILDS,
     )
     return built[0] if built else None

@@ -1,16 +1,17 @@
-"""A viewer's ranking state in Redis: the posts seen, and the sessions (saved window orders)."""
+"""A viewer's ranking state in Redis: its impressions, and the sessions (saved window orders)."""
 
 from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core.redis.store import Command, Script, cache_store
+from core.redis.cache import cache_store
+from core.redis.store import Command, Script
 from feeds import metrics
 from feeds.store.keys import keys_for
 from feeds.store.lists import ENTRY, Entries
+from ranking.impressions import RECORD, History
 
 MAX_SESSIONS = 8
 """The limit per viewer. A new session evicts the least recently used one."""
@@ -19,7 +20,6 @@ MAX_SEEN = 2_000
 SEEN_SECONDS = int(timedelta(days=3).total_seconds())
 
 _REMEMBER = Script(Path(__file__).with_name("remember.lua"))
-_ID = np.dtype("<i8")
 
 
 def load(viewer: int, session: int) -> Entries | None:
@@ -35,16 +35,16 @@ def seen_command(viewer: int) -> Command:
     return b"GET", *keys_for(b"served", [viewer])
 
 
-def seen(viewer: int) -> NDArray[np.int64]:
-    return np.frombuffer(cache_store().call(*seen_command(viewer)) or b"", _ID)
+def seen(viewer: int) -> History:
+    return np.frombuffer(cache_store().call(*seen_command(viewer)) or b"", RECORD)
 
 
 def remember(viewer: int, *, seen: Sequence[int], session: int, order: Entries | None) -> None:
-    """Record the posts as seen and the session as used. Save the session's order if given."""
+    """Add `impressions.records` and mark the session as used. Save its order if given."""
     cache_store().run(
         _REMEMBER,
         _keys(viewer),
-        *(np.array(seen, _ID).tobytes(), MAX_SEEN * _ID.itemsize, SEEN_SECONDS),
+        *(np.array(seen, RECORD).tobytes(), MAX_SEEN * RECORD.itemsize, SEEN_SECONDS),
         *(session, b"" if order is None else order.tobytes(), MAX_SESSIONS, SESSION_SECONDS),
     )
 

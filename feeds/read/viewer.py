@@ -1,20 +1,26 @@
 """The account that reads a feed. The gate verifies it, so a page needs no extra query for it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from accounts.queries import cached_id, find
 from accounts.tokens import Credential
 from core.errors import Malformed
+from feeds.queries import NO_FILTER, FeedFilter
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Viewer:
+    """It lasts for one page."""
+
     id: int
     credential: Credential
+    only: FeedFilter = NO_FILTER
+    heads: set[int] = field(default_factory=set)
+    """Posts that the gate has found to stand for many others, which need not be gathered."""
 
 
 class ViewerGone(Exception):

@@ -2,47 +2,53 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from accounts.models import Account
-from feeds.read import gate, sessions
+from feeds.read import crowding, gate, sessions
 from feeds.read.candidates import Candidates
-from feeds.read.cursors import LatestCursor, RankedCursor, SinceToken
+from feeds.read.cursors import Floors, LatestCursor, RankedCursor, SinceToken
+from feeds.read.orders import Order, unpack_flags
 from feeds.read.viewer import Viewer
-from feeds.store.lists import ENTRY, Entries
+from feeds.store.lists import Entries, entries_of
 from posts.visible_posts import VisiblePost
-from ranking import diversity, funnel
+from ranking import diversity, funnel, impressions
 from ranking.funnel import Explanation, Ranking
 
 
 @dataclass(slots=True)
-class Window:
-    order: Entries
-    done: NDArray[np.bool_]
-    """For each post in the order, whether it was shown or the gate rejected it."""
+class Window(Order):
     before: int
     floor: int
     """The window holds the feed between these two ids."""
     session: int
     since_token: SinceToken
+    taken: Floors | None = None
+    """What an earlier window has taken from this one."""
+    taken_after: Floors | None = None
+    """What this window, or an earlier one, has taken from below `floor`."""
     gathered: Candidates | None = None
     """This and `ranking` are set only if the window was ranked for this page and is not saved."""
     ranking: Ranking | None = None
-    rejected: list[int] = field(default_factory=list)
 
     @classmethod
-    def ranked(cls, viewer: Viewer, at: LatestCursor, gathered: Candidates) -> "Window":
+    def ranked(
+        cls, viewer: Viewer, at: LatestCursor, gathered: Candidates, *, spent: float
+    ) -> "Window":
         """Rank the newest of the gathered candidates that come after the position."""
         candidates = at.remaining(gathered).newest(funnel.MAX_CANDIDATES)
+        gathered.crowd = candidates.crowd = crowding.crowd_of(candidates.authors)
+        candidates, taken_after = crowding.extended(viewer, at, candidates)
         ids, authors, version = candidates.ids, candidates.authors, candidates.graph_version
-        ranking = _rank(viewer, ids, authors, version) if len(ids) else None
-        order = np.empty(len(ids), ENTRY)
+        ranking = (
+            _rank(viewer, ids, authors, version, candidates.crowd, spent) if len(ids) else None
+        )
+        order = entries_of(ids, authors)
         if ranking:
-            best_first = ranking.order()
-            order["id"], order["author"] = ids[best_first], authors[best_first]
+            order = order.take(ranking.order())
         return cls(
             order,
             done=np.zeros(len(order), np.bool_),
@@ -50,6 +56,8 @@ class Window:
             floor=candidates.floor,
             session=time.time_ns(),
             since_token=at.since_token_at(gathered),
+            taken=at.taken,
+            taken_after=taken_after,
             gathered=gathered,
             ranking=ranking,
         )
@@ -59,13 +67,17 @@ class Window:
         order = sessions.load(viewer.id, at.session)
         if order is None:
             return None
-        done = np.unpackbits(np.frombuffer(at.done, np.uint8), count=len(order)).astype(np.bool_)
-        return cls(order, done, at.before, at.floor, at.session, at.since_token)
+        done = unpack_flags(at.done, len(order))
+        return cls(
+            order, done, at.before, at.floor, at.session, at.since_token, at.taken, at.taken_after
+        )
 
     def cursor(self, *, authors: Sequence[int], restarts: int) -> RankedCursor:
         done, run = np.packbits(self.done).tobytes(), tuple(authors[-diversity.MAX_RUN :])
         return RankedCursor(
-            self.before, self.since_token, self.floor, self.session, done, run, restarts
+            *(self.before, self.since_token, self.floor, self.session, done, run, restarts),
+            taken=self.taken,
+            taken_after=self.taken_after,
         )
 
     def explain(self, viewer: Viewer, posts: Sequence[VisiblePost]) -> Iterator[Explanation]:
@@ -77,59 +89,26 @@ class Window:
             ranking = _rank(viewer, ids, authors, Account.objects.get(id=viewer.id).graph_version)
         return ranking.explain(post.id for post in posts)
 
-    def take(
-        self, viewer: Viewer, *, shown: Sequence[int], on_page: int, page_size: int
-    ) -> tuple[list[VisiblePost], bool]:
-        """Fill the rest of a page. Returns the posts, and whether a visible one is left over.
-
-        Diversity is applied again after the gate rejects posts. Otherwise a rejected post could be
-        the only thing that separates two runs of posts by one author.
-        """
-        room = page_size - on_page
-        passed: dict[int, VisiblePost] = {}
-
-        def select(count: int) -> list[int]:
-            waiting = np.flatnonzero(~self.done)
-            chosen = diversity.arrange(
-                self.order["author"][waiting],
-                count=count,
-                shown=shown,
-                on_page=on_page,
-                page_size=page_size,
-            )
-            return waiting[chosen].tolist()  # type: ignore[no-any-return]
-
-        size = gate.batch_size(room)
-        indices = select(size)
-        self._gate(viewer, indices, passed, limit=room + 1)
-        while self.rejected:
-            indices = select(room + 1)
-            if passed.keys() >= set(indices):
-                break
-            unknown = [index for index in select(size) if index not in passed]
-            self._gate(viewer, unknown, passed, limit=len(unknown))
-            size = gate.next_batch_size(size)
-        self.done[indices[:room]] = True
-        return [passed[index] for index in indices[:room]], len(indices) > room
-
-    def _gate(
-        self, viewer: Viewer, indices: list[int], passed: dict[int, VisiblePost], *, limit: int
-    ) -> None:
-        """Gate the posts at these indices until `limit` have passed."""
-        ids = self.order["id"][indices].tolist()
-        kept = {post.id: post for post in gate.admit(ids, viewer, self.gathered, limit=limit)}
-        for index, post in zip(indices, ids, strict=True):
-            if not limit:
-                break
-            if post in kept:
-                passed[index], limit = kept[post], limit - 1
-            else:
-                self.done[index] = True
-                self.rejected.append(post)
+    def admit(self, viewer: Viewer, batch: Entries, limit: int) -> list[VisiblePost]:
+        return gate.admit(batch["id"], batch["author"], viewer, self.gathered, limit=limit)
 
 
 def _rank(
-    viewer: Viewer, ids: NDArray[np.int64], authors: NDArray[np.int32], graph_version: int
+    viewer: Viewer,
+    ids: NDArray[np.int64],
+    authors: NDArray[np.int32],
+    graph_version: int,
+    crowd: Sequence[int] = (),
+    spent: float = 0,
 ) -> Ranking:
-    seen = sessions.seen(viewer.id)
-    return funnel.rank(viewer.id, ids, authors, graph_version=graph_version, seen=seen)
+    history = sessions.seen(viewer.id)
+    shown = impressions.count(history, ids, rejection=impressions.Kind.REJECTED_AT_HOME)
+    return funnel.rank(
+        viewer.id,
+        ids,
+        abs(authors),
+        graph_version=graph_version,
+        shown=shown,
+        crowd=crowd,
+        spent=spent,
+    )

@@ -4,21 +4,23 @@ A list is one Redis list, so Redis keeps or evicts it as a whole:
 
     header | floor | chunk ... chunk | entry ... entry
 
-An entry is a post id and its author, 12 bytes. Delivery appends single entries. When there are
-enough for a chunk, it packs them, drops the oldest chunk, and raises the floor to the highest id
-dropped. Every list has the same number of chunks, empty ones first, so its length shows when to
+An entry is a post id and its author, 12 bytes. The author is marked, by being negative, if the post
+needs the gate's rules for groups, quotes or aggregates. Delivery appends single entries. When there
+are enough for a chunk, it packs them, drops the oldest chunk, and raises the floor to the highest
+id dropped. Every list has the same number of chunks, empty ones first, so its length shows when to
 pack. Entries are in order of arrival and may repeat. An absent list is unknown, not empty.
 """
 
 import secrets
 import struct
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 from django.conf import settings
 from numpy.typing import NDArray
@@ -33,7 +35,9 @@ LIFETIME = int(timedelta(days=30).total_seconds())
 RENEW_AFTER = int(timedelta(hours=1).total_seconds())
 CLAIM_SECONDS = 10
 
-_HEADER = struct.Struct(">cqqq")
+_READY = b"L"
+"""The first byte of a header. A list in another release's format has another, and is rebuilt."""
+_HEADER = msgspec.msgpack.Decoder(tuple[int, int, int, dict[int, int], list[int]])
 _PUSH, _READ, _CLAIM, _FILL = (
     Script(Path(__file__).parent / "lua" / f"{name}.lua")
     for name in ("push", "read", "claim", "fill")
@@ -49,14 +53,26 @@ class CachedList:
     """No post is missing between the floor and this id. Later posts may not be delivered yet."""
     generation: int
     graph_version: int = 0
-    pulled: Sequence[int] = field(default_factory=tuple)
-    """For a home feed, the pulled authors, whose own lists must be merged with it."""
+    pulled: Mapping[int, int] = field(default_factory=dict)
+    """For a home feed, the timelines whose own lists must be merged with it, and their versions."""
+    heads: Sequence[int] = ()
+    """The list lacks the other posts of these posts' aggregates, so each must still be a head."""
     pulled_version: object = None
     """If it is set and equal in two reads, no pulled author's post was delivered between them."""
+
+    def can_pull(self, timeline: int, own: "CachedList") -> bool:
+        """Return whether a pulled timeline's list has all the history that this feed should."""
+        return own.generation >= self.generation and own.graph_version >= self.pulled[timeline]
 
 
 feed_keys = partial(keys_for, b"feed")
 author_keys = partial(keys_for, b"by")
+
+
+def entries_of(ids: NDArray[np.int64], marked_authors: NDArray[np.int32]) -> Entries:
+    entries = np.empty(len(ids), ENTRY)
+    entries["id"], entries["author"] = ids, marked_authors
+    return entries
 
 
 def _run_on(keys: Sequence[bytes], script: Script, *arguments: Argument) -> list[Any]:
@@ -72,9 +88,22 @@ def _shape() -> tuple[int, int]:
     return settings.FEEDSITE_FEED_CAP // chunk_size, chunk_size
 
 
-def push(keys: Sequence[bytes], *, post: int, author: int) -> None:
-    """Add a post to each of these lists that exists."""
-    _run_on(keys, _PUSH, struct.pack(">qi", post, author), *_shape())
+def pack_entry(*, post: int, author: int) -> bytes:
+    """`author` is marked."""
+    return struct.pack(">qi", post, author)
+
+
+def push(keys: Sequence[bytes], entries: Sequence[bytes]) -> None:
+    """Add to each list that exists. `entries` has joined entries for each list, or once for all."""
+    if len(entries) == 1:
+        _run_on(keys, _PUSH, *_shape(), *entries)
+        return
+    entries_for = dict(zip(keys, entries, strict=True))
+    calls: list[ScriptCall] = [
+        (group, [*_shape(), *map(entries_for.__getitem__, group)])
+        for group in by_watermark(keys).values()
+    ]
+    list_store().run_each(_PUSH, calls)
 
 
 def note_pulled_post(post: int) -> None:
@@ -124,9 +153,9 @@ def _encode(built: CachedList) -> list[bytes]:
     entries = np.sort(built.entries, order="id").astype(ENTRY)
     packed = len(entries) // chunk_size * chunk_size
     chunks = [chunk.tobytes() for chunk in entries[:packed].reshape(-1, chunk_size)]
+    header = built.watermark, built.generation, built.graph_version, built.pulled, built.heads
     return [
-        _HEADER.pack(b"R", built.watermark, built.generation, built.graph_version)
-        + struct.pack(f">{len(built.pulled)}i", *built.pulled),
+        _READY + msgspec.msgpack.encode(header),
         built.floor.to_bytes(8),
         *[b""] * (chunk_count - len(chunks)),
         *chunks,
@@ -136,10 +165,16 @@ def _encode(built: CachedList) -> list[bytes]:
 
 def _decode(elements: list[bytes], delivered: int, pulled_version: object) -> CachedList:
     header, floor, *chunks = elements
-    _, built_at, generation, graph_version = _HEADER.unpack_from(header)
-    pulled = struct.unpack_from(f">{(len(header) - _HEADER.size) // 4}i", header, _HEADER.size)
+    built_at, generation, version, pulled, heads = _HEADER.decode(header[1:])
     entries = np.frombuffer(b"".join(chunks), ENTRY)
     watermark = max(built_at, delivered)
     return CachedList(
-        entries, int.from_bytes(floor), watermark, generation, graph_version, pulled, pulled_version
+        entries,
+        int.from_bytes(floor),
+        watermark,
+        generation,
+        version,
+        pulled,
+        heads,
+        pulled_version,
     )

@@ -1,106 +1,135 @@
-"""Generates a small community as rows for the importer. It is the same every time."""
+"""Who is in the demo's community, as rows for the importer. It is the same every time."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import datetime, timedelta
-from itertools import product
+from functools import cache
+from itertools import cycle, product
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from feedsite.demo import phrases, pictures
+from feedsite.demo import phrases
 
 Row = dict[str, Any]
 
 READER = "asha"
 STAR = "harbour_radio"
+PRIVATE_GROUP = "secret_book_club"
 MEMBER_COUNT = 200
-POST_COUNT = 2_500
-FAN_PATTERN = "^listener_[0-9]+$"
+TOPICS = tuple(phrases.HABITS)
 
 _SEED = 1
-_HISTORY = timedelta(days=14)
-_REPLY_SHARE = 0.3
-_REPOST_SHARE = 0.1
-_PICTURE_SHARE = 0.18
-_RECENT_POSTS = 40
-_LIKE_CHANCE = 0.06
-_FAVOURITES_BOOST = 5
-_MINUTES_TO_LIKE = 45
+_GROUP_SIZE = 18
+_FOLLOW_HISTORY = timedelta(days=30)
 
 
+class Group(NamedTuple):
+    name: str
+    topic: str
+    bio: str
+
+
+GROUPS = {
+    "bread_club": Group("Bread Club", "cooking", "Flour, water, salt and moral support."),
+    "hill_walkers": Group("Hill Walkers", "outdoors", "A walk a week, at the slowest one's pace."),
+    "code_and_coffee": Group("Code and Coffee", "coding", "Bring a laptop and a problem."),
+    PRIVATE_GROUP: Group("Secret Book Club", "books", "One book a month, with spoilers."),
+}
+
+
+@cache
 def members() -> dict[str, str]:
-    """Return names by account id, from the most followed to the least."""
+    """Return names by account id, from the most followed to the least. Groups are not members."""
     names = list(product(phrases.FIRST_NAMES, phrases.LAST_NAMES))
     chosen = Random(_SEED).sample(names, MEMBER_COUNT - 2)
     others = {f"{first}_{last}".lower(): f"{first} {last}" for first, last in chosen}
     return {STAR: "Harbour Radio", **others, READER: "Asha Merriweather"}
 
 
-def accounts() -> Iterator[Row]:
-    random = Random(_SEED)
-    for handle, name in members().items():
-        yield {"id": handle, "name": name, "data": {"bio": _sentence(phrases.BIOS, random)}}
+@cache
+def tastes() -> dict[str, str]:
+    """Return the topic that each member writes about and likes most. STAR has none."""
+    return dict(zip(list(members())[1:], cycle(TOPICS))) | {READER: "outdoors"}
 
 
-def follows(*, fans: int) -> Iterator[Row]:
-    """Fans are accounts that follow STAR, the pulled author, and do nothing else."""
+def fond_of(topic: str) -> list[str]:
+    """Return the members with this taste, apart from READER, whose posts are her own."""
+    return [handle for handle, taste in tastes().items() if taste == topic and handle != READER]
+
+
+def private_members() -> list[str]:
+    return list(members())[20:60:5]
+
+
+def group_members(group: str) -> list[str]:
+    """The first is an admin."""
+    joined = fond_of(GROUPS[group].topic)[:_GROUP_SIZE]
+    return [*joined, READER] if group in (PRIVATE_GROUP, "hill_walkers") else joined
+
+
+@cache
+def followers() -> dict[str, list[str]]:
+    """Return each account's followers. Members mostly follow those who share their taste."""
     random = Random(_SEED)
-    handles = list(members())
-    popularity = [1 / rank for rank in range(1, len(handles) + 1)]
-    for follower in handles:
-        picks = 80 if follower == READER else random.randint(5, 60)
-        for followee in dict.fromkeys([STAR, *random.choices(handles, popularity, k=picks)]):
+    people = list(tastes())
+    popularity = {handle: rank**-0.5 for rank, handle in enumerate(people, 1)} | {READER: 0.3}
+    found: dict[str, list[str]] = {handle: [] for handle in people}
+    for follower, taste in tastes().items():
+        weights = [popularity[one] * (12 if tastes()[one] == taste else 1) for one in people]
+        picks = 80 if follower == READER else random.randint(15, 45)
+        for followee in dict.fromkeys(random.choices(people, weights, k=picks)):
             if followee != follower:
-                yield {"follower": follower, "followee": followee}
-    for number in range(1, fans + 1):
-        yield {"follower": f"listener_{number}", "followee": STAR}
+                found[followee].append(follower)
+    return found | {STAR: people} | {group: group_members(group) for group in GROUPS}
 
 
-def posts(*, until: datetime, site_url: str) -> Iterator[Row]:
+def accounts() -> Iterator[Row]:
+    bios = {STAR: phrases.STAR_BIO, READER: "Map maker who knows where the good benches are."}
+    for topic, habits in phrases.HABITS.items():
+        for handle, job, habit in zip(fond_of(topic), cycle(phrases.JOBS), cycle(habits)):
+            bios[handle] = f"{job} who {habit}."
+    private = {*private_members(), PRIVATE_GROUP}
+    profiles = [(handle, name, bios[handle], "person") for handle, name in members().items()]
+    profiles += [(handle, group.name, group.bio, "group") for handle, group in GROUPS.items()]
+    for handle, name, bio, kind in profiles:
+        row = {"id": handle, "name": name, "kind": kind, "private": handle in private}
+        yield row | {"data": {"bio": bio}}
+
+
+def follows(*, until: datetime) -> Iterator[Row]:
     random = Random(_SEED)
-    handles = list(members())
-    activity = {handle: rank**-0.5 for rank, handle in enumerate(handles, 1)}
-    # Squaring puts most posts in the last few days, which a visitor sees first.
-    times = sorted(until - _HISTORY * random.random() ** 2 for _ in range(POST_COUNT))
-    originals: list[Row] = []
-    reposted = set()
-    for number, time in enumerate(times, 1):
-        author = random.choices(handles, list(activity.values()))[0]
-        row = {"id": f"demo-{number}", "author": author, "created_at": time.isoformat()}
-        others = [post for post in originals[-_RECENT_POSTS:] if post["author"] != author]
-        appeal = [activity[post["author"]] for post in others]
-        target = random.choices(others, appeal)[0]["id"] if others else None
-        roll = random.random()
-        if target and roll < _REPLY_SHARE:
-            row |= {"reply_to": target, "content": _sentence(phrases.REPLIES, random)}
-        elif target and roll < _REPLY_SHARE + _REPOST_SHARE and (author, target) not in reposted:
-            row["repost_of"] = target
-            reposted.add((author, target))
-        else:
-            if random.random() < _PICTURE_SHARE:
-                row |= _picture(f"{site_url}/demo/pictures/{number}.svg", random)
-            else:
-                row["content"] = _sentence(phrases.POSTS, random)
-            originals.append(row)
-        yield row
+    for followee, its_followers in followers().items():
+        for follower in its_followers:
+            time = until - _FOLLOW_HISTORY * random.random()
+            yield {"follower": follower, "followee": followee, "created_at": time.isoformat()}
 
 
-def likes(posts: Sequence[Row], *, until: datetime) -> Iterator[Row]:
-    """Some posts are popular and each member has favourite authors, so ranking has an effect."""
-    random = Random(_SEED)
-    chances: defaultdict[str, dict[str, float]] = defaultdict(dict)
-    for edge in follows(fans=0):
-        boost = _FAVOURITES_BOOST if random.random() < 1 / _FAVOURITES_BOOST else 1
-        chances[edge["followee"]][edge["follower"]] = _LIKE_CHANCE * boost
-    for post in posts:
-        if "reply_to" in post or "repost_of" in post:
-            continue
-        appeal = random.lognormvariate(0, 0.8) * (2 if "media" in post else 1)
-        posted_at = datetime.fromisoformat(post["created_at"])
-        for follower, chance in chances[post["author"]].items():
-            time = posted_at + timedelta(minutes=random.expovariate(1 / _MINUTES_TO_LIKE))
-            if random.random() < chance * appeal and time < until:
-                yield {"account": follower, "post": post["id"], "created_at": time.isoformat()}
+def fans(count: int, *, until: datetime) -> Iterator[Row]:
+    """Fans are accounts that follow STAR, the pulled author, and do nothing else."""
+    time = (until - _FOLLOW_HISTORY).isoformat()
+    for number in range(1, count + 1):
+        yield {"follower": f"listener_{number}", "followee": STAR, "created_at": time}
+
+
+def admins() -> Iterator[Row]:
+    for group in GROUPS:
+        yield {"group": group, "account": group_members(group)[0]}
+    yield {"group": PRIVATE_GROUP, "account": READER}
+
+
+def requests() -> Iterator[tuple[str, str]]:
+    """Yield who asks to follow whom: two for each private account, and for the private group."""
+    topics = {handle: tastes()[handle] for handle in private_members()}
+    for followee, topic in (topics | {PRIVATE_GROUP: GROUPS[PRIVATE_GROUP].topic}).items():
+        strangers = [one for one in fond_of(topic) if one not in (followee, *followers()[followee])]
+        for follower in strangers[:2]:
+            yield follower, followee
+
+
+def photo_posts(*, until: datetime) -> Iterator[tuple[str, str, tuple[int, ...], datetime]]:
+    """Yield the author, text, pictures and time of each post whose pictures are uploaded."""
+    authors = [STAR, fond_of("outdoors")[0]]
+    for index, (content, numbers) in enumerate(phrases.PHOTO_POSTS.items()):
+        yield authors[index], content, numbers, until - timedelta(minutes=5 + 45 * index)
 
 
 def reported_posts(*, until: datetime) -> Iterator[Row]:
@@ -117,17 +146,3 @@ def reports() -> Iterator[tuple[str, str, str]]:
     for number, reasons in enumerate(phrases.REPORTED_POSTS.values()):
         for reporter, reason in zip(members(), reasons, strict=False):
             yield f"nuisance-{number}", reporter, reason
-
-
-def _picture(url: str, random: Random) -> Row:
-    size = {"width": pictures.WIDTH, "height": pictures.HEIGHT}
-    return {
-        "content": _sentence(phrases.CAPTIONS, random),
-        "media": [{"url": url, "alt": "Lines of hills that fade into the distance", **size}],
-        "data": {"place": random.choice(phrases.VIEWPOINTS)},
-    }
-
-
-def _sentence(templates: tuple[str, ...], random: Random) -> str:
-    words = {slot: random.choice(choices) for slot, choices in phrases.WORDS.items()}
-    return random.choice(templates).format_map(words)

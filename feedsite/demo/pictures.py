@@ -1,7 +1,11 @@
 """Landscapes for the community's posts, each generated from a number."""
 
+import io
 import math
 from random import Random
+from typing import NamedTuple
+
+from PIL import Image, ImageColor, ImageDraw, ImageOps
 
 WIDTH, HEIGHT = 1200, 600
 
@@ -14,33 +18,69 @@ _PALETTES = (
     ("#a9c9c6", "#f8ecd4", "#ffffff", "#31543f"),
 )
 _RIDGES = 5
+_SUN_RADIUS = 58
+
+_Outline = list[tuple[float, float]]
+
+
+class _Scene(NamedTuple):
+    sky: str
+    horizon: str
+    sun: str
+    land: str
+    sun_at: tuple[int, int]
+    ridges: list[tuple[float, _Outline]]
+    """From far to near, each with the share of the land's colour in its own."""
 
 
 def landscape(number: int) -> str:
-    random = Random(number)
-    sky, horizon, sun, land = random.choice(_PALETTES)
-    centre = f'cx="{random.randint(200, 1000)}" cy="{random.randint(130, 220)}" fill="{sun}"'
-    ridges = "".join(
-        f'<path d="{outline}" fill="{horizon}"/>'
-        f'<path d="{outline}" fill="{land}" opacity="{nearness / _RIDGES}"/>'
-        for nearness in range(1, _RIDGES + 1)
-        for outline in [_ridge(230 + 62 * nearness, random)]
+    """Return an SVG picture."""
+    sky, horizon, sun, land, (x, y), ridges = _scene(number)
+    centre = f'cx="{x}" cy="{y}" fill="{sun}"'
+    hills = "".join(
+        f'<polygon points="{points}" fill="{horizon}"/>'
+        f'<polygon points="{points}" fill="{land}" opacity="{share}"/>'
+        for share, outline in ridges
+        for points in [" ".join(f"{x},{y:.1f}" for x, y in outline)]
     )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}">'
         f'<linearGradient id="sky" x2="0" y2="0.6"><stop stop-color="{sky}"/>'
         f'<stop offset="1" stop-color="{horizon}"/></linearGradient>'
         f'<rect width="{WIDTH}" height="{HEIGHT}" fill="url(#sky)"/>'
-        f'<circle {centre} r="95" opacity="0.2"/><circle {centre} r="58"/>{ridges}</svg>'
+        f'<circle {centre} r="95" opacity="0.2"/><circle {centre} r="{_SUN_RADIUS}"/>{hills}</svg>'
     )
 
 
-def _ridge(level: int, random: Random) -> str:
+def landscape_jpeg(number: int) -> bytes:
+    """Return a picture that can be uploaded, which an SVG cannot."""
+    sky, horizon, sun, land, (x, y), ridges = _scene(number)
+    scale = 2  # Pillow does not smooth edges, so the picture is drawn larger and then reduced.
+    gradient = ImageOps.colorize(Image.linear_gradient("L"), sky, horizon, whitepoint=150)
+    image = gradient.resize((WIDTH * scale, HEIGHT * scale), Image.Resampling.NEAREST)
+    draw = ImageDraw.Draw(image, "RGBA")
+    draw.circle((x * scale, y * scale), _SUN_RADIUS * scale, sun)
+    for share, outline in ridges:
+        points = [(x * scale, y * scale) for x, y in outline]
+        draw.polygon(points, horizon)
+        draw.polygon(points, (*ImageColor.getrgb(land), round(255 * share)))
+    image.reduce(scale).save(file := io.BytesIO(), "JPEG", quality=90)
+    return file.getvalue()
+
+
+def _scene(number: int) -> _Scene:
+    random = Random(number)
+    sky, horizon, sun, land = random.choice(_PALETTES)
+    sun_at = random.randint(200, 1000), random.randint(130, 220)
+    ridges = [(n / _RIDGES, _ridge(230 + 62 * n, random)) for n in range(1, _RIDGES + 1)]
+    return _Scene(sky, horizon, sun, land, sun_at, ridges)
+
+
+def _ridge(level: int, random: Random) -> _Outline:
     """Return the outline of a line of hills: a sum of waves, with shorter waves lower."""
     waves = [(length, random.uniform(0, math.tau)) for length in (210, 95, 41, 17)]
 
     def height(x: int) -> float:
         return level + sum(length / 6 * math.sin(x / length + phase) for length, phase in waves)
 
-    crest = " ".join(f"{x},{height(x):.1f}" for x in range(0, WIDTH + 1, 8))
-    return f"M0,{HEIGHT} L{crest} V{HEIGHT} Z"
+    return [(0, HEIGHT), *((x, height(x)) for x in range(0, WIDTH + 1, 8)), (WIDTH, HEIGHT)]

@@ -1,4 +1,4 @@
-"""The client's files, and the account picker that replaces an app's own sign-in."""
+"""The client's files, and the few calls that replace an app's own backend."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -8,26 +8,39 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts import queries as accounts
 from accounts import tokens
 from accounts.api import IssuedToken
+from accounts.models import Account, Kind
 from accounts.queries import BACKEND
+from accounts.rules import ProfileChanges
 from core.http.responses import PRIVATE_HEADERS, rendered
 from core.http.views import Page
 from feedsite.demo import community, pictures
-from social import profiles
+from social import actions, profiles
 
 View = Callable[..., HttpResponse]
 
-_CLIENT_FILES = {file.name: file for file in Path(__file__).with_name("client").iterdir()}
 _CONTENT_TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
     ".svg": "image/svg+xml",
 }
+# `typescript_client` is a link to `clients/typescript/dist`. A wheel holds the files themselves.
+_FOLDERS = {
+    "": Path(__file__).with_name("client"),
+    "feedsite/": Path(__file__).with_name("typescript_client"),
+}
+_CLIENT_FILES = {
+    f"{prefix}{file.relative_to(folder).as_posix()}": file
+    for prefix, folder in _FOLDERS.items()
+    for file in folder.rglob("*")
+    if file.suffix in _CONTENT_TYPES
+}
+_MOST_GROUPS = 100
 _LOOPBACK_HOSTS = {"127.0.0.1", "localhost", "[::1]"}
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -70,14 +83,36 @@ def members(request: HttpRequest) -> HttpResponse:
     return rendered(Page(profiles.get_many(handles, viewer=BACKEND)), headers=PRIVATE_HEADERS)
 
 
+@_on_loopback
+@require_safe
+def groups(request: HttpRequest) -> HttpResponse:
+    listed = Account.objects.filter(kind=Kind.GROUP, discoverable=True, erased_at=None)
+    handles = listed.order_by("handle").values_list("handle", flat=True)[:_MOST_GROUPS]
+    return rendered(Page(list(handles)), headers=PRIVATE_HEADERS)
+
+
 # This needs no CSRF token: it reads no cookie, changes nothing, and no other origin can read it.
 @csrf_exempt
 @_on_loopback
 @require_POST
 def member_token(request: HttpRequest, handle: str) -> HttpResponse:
+    token = IssuedToken(*tokens.issue(_member(handle)))
+    return rendered(token, status=201, headers=PRIVATE_HEADERS)
+
+
+# This needs no CSRF token: a browser lets no other origin send PUT or DELETE without asking first.
+@csrf_exempt
+@_on_loopback
+@require_http_methods(["PUT", "DELETE"])
+def member_privacy(request: HttpRequest, handle: str) -> HttpResponse:
+    actions.save_profile(_member(handle).handle, ProfileChanges(private=request.method == "PUT"))
+    return rendered(profiles.get(handle, viewer=BACKEND), headers=PRIVATE_HEADERS)
+
+
+def _member(handle: str) -> Account:
     if handle not in community.members() or not (account := accounts.find(handle)):
         raise Http404
-    return rendered(IssuedToken(*tokens.issue(account)), status=201, headers=PRIVATE_HEADERS)
+    return account
 
 
 def _send(text: str, content_type: str) -> HttpResponse:

@@ -13,6 +13,8 @@ from feedsite.monitoring.charts import CHARTS
 from feedsite.monitoring.history import last_hour
 from feedsite.monitoring.models import Sample
 from feedsite.monitoring.plotting import plot
+from notifications.metrics import WEBHOOKS
+from notifications.webhooks.queries import WebhookState
 
 MAX_JOBS_LISTED = 50
 JOB_PERMISSION = "core.change_job"
@@ -40,6 +42,11 @@ class DashboardAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             "title": "Dashboard",
             "hour": hour,
             "plots": [plot(chart, hour) for chart in CHARTS],
+            "stopped_webhooks": [
+                f"{count} {state}"
+                for state, gauge in WEBHOOKS.items()
+                if state is not WebhookState.ACTIVE and (count := gauge.value(hour.whole.end))
+            ],
             "jobs": jobs.order_by("-id")[:MAX_JOBS_LISTED],
             "job_count": jobs.count(),
             "may_act": request.user.has_perm(JOB_PERMISSION),

@@ -55,6 +55,44 @@ groups:
             The dashboard shows each error. Remove the cause, then press Retry. An erasure that is
             set aside leaves an account hidden, but its data in place.
 
+      - alert: FeedsiteInboxLate
+        expr: feedsite_inbox_lag_seconds > 60
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Notifications are {{ $value | humanizeDuration }} late.
+          description: >-
+            Check that `feedsite worker` and `feedsite scheduler` run, and that no `fill_inboxes`
+            job is set aside. Notifications that are over seven days late are lost.
+
+      - alert: FeedsiteStreamsRefused
+        expr: rate(feedsite_refused_streams_total{limit="process"}[5m]) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Web processes are refusing streams.
+          description: >-
+            Add web processes, or raise FEEDSITE_STREAMS_PER_PROCESS if they have memory to spare.
+
+      - alert: FeedsiteWebhookLate
+        expr: feedsite_webhook_lag_seconds > 300
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A webhook is {{ $value | humanizeDuration }} behind.
+          description: >-
+            The admin's Webhooks page shows which one, and its last error. If it has none, check
+            that `feedsite worker` runs and that the receiver answers quickly.
+
+      - alert: FeedsiteWebhookExpired
+        expr: feedsite_webhooks{state="expired"} > 0
+        labels: {severity: critical}
+        annotations:
+          summary: A webhook fell more than seven days behind, and has stopped.
+          description: >-
+            Its receiver has missed events. Repair the receiver and its data, then resume the hook
+            on the admin's Webhooks page.
+
       - alert: FeedsiteNotScraped
         expr: absent(feedsite_backlog_jobs)
         for: 2m

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 
 from core.jobs import outbox
-from core.metrics import Counter, Histogram, HitRate
+from core.metrics import Counter, Gauge, Histogram, HitRate
 from feeds import metrics as feeds
 from feedsite.monitoring.history import Period
 from feedsite.monitoring.plotting import COUNT, SECONDS, SHARE, Chart, Measure
+from notifications import metrics as notifications
 from posts import hydration as posts
 from ranking import post_store, viewer_store
 
@@ -29,6 +30,10 @@ def _hits(cache: HitRate) -> Measure:
 
 def _per_minute(counter: Counter) -> Measure:
     return lambda period: counter.value(period.change) / period.minutes
+
+
+def _latest(gauge: Gauge) -> Measure:
+    return lambda period: gauge.value(period.end)
 
 
 def _gauge(combine: Callable[[Iterable[float]], float], gauge: str) -> Measure:
@@ -74,6 +79,46 @@ CHARTS = [
         "Share of pages that Redis could not fill",
         SHARE,
         {"From SQL": _share(feeds.SQL_PAGES, *feeds.PAGES.values())},
+    ),
+    Chart(
+        "Inbox lag",
+        "The oldest event that is not yet in inboxes",
+        SECONDS,
+        {"Now": _latest(notifications.INBOX_LAG)},
+    ),
+    Chart(
+        "Webhook lag",
+        "The oldest event that a hook has to send",
+        SECONDS,
+        {"Now": _latest(notifications.WEBHOOK_LAG)},
+    ),
+    Chart(
+        "Webhook requests",
+        "Per minute",
+        COUNT,
+        {name.title(): _per_minute(n) for name, n in notifications.WEBHOOK_ATTEMPTS.items()},
+    ),
+    Chart(
+        "Open streams",
+        "In all web processes",
+        COUNT,
+        {"Now": _latest(notifications.OPEN_STREAMS)},
+    ),
+    Chart(
+        "New streams",
+        "Per minute: opened, or refused at a limit",
+        COUNT,
+        {
+            "Opened": _per_minute(notifications.OPENED_STREAMS),
+            "Account limit": _per_minute(notifications.REFUSED_STREAMS["account"]),
+            "Process limit": _per_minute(notifications.REFUSED_STREAMS["process"]),
+        },
+    ),
+    Chart(
+        "Stream polls",
+        "Per minute, made for open streams",
+        COUNT,
+        {"Polls": _per_minute(notifications.STREAM_POLLS)},
     ),
     Chart(
         "Pages",

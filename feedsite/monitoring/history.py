@@ -8,6 +8,7 @@ from core.db.sql import Statement
 from core.jobs import backlog
 from core.metrics import Readings
 from feedsite.monitoring.models import Sample
+from notifications import metrics as notifications
 
 MINUTE = timedelta(minutes=1)
 MINUTES_KEPT = 60
@@ -36,7 +37,7 @@ class Hour:
 
 
 def current_readings() -> Readings:
-    return {**totals.read(), **backlog.read()}
+    return {**totals.read(), **backlog.read(), **notifications.read_gauges()}
 
 
 def take_sample() -> None:

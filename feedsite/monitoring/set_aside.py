@@ -13,7 +13,7 @@ LIFETIME = timedelta(days=30)
 
 
 def optional_kinds() -> list[str]:
-    """Feeds are correct without these jobs. Every other kind removes someone's data."""
+    """An operator may drop these jobs, because the site is correct without them."""
     return [name for name, kind in outbox.kinds.items() if kind.optional]
 
 

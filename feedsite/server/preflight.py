@@ -20,6 +20,7 @@ from feedsite.server import redis_commands
 ROLES = {"web", "worker", "scheduler"}
 REQUIRED_SETTINGS = ["DATABASE_URL", "REDIS_URL", "FEEDSITE_SERVER_KEY", "FEEDSITE_TOKEN_SECRET"]
 REDIS_SETTINGS = ["REDIS_URL", "FEEDSITE_CACHE_URL", "FEEDSITE_BROKER_URL"]
+CLUSTER_SETTINGS = ["FEEDSITE_CLUSTER_URLS", "FEEDSITE_CACHE_CLUSTER_URLS"]
 NEED_NO_STORES = {
     "check",
     "collectstatic",
@@ -63,7 +64,11 @@ def check(arguments: Sequence[str]) -> None:
 
 
 def _require_settings() -> None:
-    if missing := [name for name in REQUIRED_SETTINGS if not getattr(settings, name)]:
+    missing = [name for name in REQUIRED_SETTINGS if not getattr(settings, name)]
+    has_caches = settings.FEEDSITE_CACHE_CLUSTER_URLS or settings.FEEDSITE_CACHE_URL
+    if settings.FEEDSITE_CLUSTER_URLS and has_caches and settings.FEEDSITE_BROKER_URL:
+        missing = [name for name in missing if name != "REDIS_URL"]
+    if missing:
         raise ImproperlyConfigured(
             f"Set {', '.join(missing)}, or let `feedsite up` make private servers and secrets."
         )
@@ -72,10 +77,12 @@ def _require_settings() -> None:
 def _require_redis_settings() -> None:
     """Refuse a URL that can never work. A server that is down is allowed: it may start later."""
     for name in REDIS_SETTINGS:
-        _require_known_options(name)
-        _require_access(name, getattr(settings, name))
-    for url in settings.FEEDSITE_CLUSTER_URLS:
-        _require_access("FEEDSITE_CLUSTER_URLS", url)
+        if url := getattr(settings, name):
+            _require_known_options(name)
+            _require_access(name, url)
+    for name in CLUSTER_SETTINGS:
+        for url in getattr(settings, name):
+            _require_access(name, url)
 
 
 def _require_access(name: str, url: str) -> None:

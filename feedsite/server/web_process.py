@@ -6,6 +6,9 @@ from gevent import monkey
 monkey.patch_all()
 
 import gc
+
+gc.disable()  # Until everything is loaded.
+
 import socket
 
 import gevent
@@ -23,7 +26,7 @@ from core import logs, totals
 from core.concurrency import spawn
 from core.db import pool, routing
 from core.http.clients import BLOCK_BYTES, BLOCK_SECONDS
-from ranking import deadline
+from ranking import deadline, post_store
 
 __all__ = ["application"]
 
@@ -48,6 +51,7 @@ for receiver in (reset_queries, close_old_connections, close_caches, reset_urlco
 gevent.config.track_greenlet_tree = False
 logs.capture_unhandled()
 deadline.start()
+post_store.allocate()
 totals.keep_saving()
 routing.start_watching()
 spawn(pool.enforce_deadlines)
@@ -56,3 +60,4 @@ resolve("/v1/me/feed")  # It loads every view.
 # What is loaded now is never freed, and a garbage collection over it would delay requests.
 gc.freeze()
 gc.set_threshold(5_000)
+gc.enable()

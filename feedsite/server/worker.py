@@ -7,6 +7,7 @@ import logging
 import os
 import sys
 import warnings
+from itertools import count
 from typing import Any
 
 from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
@@ -25,20 +26,26 @@ class EagerConsumer(Consumer):
     """Tries a lost broker every second, where Celery would back off to half a minute."""
 
     def ensure_connected(self, conn: Any) -> Any:
-        return conn.ensure_connection(
-            errback=lambda error, _: logger.warning("The broker is unavailable: %s", error),
-            callback=maybe_shutdown,
-            interval_start=1,
-            interval_step=0,
+        # Celery turns this on as it starts. It advises on an option that is not offered here.
+        warnings.simplefilter("ignore", CPendingDeprecationWarning)
+        failures = count()
+
+        def log_first(error: Exception, _interval: float) -> None:
+            if not next(failures):
+                logger.warning("The broker is unavailable: %s", error)
+
+        connected = conn.ensure_connection(
+            errback=log_first, callback=maybe_shutdown, interval_start=1, interval_step=0
         )
+        if next(failures):
+            logger.warning("The broker answers again.")
+        return connected
 
 
 def work(*, concurrency: int) -> None:
     os.nice(NICENESS)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # They load the whole API, which no task needs.
-    # These advise on Celery options that this command does not offer.
-    warnings.simplefilter("ignore", SecurityWarning)
-    warnings.simplefilter("ignore", CPendingDeprecationWarning)
+    warnings.simplefilter("ignore", SecurityWarning)  # Its `--uid` option is not offered here.
     # Celery says that it is stopping straight to this descriptor, in no log format.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     app.conf.worker_consumer = EagerConsumer

@@ -99,7 +99,7 @@ class Batch:
             "locked",
             f"""
             SELECT id, handle, private, following_count, follower_count,
-                erased_at IS NOT NULL AS erased
+                erased_at IS NOT NULL AS erased, kind = 'group' AS is_group
             FROM accounts_account WHERE handle = ANY(ARRAY({handles}))
             ORDER BY id FOR NO KEY UPDATE
             """,
@@ -120,6 +120,9 @@ class Batch:
 
     def count_as_present(self, condition: str) -> None:
         self.tally.present += execute(f"DELETE FROM batch WHERE {condition}")
+
+    def has(self, condition: str) -> bool:
+        return bool(fetch(f"SELECT FROM batch WHERE {condition} LIMIT 1"))
 
     def size(self) -> int:
         return int(fetch("SELECT count(*) FROM batch")[0][0])

@@ -2,6 +2,7 @@
 
 import re
 import reprlib
+from collections.abc import Sequence
 from functools import lru_cache
 
 from accounts.rules import check_handle
@@ -51,6 +52,14 @@ def flag(text: str, field: str) -> bool:
         return FLAGS[text.strip().lower()]
     except KeyError:
         raise invalid(field, text, "which is neither true nor false.") from None
+
+
+def choice(text: str, field: str, choices: Sequence[str]) -> str:
+    """Return one of the choices, or an empty string for an empty cell."""
+    chosen = text.strip().lower()
+    if chosen and chosen not in choices:
+        raise invalid(field, text, f"which is neither {' nor '.join(choices)}.")
+    return chosen
 
 
 def app_data(text: str) -> str:

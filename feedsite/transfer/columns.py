@@ -20,6 +20,10 @@ class Columns:
     structured: tuple[str, ...] = ()
     """The columns that JSON Lines may fill with an object or an array."""
     aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    ambiguous: tuple[str, ...] = ()
+    """The columns whose name other apps use for privacy or a state, as in a `type` of `draft`."""
+    limiting: tuple[str, ...] = ()
+    """The unknown columns that may say, in this kind of file, that a row does not apply."""
     edge_list: bool = False
     """Whether a file may have no header. Each line then holds the two required columns."""
 
@@ -31,6 +35,10 @@ class Columns:
         """Return the names that a file may use for a column, the preferred one first."""
         names = [name, *self.aliases.get(name, ())]
         return names + [f"{other}_id" for other in names if name in self.ids]
+
+    def unconfirmed(self, mapped: Mapping[str, str]) -> set[str]:
+        """Return the ambiguous columns that `--column` does not name. Their values are checked."""
+        return set(self.ambiguous).difference(mapped, mapped.values())
 
     def match(
         self, theirs: Iterable[str], *, mapped: Mapping[str, str], ignored: Collection[str]

@@ -10,6 +10,7 @@ from django.db import transaction
 
 from core.db.sql import Row
 from core.errors import Problem
+from discovery.passes import request_full_passes
 from feedsite.transfer import unknown_columns
 from feedsite.transfer.batch import Batch, Refusal, Tally, execute
 from feedsite.transfer.formats.reader import open_reader
@@ -47,7 +48,7 @@ class Importer:
     def run(self, file: IO[bytes], options: ReadOptions = DEFAULTS) -> None:
         kind = self._kind
         with open_reader(file, kind.columns, options) as reader:
-            unknown_columns.check(reader.unknown, ours=kind.columns.names)
+            unknown_columns.check(reader.unknown, ours=kind.columns)
             self.unknown_columns = reader.unknown_names
             with kind.importing(), closing(_parse_ahead(reader.records(), kind)) as batches:
                 for step, refusals in batches:
@@ -55,6 +56,7 @@ class Importer:
                 for step in kind.final_steps():
                     self._run_batch(step, [])
         self._statistics.finish()
+        request_full_passes()
         if kind.holds_engagement:
             affinity.request_full_recount()
 

@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
+from accounts.models import Account, Kind
+from accounts.rules import is_handle
 from feedsite.transfer.cells import FLAGS
-from feedsite.transfer.columns import column_name
+from feedsite.transfer.columns import Columns, column_name
 from feedsite.transfer.source import UnreadableFile
 
 # A column with this many different values does not hold flags, so the rest of it is not read.
@@ -114,18 +116,36 @@ class UnknownColumn:
         # `f` and `1` are flags only if the column has no `m` or `2`.
         return "it holds flags" if words > others or (letters_and_digits and not others) else None
 
+    def names_groups(self) -> bool:
+        values = {cell.strip() for cell in self._values if cell.strip().lower() not in _NO_VALUE}
+        groups = Account.objects.filter(handle__in=filter(is_handle, values), kind=Kind.GROUP)
+        return not _COUNT.fullmatch(self.name) and 2 * groups.count() >= len(values) > 0
 
-def check(unknown: Iterable[UnknownColumn], *, ours: Iterable[str]) -> None:
+
+def _risk_of(column: UnknownColumn, ours: Columns) -> str | None:
+    if column.name in ours.limiting:
+        return "its name suggests a role"
+    if not column.risk and "to" in ours.names and column.names_groups():
+        return "it holds the ids of groups"
+    return column.risk
+
+
+def check(unknown: Iterable[UnknownColumn], *, ours: Columns) -> None:
     """Stop the import if leaving out an unknown column could show rows that should be hidden."""
-    risky = [column for column in unknown if column.risk]
-    if not risky:
+    risks = {column.name: risk for column in unknown if (risk := _risk_of(column, ours))}
+    if not risks:
         return
-    names = [column.name for column in risky]
-    causes = "".join(f"The column `{c.name}` is unknown, and {c.risk}.\n" for c in risky)
+    names = list(risks)
+    causes = "".join(
+        f"The column `{name}` is {'ambiguous' if name in ours.ambiguous else 'unknown'}, "
+        f"and {risk}.\n"
+        for name, risk in risks.items()
+    )
+    read_as = names[0] if names[0] in ours.ambiguous else "OURS"
     raise UnreadableFile(
         f"Nothing was imported, because rows could be shown that should not be.\n{causes}"
-        f"To read one as a column of ours ({', '.join(ours)}), add "
-        f"--column {shlex.quote(f'OURS={names[0]}')}\n"
+        f"To read one as a column of ours ({', '.join(ours.names)}), add "
+        f"--column {shlex.quote(f'{read_as}={names[0]}')}\n"
         "Otherwise, remove from the file the rows that must not be imported, and add "
         f"--ignore {shlex.quote(','.join(names))}"
     )

@@ -1,29 +1,35 @@
 """The one form behind every button of the console: an action, its subjects and a reason."""
 
-from collections.abc import Callable, Sequence
-from datetime import datetime, timedelta
+import time
 from typing import Any
 
 from django import forms
-from django.contrib import messages
-from django.contrib.auth.decorators import permission_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
-from django.urls import reverse
-from django.utils import timezone
-from django.utils.html import format_html
-from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_POST
 
 from accounts.models import Account
-from core.errors import Problem
-from moderation import actions, search
-from moderation.models import Case, Verb
-from moderation.rules import MAX_REASON_LENGTH, Decision
-from posts.models import Post
+from core.ids import MAX_ID
+from moderation import lookup
+from moderation.models import Verb
+from moderation.rules import MAX_REASON_LENGTH
+from posts import tags
 
 DURATIONS = [("1", "for a day"), ("7", "for a week"), ("30", "for 30 days"), ("0", "permanently")]
+PAUSE_SECONDS = 1
+"""A click this soon after a screen was made was meant for the screen before it."""
+MAX_SUBJECTS = 100
+
+SHORTEN = "shorten"
+"""Suspends an account for less time than it has left. The console's Suspend never does."""
+_VERBS: dict[str, list[str]] = {
+    "case": [Verb.DISMISS, Verb.TAKE_DOWN, Verb.RESTORE_POST, Verb.SUSPEND, Verb.RESTORE_ACCOUNT],
+    "post": [Verb.TAKE_DOWN, Verb.RESTORE_POST, Verb.DELETE_POST, Verb.REMOVE_FROM_GROUP],
+    "account": [Verb.SUSPEND, SHORTEN, Verb.RESTORE_ACCOUNT, Verb.BLOCK, Verb.UNBLOCK],
+    "tag": [Verb.STRIKE_TAG, Verb.RESTORE_TAG],
+}
+"""What can be done to each kind of subject. A kind is also the name of its field."""
+KINDS = tuple(_VERBS)
+_NEED_A_TARGET = (Verb.BLOCK, Verb.UNBLOCK, Verb.REMOVE_FROM_GROUP)
+
+_ID = forms.IntegerField(min_value=1, max_value=MAX_ID)
 
 
 class AccountField(forms.CharField):
@@ -32,118 +38,69 @@ class AccountField(forms.CharField):
     def clean(self, value: Any) -> Account | None:
         if not (text := super().clean(value)):
             return None
-        if account := Account.objects.filter(id=search.account_id(text)).first():
-            return account
-        raise forms.ValidationError(f"There is no account “{text}”.")
+        match = lookup.match_account(text, by_part=False)
+        if match.account and not match.account.erased_at:
+            return match.account
+        raise forms.ValidationError(match.refusal(text))
+
+
+class TagsField(forms.Field):
+    """The tags that are ticked, and one that is typed."""
+
+    widget = forms.MultipleHiddenInput
+
+    def clean(self, value: Any) -> list[str]:
+        given = filter(None, map(str.strip, value or ()))
+        return [tags.check_tag(text, field="tag") for text in given]
+
+
+class SubjectsField(forms.Field):
+    """Values of the form `ID:STATE`. It gives the state that the screen showed, by id."""
+
+    widget = forms.MultipleHiddenInput
+
+    def clean(self, value: Any) -> dict[int, str]:
+        if len(value or ()) > MAX_SUBJECTS:
+            raise forms.ValidationError(f"Select at most {MAX_SUBJECTS}.")
+        parts = (text.partition(":") for text in value or ())
+        return {_ID.clean(key): state for key, _, state in parts}
 
 
 class ActionForm(forms.Form):
-    verb = forms.ChoiceField(choices=Verb.choices)
+    verb = forms.CharField(error_messages={"required": "Choose an action."})
+    """A button for a listed account sends `VERB:ID`, which makes that account the target."""
+    shown_at = forms.FloatField(error_messages={"required": "This screen was out of date."})
     reason = forms.CharField(required=False, max_length=MAX_REASON_LENGTH)
     days = forms.TypedChoiceField(choices=DURATIONS, coerce=int, required=False)
-    case = forms.ModelMultipleChoiceField(Case.objects.all(), required=False)
-    post = forms.ModelMultipleChoiceField(Post.objects.all(), required=False)
-    account = forms.ModelMultipleChoiceField(Account.objects.filter(erased_at=None), required=False)
+    case = SubjectsField(required=False)
+    post = SubjectsField(required=False)
+    account = SubjectsField(required=False)
+    tag = TagsField(required=False)
     target = AccountField(required=False)
+
+    def clean_shown_at(self) -> float:
+        shown_at: float = self.cleaned_data["shown_at"]
+        if time.time() - shown_at < PAUSE_SECONDS:
+            raise forms.ValidationError("That click came just as the screen opened. Read it first.")
+        return shown_at
 
     def clean(self) -> None:
         if self.errors:
             return
         given = self.cleaned_data
-        if not (given["case"] or given["post"] or given["account"]):
-            raise forms.ValidationError("Select something first.")
-        # A case needs no reason, so that a moderator can decide it with one click.
-        if not (given["reason"] or given["case"]):
-            raise forms.ValidationError("Give a reason. It goes in the audit log.")
-        if given["verb"] in (Verb.BLOCK, Verb.UNBLOCK) and not given["target"]:
+        verb, _, listed = given["verb"].partition(":")
+        if listed:
+            given["target"] = Account.objects.filter(id=_ID.clean(listed)).first()
+        match [kind for kind in KINDS if given[kind]]:
+            case []:
+                raise forms.ValidationError("Select something first.")
+            case [kind] if verb in _VERBS[kind]:
+                given.update(verb=verb, kind=kind)
+            case _:
+                raise forms.ValidationError("That action does not apply to what is selected.")
+        if verb in _NEED_A_TARGET and not given["target"]:
             raise forms.ValidationError("Name the other account.")
-        if given["verb"] == Verb.BLOCK and given["target"] in given["account"]:
+        if verb == Verb.BLOCK and given["target"].id in given["account"]:
             raise forms.ValidationError("An account cannot block itself.")
-        if given["verb"] == Verb.SUSPEND and given["days"] == "":
+        if verb in (Verb.SUSPEND, SHORTEN) and given["days"] == "":
             raise forms.ValidationError("Say how long the suspension lasts.")
-
-    def apply(self, moderator: str) -> tuple[int, int]:
-        """Return how many subjects were changed, and how many there were."""
-        given = self.cleaned_data
-        verb, days = Verb(given["verb"]), given["days"]
-        until = timezone.now() + timedelta(days=days) if days else None
-        decision = Decision(moderator=moderator, reason=given["reason"])
-        changed = [
-            *(_on_case(verb, case, decision, until) for case in given["case"]),
-            *(_on_post(verb, post.id, decision) for post in given["post"]),
-            *(_on_account(verb, one, decision, until, given["target"]) for one in given["account"]),
-        ]
-        return sum(changed), len(changed)
-
-
-_POST_ACTIONS: dict[Verb, Callable[[int, Decision], bool]] = {
-    Verb.TAKE_DOWN: actions.take_down,
-    Verb.RESTORE_POST: actions.restore_post,
-    Verb.DELETE_POST: actions.delete_post,
-}
-
-
-def _on_post(verb: Verb, post: int, decision: Decision) -> bool:
-    return verb in _POST_ACTIONS and _POST_ACTIONS[verb](post, decision)
-
-
-def _on_account(
-    verb: Verb, account: Account, decision: Decision, until: datetime | None, target: Account
-) -> bool:
-    match verb:
-        case Verb.SUSPEND:
-            return actions.suspend(account.id, decision, until=until)
-        case Verb.RESTORE_ACCOUNT:
-            return actions.restore_account(account.id, decision)
-        case Verb.BLOCK:
-            return actions.block(decision, account=account, target=target)
-        case Verb.UNBLOCK:
-            return actions.unblock(decision, account=account, target=target)
-    return False
-
-
-def _on_case(verb: Verb, case: Case, decision: Decision, until: datetime | None) -> bool:
-    if not decision.reason:
-        reason = f"Reported by {case.reporter_count:,} account{pluralize(case.reporter_count)}"
-        decision = Decision(moderator=decision.moderator, reason=reason)
-    match verb:
-        case Verb.DISMISS:
-            return actions.dismiss(case, decision)
-        case Verb.SUSPEND:
-            return actions.suspend_for_case(case, decision, until=until)
-    return case.post_id is not None and _on_post(verb, case.post_id, decision)
-
-
-@require_POST
-@permission_required("moderation.moderate", raise_exception=True)
-def act(request: HttpRequest) -> HttpResponse:
-    """Apply the form and redirect to `next`, or show its errors and redirect to `back`."""
-    form = ActionForm(request.POST)
-    try:
-        if not form.is_valid():
-            return _refuse(request, [str(text) for each in form.errors.values() for text in each])
-        changed, chosen = form.apply(request.user.get_username())
-    except Problem as problem:
-        return _refuse(request, [problem.detail])
-    done = Verb(form.cleaned_data["verb"]).label
-    if changed == chosen == 1 and (cases := form.cleaned_data["case"]):
-        # The case is no longer on the screen, but may need a second action or an undo.
-        case = reverse("admin:moderation_case_review", args=[cases[0].id])
-        messages.success(request, format_html('{}. <a href="{}">See the case</a>', done, case))
-    elif changed == chosen:
-        messages.success(request, f"{done}: {changed}." if chosen > 1 else f"{done}.")
-    elif changed:
-        messages.warning(request, f"{done}: {changed} of {chosen}. The rest needed no change.")
-    else:
-        messages.warning(request, "Nothing changed: this was already done, or does not apply.")
-    return _redirect(request.POST.get("next") or request.POST.get("back", ""))
-
-
-def _refuse(request: HttpRequest, errors: Sequence[str]) -> HttpResponse:
-    messages.error(request, " ".join(errors))
-    return _redirect(request.POST.get("back", ""))
-
-
-def _redirect(url: str) -> HttpResponse:
-    is_ours = url.startswith("/") and url_has_allowed_host_and_scheme(url, allowed_hosts=None)
-    return redirect(url if is_ours else "admin:moderation_case_changelist")

@@ -1,5 +1,6 @@
 """The base class of the console's screens, and the query string of their lists."""
 
+import time
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -13,7 +14,8 @@ from django.urls import URLPattern, path
 
 from core.ids import MAX_ID
 from core.paging import PageRequest
-from moderation.admin.action_form import DURATIONS
+from moderation.admin import drafts
+from moderation.admin.action_form import DURATIONS, PAUSE_SECONDS
 
 PAGE_SIZE = 25
 EXCERPT = PageRequest(5)
@@ -64,6 +66,9 @@ class Screen(admin.ModelAdmin):  # type: ignore[type-arg]
             "opts": self.opts,
             "title": str(self.opts.verbose_name_plural).capitalize(),
             "durations": DURATIONS,
+            "shown_at": str(time.time()),
+            "pause_seconds": PAUSE_SECONDS,
+            "draft": drafts.take(request),
         }
         return TemplateResponse(request, f"moderation/{template}.html", shared | context)
 

@@ -1,16 +1,21 @@
 """Likes, saves, hidden posts, reposts and the lists of a post's replies and likes."""
 
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.auth import ENGAGE, READ, READ_OR_SERVER, ApiView, Listing
+from accounts.auth import ENGAGE, READ, READ_OR_SERVER, ApiView
 from core.http.responses import no_content
 from core.http.schema import PAGING, Tag
 from posts import actions, engagement, queries, references
-from posts.api.posts import POST_NOT_FOUND, PostPage, Published
+from posts.api.posts import ITEM_PAGING, POST_NOT_FOUND, ItemsView, PostPage, Published
+from posts.rules import REFERENCE_SCHEMA
 from social.api import ProfilePage
 
 ENGAGEMENT = Tag("engagement", "Likes, saves, hidden posts, reposts and replies.")
+_PARENT = OpenApiParameter(
+    "parent", REFERENCE_SCHEMA, description="Only the direct answers to this post or reply."
+)
 
 
 def _reaction_view(kind: engagement.ReactionKind, verb: str) -> type[ApiView]:
@@ -18,7 +23,7 @@ def _reaction_view(kind: engagement.ReactionKind, verb: str) -> type[ApiView]:
         @ENGAGEMENT.describe(
             verb,
             ENGAGE,
-            refuses=POST_NOT_FOUND,
+            refuses=POST_NOT_FOUND | ({403: "group_not_allowed"} if verb == "like" else {}),
             description=f"{verb.capitalize()} a post that the account may see.",
         )
         def put(self, request: Request, post: str) -> Response:
@@ -42,7 +47,10 @@ HideView = _reaction_view(engagement.HIDDEN, "hide")
 
 class RepostView(ApiView):
     @ENGAGEMENT.describe(
-        "repost", ENGAGE, refuses={403: "not_repostable", 404: "post_not_found"}, returns=Published
+        "repost",
+        ENGAGE,
+        refuses={403: "not_repostable group_not_allowed", 404: "post_not_found"},
+        returns=Published,
     )
     def put(self, request: Request, post: str) -> Response:
         """Repost a public post of a public account. Returns the repost's own id."""
@@ -56,40 +64,43 @@ class RepostView(ApiView):
         return no_content()
 
 
-class LikedView(ApiView):
-    @ENGAGEMENT.describe("list_liked", READ, returns=PostPage, parameters=PAGING)
+class LikedView(ItemsView):
+    @ENGAGEMENT.describe("list_liked", READ, returns=PostPage, parameters=ITEM_PAGING)
     def get(self, request: Request) -> Response:
         """List the posts that the account has liked, latest like first."""
         return self.paged(queries.LIKED, self.viewer)
 
 
-class SavedView(ApiView):
-    @ENGAGEMENT.describe("list_saved", READ, returns=PostPage, parameters=PAGING)
+class SavedView(ItemsView):
+    @ENGAGEMENT.describe("list_saved", READ, returns=PostPage, parameters=ITEM_PAGING)
     def get(self, request: Request) -> Response:
         """List the posts that the account has saved, latest save first."""
         return self.paged(queries.SAVED, self.viewer)
 
 
-def _post_list_view(listing: Listing, name: str, page: type, description: str) -> type[ApiView]:
-    class PostListView(ApiView):
-        @ENGAGEMENT.describe(
-            name,
-            READ_OR_SERVER,
-            refuses=POST_NOT_FOUND,
-            returns=page,
-            parameters=PAGING,
-            description=description,
-        )
-        def get(self, request: Request, post_id: str) -> Response:
-            post = queries.one_visible(references.resolve(post_id), viewer=self.viewer)
-            return self.paged(listing, post.subject)
+class RepliesView(ItemsView):
+    @ENGAGEMENT.describe(
+        "list_replies",
+        READ_OR_SERVER,
+        refuses=POST_NOT_FOUND,
+        returns=PostPage,
+        parameters=[*ITEM_PAGING, _PARENT],
+    )
+    def get(self, request: Request, post_id: str) -> Response:
+        """List the replies under a post, oldest first."""
+        thread = queries.one_visible(references.resolve(post_id), viewer=self.viewer).subject
+        filters: dict[str, object] = {}
+        if reference := self.query.get("parent"):
+            parent = queries.subject_of(references.resolve(reference, field="parent"))
+            filters = {"direct": True} if parent == thread else {"parent": parent}
+        return self.paged(queries.REPLIES, thread, filters=filters)
 
-    return PostListView
 
-
-RepliesView = _post_list_view(
-    queries.REPLIES, "list_replies", PostPage, "List the replies under a post, oldest first."
-)
-LikersView = _post_list_view(
-    queries.LIKERS, "list_likes", ProfilePage, "List the accounts that like a post, latest first."
-)
+class LikersView(ApiView):
+    @ENGAGEMENT.describe(
+        "list_likes", READ_OR_SERVER, refuses=POST_NOT_FOUND, returns=ProfilePage, parameters=PAGING
+    )
+    def get(self, request: Request, post_id: str) -> Response:
+        """List the accounts that like a post, latest first."""
+        post = queries.one_visible(references.resolve(post_id), viewer=self.viewer)
+        return self.paged(queries.LIKERS, post.subject)

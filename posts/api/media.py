@@ -17,17 +17,20 @@ from core.http.views import OpenView
 from posts.media import serving, uploads
 from posts.media.responses import send_file
 from posts.media.rules import (
+    EXTENSIONS,
     FORMATS,
     MAX_ALT_LENGTH,
     MAX_IMAGE_BYTES,
     MAX_VIDEO_BYTES,
-    MP4,
+    VIDEO_TYPES,
     UploadRequest,
 )
 
 MEDIA = Tag("media", "Pictures and videos.")
 PATH_PARAMETERS["token"] = {"description": "The end of the URL that `POST /v1/media` gave."}
-PATH_PARAMETERS["name"] = {"description": "The end of a `url` in a post's `media`."}
+PATH_PARAMETERS["name"] = {
+    "description": "The end of a `url` or `preview_url` in a post's `media`."
+}
 add_example(
     UploadRequest,
     {"content_type": "image/jpeg", "size": 48_213, "alt": "A heron"},
@@ -37,7 +40,7 @@ add_example(
         "alt": {"maxLength": MAX_ALT_LENGTH},
     },
     **{
-        "if": having("content_type", const=MP4),
+        "if": having("content_type", enum=VIDEO_TYPES),
         "else": {"properties": {"size": {"maximum": MAX_IMAGE_BYTES}}},
     },
 )
@@ -115,7 +118,7 @@ class FileView(OpenView):
 
     @extend_schema(
         responses={
-            **{(status, kind): bytes for status in (200, 206) for kind in FORMATS},
+            **{(status, kind): bytes for status in (200, 206) for kind in EXTENSIONS},
             304: None,
             (500, PROBLEM_TYPE): ProblemDetails,
         }

@@ -18,8 +18,8 @@ from core.db import pool
 from core.errors import Conflict, Invalid, Problem
 from core.rate_limits import spend
 from posts.media import cleanup, space
-from posts.media.cleaning import FileInfo, clean
-from posts.media.rules import FORMATS, GRACE
+from posts.media.cleaning import Cleaned, clean
+from posts.media.rules import EXTENSIONS, GRACE, PREVIEW_SUFFIX, PREVIEW_TYPE
 from posts.media.storage import Storage, storage
 from posts.media.uploads import UPLOAD_LIMIT, already_used, copy_upload
 from posts.models import MediaFile, Upload
@@ -33,12 +33,13 @@ class Prepared:
 
     upload: Upload
     key: str
-    info: FileInfo
+    info: Cleaned
 
     @property
     def attachment(self) -> dict[str, Any]:
         """Its entry in `Post.media`."""
-        return {"key": self.key, **asdict(self.info), "alt": self.upload.alt}
+        upload = self.upload
+        return {"key": self.key, **asdict(self.info), "alt": upload.alt, "media_id": upload.id}
 
 
 def prepare(owner: int, media_ids: list[str]) -> list[Prepared]:
@@ -70,14 +71,22 @@ def attach(prepared: list[Prepared], post_id: int) -> None:
         cleanup.schedule()
 
 
+def unknown(media_id: str) -> Invalid:
+    return Invalid("media_unknown", f"There is no upload `{media_id}`.", field=_FIELD)
+
+
+def named_twice() -> Invalid:
+    return Invalid("invalid_field", "`media_ids` names a file twice.", field=_FIELD)
+
+
 def _unused_uploads(owner: int, media_ids: list[str]) -> list[Upload]:
     if len(set(media_ids)) < len(media_ids):
-        raise Invalid("invalid_field", "`media_ids` names an upload twice.", field=_FIELD)
+        raise named_twice()
     current = Upload.objects.filter(owner_id=owner, expires_at__gt=timezone.now() - GRACE)
     uploads = current.in_bulk(media_ids)
     for media_id in media_ids:
         if media_id not in uploads:
-            raise Invalid("media_unknown", f"There is no upload `{media_id}`.", field=_FIELD)
+            raise unknown(media_id)
         if uploads[media_id].used:
             raise already_used(uploads[media_id])
     return [uploads[media_id] for media_id in media_ids]
@@ -86,17 +95,17 @@ def _unused_uploads(owner: int, media_ids: list[str]) -> list[Upload]:
 def _prepare(upload: Upload, files: Storage) -> Prepared:
     _count_check(upload)
     with TemporaryDirectory(prefix="feedsite-media-") as scratch:
-        received, cleaned = Path(scratch, "received"), Path(scratch, "cleaned")
+        received, cleaned, preview = (Path(scratch, name) for name in ("in", "out", "preview"))
         # From here on only this copy is used, whatever is sent to the upload's URL meanwhile.
         with pool.released():
             _fetch(upload, files, received)
             space.check_disk(scratch, received.stat().st_size)
             try:
-                info = clean(received, cleaned)
+                info = clean(received, cleaned, preview)
             except Invalid as refusal:
                 detail = f"Upload {upload.id}: {refusal.detail}"
                 raise Invalid(refusal.code, detail, field=_FIELD) from None
-        return Prepared(upload, _store(upload, cleaned, info.content_type, files), info)
+        return Prepared(upload, _store(upload, cleaned, preview, info, files), info)
 
 
 def _fetch(upload: Upload, files: Storage, target: Path) -> None:
@@ -120,17 +129,18 @@ def _not_arrived(upload: Upload) -> Problem:
     return Conflict("media_not_ready", f"Upload {upload.id} has not arrived.", field=_FIELD)
 
 
-def _store(upload: Upload, cleaned: Path, content_type: str, files: Storage) -> str:
+def _store(upload: Upload, cleaned: Path, preview: Path, info: Cleaned, files: Storage) -> str:
     """Return the key of a stored file with these bytes. No stored file is ever overwritten."""
-    with cleaned.open("rb") as content:
+    with cleaned.open("rb") as content, preview.open("rb") as small:
         digest = in_thread(hashlib.file_digest, content, "sha256").hexdigest()
         if key := _reuse(upload, digest, files):
             return key
         # Write the row first, so that a crash cannot leave a file without a row.
-        key = _add_row(upload, digest, content_type, size=content.tell())
+        key = _add_row(upload, digest, info, size=content.tell() + preview.stat().st_size)
         content.seek(0)
         with pool.released():
-            files.save(key, content, content_type)
+            files.save(key, content, info.content_type)
+            files.save(key + PREVIEW_SUFFIX, small, PREVIEW_TYPE)
     return key
 
 
@@ -140,21 +150,24 @@ def _reuse(upload: Upload, digest: str, files: Storage) -> str | None:
         owner_id=upload.owner_id, post=None, upload_id=upload.id, digest=digest
     )
     for key in same.values_list("key", flat=True):
-        if same.filter(key=key).update(review_at=timezone.now() + GRACE) and files.has(key):
+        kept = same.filter(key=key).update(review_at=timezone.now() + GRACE)
+        if kept and files.has(key) and files.has(key + PREVIEW_SUFFIX):
             return key
     return None
 
 
 @transaction.atomic
-def _add_row(upload: Upload, digest: str, content_type: str, *, size: int) -> str:
+def _add_row(upload: Upload, digest: str, info: Cleaned, *, size: int) -> str:
     accounts.lock(upload.owner_id)
     # An upload's first copy is never refused, because publishing is how a full quota is freed.
     if MediaFile.objects.filter(owner_id=upload.owner_id, post=None, upload_id=upload.id).exists():
         space.check_quota(upload.owner_id, size, field="media_ids")
     return MediaFile.objects.create(
-        key=f"media/{secrets.token_hex(16)}.{FORMATS[content_type].extension}",
+        key=f"media/{secrets.token_hex(16)}.{EXTENSIONS[info.content_type]}",
         owner_id=upload.owner_id,
-        content_type=content_type,
+        content_type=info.content_type,
+        placeholder=info.placeholder,
+        preview_at=None,
         size=size,
         upload_id=upload.id,
         digest=digest,

@@ -17,24 +17,29 @@ from core.errors import Unavailable
 from core.jobs import outbox
 from core.models import Job
 from posts.media.file_state import FileState, FileStatus, state_of
-from posts.media.rules import GRACE
+from posts.media.rules import GRACE, PREVIEW_SUFFIX
 from posts.media.storage import Storage, storage
-from posts.models import MediaFile, Post, Upload
+from posts.models import MediaFile, Post, TimelineEntry, Upload
 from social.actions import announce_visibility_change
 
 REVIEW_MEDIA = outbox.JobKind("review_media")
 
 RETRY_AFTER = timedelta(minutes=1)
 REPLY_RECHECK_AFTER = timedelta(seconds=30)
-"""By then, any takedown or deletion that was under way when a reply was published has ended."""
+"""By then, any takedown or deletion that was under way when a reply got its files has ended."""
 
 Row = TypeVar("Row", MediaFile, Upload)
 
 
-def review_posts(post_ids: Sequence[int]) -> None:
-    """Call this in the transaction that deletes, takes down or restores posts."""
-    _request_review(MediaFile.objects.filter(post_id__in=post_ids))
-    _request_review_of_replies(post_ids)
+def review_posts(posts: Sequence[int] | QuerySet[Post]) -> None:
+    """Call this in the transaction that changes who may see posts."""
+    _request_review(MediaFile.objects.filter(post__in=posts))
+    _request_review_of_replies(posts)
+
+
+def review_own_files(post_id: int) -> None:
+    """Call this in the transaction that changes which files a post has."""
+    _request_review(MediaFile.objects.filter(post_id=post_id))
 
 
 @transaction.atomic
@@ -56,11 +61,13 @@ def review_all() -> None:
 
 
 def review_author(account_id: int, _position: int) -> None:
-    """Have the files of an account's posts reviewed, and those of the replies to them."""
+    """Have the files reviewed of the posts by an account or in a group, and of their replies."""
     _request_review(MediaFile.objects.filter(owner_id=account_id).exclude(post=None))
     _request_review_of_replies(
         Post.objects.filter(author_id=account_id, reply_to=None, deleted_at=None)
     )
+    in_group = TimelineEntry.objects.filter(timeline_id=account_id).values("post")
+    review_posts(Post.objects.filter(id__in=in_group))
 
 
 def _request_review_of_replies(posts: Sequence[int] | QuerySet[Post]) -> None:
@@ -81,14 +88,17 @@ def schedule() -> None:
 
 def sweep() -> None:
     """Record a job if a review is due. The scheduler itself must not wait for storage."""
-    waiting = Job.objects.filter(kind=REVIEW_MEDIA, set_aside=False)
-    if (_due(MediaFile).exists() or _due(Upload).exists()) and not waiting.exists():
+    if (_due(MediaFile).exists() or _due(Upload).exists()) and not is_waiting(REVIEW_MEDIA):
         schedule()
+
+
+def is_waiting(kind: outbox.JobKind) -> bool:
+    return Job.objects.filter(kind=kind, set_aside=False).exists()
 
 
 def review_next(_subject: int, _position: int) -> int | None:
     """Run one slice of the outbox job, which reviews one file and one upload."""
-    more = _review_one(MediaFile, _review_file), _review_one(Upload, _review_upload)
+    more = _review_one(MediaFile, review_file), _review_one(Upload, _review_upload)
     return 0 if any(more) else None
 
 
@@ -112,18 +122,21 @@ def _review_one(model: type[Row], review: Callable[[Row, Storage], None]) -> boo
     return True
 
 
-def _review_file(file: MediaFile, files: Storage) -> None:
+def review_file(file: MediaFile, files: Storage) -> None:
+    """Put a file and its preview where they belong. The caller has locked its row."""
     state = state_of(file)
+    # A preview's keys are tried even if the row knows of none: a crash may have left one.
     if state.status is FileStatus.REMOVED:
-        for key in file.keys:
+        for key in (*file.keys, *file.preview_keys):
             files.delete(key)
         file.delete()
         return
-    target = file.key if state.status is FileStatus.SERVED else file.withheld_key
-    for key in file.keys:
-        if key != target:
-            files.move(source=key, target=target)
-    files.set_cache_control(target, state.cache_control)
+    location = file.key if state.status is FileStatus.SERVED else file.withheld_key
+    for keys, target in ((file.keys, location), (file.preview_keys, location + PREVIEW_SUFFIX)):
+        for key in keys:
+            if key != target:
+                files.move(source=key, target=target)
+        files.set_cache_control(target, state.cache_control)
     file.review_at = _next_review(file, state)
     file.save(update_fields=["review_at"])
 
@@ -133,10 +146,10 @@ def _next_review(file: MediaFile, state: FileState) -> datetime | None:
     if state.changes_at:
         # PostgreSQL's clock ends a suspension, and this machine's may be ahead of it.
         return max(state.changes_at, now + timedelta(seconds=1))
-    post_id = file.post_id or 0
-    recheck_at = ids.time_of(post_id) + REPLY_RECHECK_AFTER
-    if recheck_at > now and Post.objects.filter(id=post_id, reply_to__isnull=False).exists():
-        return recheck_at
+    replies = Post.objects.filter(id=file.post_id or 0, reply_to__isnull=False)
+    if reply := replies.only("edited_at").first():
+        recheck_at = (reply.edited_at or ids.time_of(reply.id)) + REPLY_RECHECK_AFTER
+        return recheck_at if recheck_at > now else None
     return None
 
 

@@ -96,7 +96,9 @@ class Bucket:
     def has(self, key: str) -> bool:
         # A HEAD would give the same answer for a missing file and a missing bucket.
         with _s3() as s3:
-            return "Contents" in s3.list_objects_v2(Bucket=self._name, Prefix=key, MaxKeys=1)
+            listed = s3.list_objects_v2(Bucket=self._name, Prefix=key, MaxKeys=1)
+        # A file's key is also a prefix of its preview's key.
+        return any(one["Key"] == key for one in listed.get("Contents", []))
 
     @contextmanager
     def open(self, key: str) -> Iterator[IO[bytes]]:

@@ -2,7 +2,6 @@
 
 import secrets
 import uuid
-from datetime import datetime
 from tempfile import TemporaryFile, gettempdir
 from typing import IO, Literal
 
@@ -16,6 +15,7 @@ from core.db import pool
 from core.errors import Conflict, Forbidden, Malformed, TooLarge
 from core.http.clients import Body
 from core.rate_limits import Limit, spend
+from core.validation import Time
 from posts.media import space
 from posts.media.disk import upload_signer
 from posts.media.rules import BLOCK_BYTES, GRACE, UploadRequest
@@ -36,7 +36,7 @@ class UploadTarget(Struct):
 class UploadCreated(Struct):
     media_id: str
     upload: UploadTarget
-    expires_at: datetime
+    expires_at: Time
 
 
 def begin(owner: int, request: UploadRequest) -> UploadCreated:

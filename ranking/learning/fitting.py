@@ -4,13 +4,13 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 from tqdm import tqdm
 
-from ranking.features import NAMES
+from ranking.features import NAMES, ranks
 from ranking.learning.history import require
 from ranking.learning.replay import Choice
-from ranking.scorers import Array, NetworkScorer
+from ranking.scorers import Array, DefaultScorer, NetworkScorer
 
 MAX_EVENTS = 100_000
-"""The examples from this many events take at most 200 MB."""
+"""The examples from this many events take at most 350 MB."""
 MIN_ENGAGEMENTS = 50
 
 NEGATIVES = 18
@@ -59,8 +59,9 @@ class Examples:
         return NetworkScorer(inputs.min(axis=0), inputs.max(axis=0), layers)
 
     def _with_negatives(self, choice: Choice) -> tuple[np.ndarray, np.ndarray]:
-        """Sample mostly new posts, which are hard negatives, and give the old ones more weight."""
-        probabilities = 1 / (np.arange(len(choice.features)) + 3)
+        """Sample mostly hard negatives, which are new or score well. Give the rest more weight."""
+        by_default = ranks(-DefaultScorer().score(choice.features))
+        probabilities = 1 / (np.arange(len(choice.features)) + 3) + 1 / (by_default + 3)
         probabilities[choice.chosen] = 0
         probabilities *= NEGATIVES / probabilities.sum()
         points = self._random.uniform(0.001, 0.999) + np.arange(NEGATIVES)

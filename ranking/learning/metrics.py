@@ -1,23 +1,28 @@
 """Ranking metrics: how high a scorer ranks the post that was acted on, over many events."""
 
-from collections.abc import Callable, Iterable, Mapping
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import stats
 
-from ranking.features import Features
 from ranking.learning.replay import Choice
-from ranking.scorers import Scores
+from ranking.scorers import Scorer, Scores
 
 PAGE = 20
 CONFIDENCE = 0.95
 
 Ranks = NDArray[np.int64]
 Values = NDArray[np.float64]
-ScoreFunction = Callable[[Features], Scores]
+ScoreFunction = Callable[[Choice], Scores]
+
+
+def scores_of(scorer: Scorer) -> ScoreFunction:
+    return lambda choice: scorer.score(choice.features)
 
 
 def ndcg(ranks: Ranks) -> Values:
@@ -51,10 +56,14 @@ class EventRanks:
     def run(cls, scorers: Mapping[str, ScoreFunction], choices: Iterable[Choice]) -> "EventRanks":
         rows = []
         for choice in choices:
-            scores = np.array([score(choice.features) for score in scorers.values()])
+            scores = np.array([score(choice) for score in scorers.values()])
             rows.append([choice.viewer, choice.is_hide, *rank_of(choice.chosen, scores)])
-        viewers, is_hide, *ranks = np.array(rows, dtype=np.int64).reshape(-1, len(scorers) + 2).T
-        return cls(viewers, is_hide.astype(bool), dict(zip(scorers, ranks, strict=True)))
+        return cls.of(rows, list(scorers))
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[Any]], names: Sequence[str]) -> "EventRanks":
+        viewers, is_hide, *ranks = np.array(rows, dtype=np.int64).reshape(-1, len(names) + 2).T
+        return cls(viewers, is_hide.astype(bool), dict(zip(names, ranks, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -65,11 +74,26 @@ class Estimate:
 
     @classmethod
     def of(cls, values: Values, viewers: NDArray[np.int64]) -> "Estimate":
-        """One viewer's events resemble each other, so the standard error is clustered by viewer."""
-        mean, clusters = float(values.mean()), np.unique(viewers, return_inverse=True)[1]
-        residuals = np.bincount(clusters, weights=values - mean)
-        if len(residuals) < 2:
-            return cls(mean, 0.0, 1.0)
-        error = float(np.sqrt(residuals.var(ddof=1) * len(residuals))) / len(values)
-        margin = NormalDist().inv_cdf((1 + CONFIDENCE) / 2) * error
+        """Estimate a mean that is between 0 and 1."""
+        mean = float(values.mean())
+        margin = NormalDist().inv_cdf((1 + CONFIDENCE) / 2) * standard_error(values, viewers)
         return cls(mean, max(mean - margin, 0.0), min(mean + margin, 1.0))
+
+
+def standard_error(values: Values, viewers: NDArray[np.int64]) -> float:
+    """Return that of the mean. One viewer's events resemble each other, so it is clustered."""
+    clusters = np.unique(viewers, return_inverse=True)[1]
+    residuals = np.bincount(clusters, weights=values - values.mean())
+    if len(residuals) < 2:
+        return math.inf
+    return float(np.sqrt(residuals.var(ddof=1) * len(residuals))) / len(values)
+
+
+def wins_by_more_than_noise(gains: Values, viewers: NDArray[np.int64]) -> bool:
+    """Return whether the confidence interval of the mean gain per event is wholly above zero."""
+    degrees = len(np.unique(viewers)) - 1
+    if not degrees:
+        return False
+    # Student's t widens the interval when there are few viewers.
+    margin = stats.t.ppf((1 + CONFIDENCE) / 2, degrees) * standard_error(gains, viewers)
+    return bool(gains.mean() > margin)

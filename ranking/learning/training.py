@@ -1,18 +1,22 @@
 """Training on the site's own history, and making the new model live if it is better."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
+from django.conf import settings
 from django.db import connection
 
+from posts.timelines import ON_TIMELINE, TIMELINE_IDS
 from ranking.actions import make_live
+from ranking.auto_training import record_shortage
 from ranking.learning.fitting import MAX_EVENTS, Examples
-from ranking.learning.history import EVENT, FOLLOW, PUBLISHED, History, require
-from ranking.learning.metrics import EventRanks, ndcg
+from ranking.learning.history import EVENT, FOLLOW, PUBLISHED, History, TooLittleData, require
+from ranking.learning.metrics import EventRanks, ndcg, scores_of, wins_by_more_than_noise
 from ranking.learning.replay import at_most, replay
 from ranking.models import Ranker
-from ranking.scorers import scorer_of
-from ranking.signals import Interaction, Records, seconds_of, sql_has_media
+from ranking.scorers import DefaultScorer, scorer_of
+from ranking.signals import Feed, Interaction, Records, seconds_of, sql_has_media
 
 TRAINING_SHARE = 0.8
 MIN_HELD_OUT = 20
@@ -30,8 +34,15 @@ _START = """
 """
 _POSTS = f"""
     SELECT id, author_id, coalesce(reply_to_id, repost_of_id, id), reply_to_id IS NOT NULL,
-        {sql_has_media("p", "image")}, {sql_has_media("p", "video")}
+        {sql_has_media("p", "image")}, {sql_has_media("p", "video")},
+        EXISTS (
+            SELECT FROM unnest(timelines) timeline, accounts_account a
+            WHERE timelines IS NOT NULL AND a.id = timeline AND a.kind = 'group'
+        )
     FROM posts_post p WHERE id > %(start)s AND deleted_at IS NULL ORDER BY id
+"""
+_ENTRIES = f"""
+    SELECT unnest({TIMELINE_IDS}), id FROM posts_post WHERE id > %(start)s AND {ON_TIMELINE}
 """
 _ACTS = f"""
     SELECT since, account_id, post_id, {Interaction.LIKE} FROM posts_like WHERE since > %(start)s
@@ -46,32 +57,51 @@ _ACTS = f"""
 _FOLLOWS = "SELECT followee_id, since FROM social_follow WHERE follower_id = %(viewer)s"
 
 
-def train() -> Ranker:
-    history = load_history()
+def train_all(history: History) -> Iterator[Ranker]:
+    """Train a model for each feed. Raise `TooLittleData` if no feed has enough."""
+    shortages = []
+    feeds = list(Feed) if settings.FEEDSITE_DISCOVERY else [Feed.HOME]
+    for feed in feeds:
+        try:
+            ranker = train(history, feed)
+        except TooLittleData as shortage:
+            shortages.append(shortage)
+            record_shortage(feed, shortage.figures)
+        else:
+            record_shortage(feed, None)
+            yield ranker
+    if len(shortages) == len(feeds):
+        raise shortages[0]
+
+
+def train(history: History, feed: Feed) -> Ranker:
     earlier, later = history.split(TRAINING_SHARE)
     earlier, later = at_most(MAX_EVENTS, earlier), at_most(MAX_HELD_OUT, later)
 
     examples = Examples(len(earlier))
-    for choice in replay(history, earlier, label="Replaying"):
+    for choice in replay(history, earlier, label="Replaying", feed=feed):
         examples.add(choice)
     network = examples.fit()
 
-    incumbent = scorer_of(Ranker.objects.filter(is_live=True).first())
-    scorers = {"new": network.score, "incumbent": incumbent.score}
-    results = EventRanks.run(scorers, replay(history, later, label="Comparing"))
-    require(len(results.viewers), MIN_HELD_OUT, "to hold out")
+    incumbent = scorer_of(Ranker.objects.filter(feed=feed, is_live=True).first())
+    scorers = {"new": scores_of(network), "incumbent": scores_of(incumbent)}
+    results = EventRanks.run(scorers, replay(history, later, label="Comparing", feed=feed))
+    require(len(results.viewers), MIN_HELD_OUT, "to test on")
     # Ranking a post high counts against a scorer if the viewer then hid it.
     sign = np.where(results.is_hide, -1, 1)
-    score, to_beat = (float((sign * ndcg(results.ranks[name])).mean()) for name in scorers)
+    scores, to_beat = (sign * ndcg(results.ranks[name]) for name in scorers)
 
     ranker = Ranker.objects.create(
+        feed=feed,
         weights=network.to_json(),
-        score=score,
-        incumbent_score=to_beat,
+        score=float(scores.mean()),
+        incumbent_score=float(to_beat.mean()),
         events=examples.events,
         held_out_events=len(results.viewers),
+        won=wins_by_more_than_noise(scores - to_beat, results.viewers),
+        against_default=isinstance(incumbent, DefaultScorer),
     )
-    if score > to_beat:
+    if ranker.won:
         make_live(ranker)
     return ranker
 
@@ -79,9 +109,12 @@ def train() -> Ranker:
 def load_history() -> History:
     """Load the site's latest posts and engagements, few enough to fit in memory."""
     [[start]] = _columns(_START, 1, most=MAX_ROWS)
-    ids, authors, targets, is_reply, has_image, has_video = _columns(_POSTS, 6, start=start)
+    ids, authors, targets, is_reply, has_image, has_video, in_group = _columns(
+        _POSTS, 7, start=start
+    )
+    timelines, entered = _columns(_ENTRIES, 2, start=start)
     since, viewers, acted_on, acts = _columns(_ACTS, 4, start=start)
-    accounts = np.union1d(authors, viewers)
+    accounts = np.unique(np.concatenate([authors, viewers, timelines]))
 
     # Drop reposts of posts from before the start, because the counts of those are not known.
     kept = np.isin(targets, ids) | (is_reply == 1)
@@ -91,6 +124,10 @@ def load_history() -> History:
     posts["is_reply"] = is_reply[kept]
     posts["subject"] = ids.searchsorted(np.where(posts["is_reply"], ids, targets[kept]))
     posts["has_image"], posts["has_video"] = has_image[kept], has_video[kept]
+    posts["in_group"] = in_group[kept]
+
+    kept = np.isin(entered, ids)
+    entries = accounts.searchsorted(timelines[kept]), ids.searchsorted(entered[kept])
 
     kept = np.isin(acted_on, ids)
     events = np.zeros(kept.sum(), dtype=EVENT)
@@ -106,7 +143,7 @@ def load_history() -> History:
         follows["author"] = accounts.searchsorted(followees[known])
         return follows
 
-    return History(posts, events, len(accounts), follows_of)
+    return History(posts, events, len(accounts), follows_of, entries)
 
 
 def _columns(sql: str, width: int, **values: int) -> np.ndarray:

@@ -11,9 +11,12 @@ def test_an_update_leaves_omitted_fields_alone(app):
         "id": "asha",
         **fields,
         "private": True,
+        "kind": "person",
+        "posting": "members",
+        "discoverable": True,
         "counts": {"followers": 0, "following": 0, "posts": 0},
         "viewer": dict.fromkeys(
-            ["following", "requested", "followed_by", "blocking", "muting"], False
+            ["following", "requested", "followed_by", "blocking", "muting", "admin"], False
         )
         | {"muting_until": None},
     }

@@ -44,7 +44,7 @@ def test_audit_recounts_a_post(app, pair):
         call_command("audit", stdout=io.StringIO())
     call_command("audit", "--repair", stdout=io.StringIO())
 
-    assert counts(reader, post) == {"likes": 1, "replies": 0, "reposts": 0}
+    assert counts(reader, post) == {"likes": 1, "replies": 0, "reposts": 0, "quotes": 0}
 
 
 def test_replies_are_flat_oldest_first_and_out_of_the_feed(app, pair):
@@ -113,3 +113,18 @@ def test_every_kind_of_write_is_rate_limited_atomically(app, settings, write):
 
     limited = [answer for answer in answers if answer.status_code >= 300]
     assert [(a.status_code, "Retry-After" in a) for a in limited] == [(429, True)] * 2
+
+
+def test_a_like_over_the_limit_changes_nothing_and_one_of_no_post_uses_none_up(app, settings):
+    fan, author = app.accounts("fan author")
+    refused, liked = author.publish_many(2)
+    fan = app.user(fan)
+    settings.FEEDSITE_RATE_LIMITS, settings.FEEDSITE_ACTIONS_PER_MINUTE = True, 1
+
+    answers = [fan.call("PUT", f"/v1/me/likes/{post}") for post in (1, liked, refused)]
+
+    assert [answer.status_code for answer in answers] == [404, 204, 429]
+    assert fan.all_ids("/v1/me/likes") == [liked]
+    assert fan.item(refused)["counts"]["likes"] == 0
+    events = app.server.get("/v1/events")["items"]
+    assert [event["type"] for event in events].count("like.created") == 1

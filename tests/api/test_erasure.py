@@ -4,10 +4,11 @@ import json
 import pytest
 from django.apps import apps
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models.functions import Now
 
 from accounts import erasure, personal_data
+from accounts.models import GroupAdmin
 from accounts.queries import get
 from core.jobs import outbox
 from core.models import Job
@@ -17,6 +18,8 @@ from social.models import Block, Follow, FollowRequest, Mute
 from tests.app import Caller, ids_of
 
 SECRET = "something private"
+WORD = "confidential"
+POST_FIELDS = "type to mentions tags aggregate_key external_id edited_at in_reply_to quote_id"
 
 
 @pytest.fixture
@@ -53,7 +56,7 @@ def stored_copies(app, secret=SECRET):
             )
         )
         tables = [table for (table,) in cursor.fetchall()]
-    values = {key: app.redis.get(key) for key in app.redis.scan_iter(_type="string")}
+    values = {key: app.caches.get(key) for key in app.caches.scan_iter(_type="string")}
     return tables + [key for key, value in values.items() if secret.encode() in value]
 
 
@@ -126,7 +129,8 @@ def test_an_erasure_removes_the_apps_ids_of_the_account_and_its_posts(
     leaver.feed()
     app.account(leaver.id, name="Ann").feed()
     leaver.delete(f"/v1/posts/{deleted}")
-    assert len(stored_copies(app, "mail.example")) == 4
+    places = [place[:5] for place in stored_copies(app, "mail.example")]
+    assert (len(places), places.count(b"body:")) == (9, 5)
 
     app.server.delete("/v1/accounts/ann@mail.example")
     if created_again:
@@ -192,10 +196,105 @@ def test_the_export_holds_all_of_an_accounts_own_data_even_while_suspended(app, 
         **dict.fromkeys(["replies", "likes", "saves", "hidden"], 3),
         **dict.fromkeys(["following", "followers", "requests_sent", "blocks", "mutes"], 1),
         "posts": 6,
-        "requests_received": 0,
+        **dict.fromkeys(["requests_received", "admin_of", "admins", "dismissed_suggestions"], 0),
+        "notifications": 1,
         "reports": 1,
     }
     newest = data["posts"][-1]
     assert (newest["id"], newest["content"], newest["except"]) == (timeline[0], SECRET, ["muted"])
     assert newest["taken_down_at"]
     assert data["blocks"][0]["id"] == "blocked"
+
+
+def export_of(caller):
+    return json.loads(b"".join(caller.call("GET", "/v1/me/export").streaming_content))
+
+
+@pytest.fixture
+def member(app, people, monkeypatch):
+    """Ann, an admin of a club. Her posts use every field, are edited, and are in the caches."""
+    monkeypatch.setattr(erasure, "BATCH_SIZE", 2)
+    ann, bob, _ = people
+    app.account("ann", data={"bio": WORD})
+    app.group("club", members=people, admins=[ann])
+    quoted = bob.publish(mentions=["ann", "cat"], external_id="quoted")
+    fields = {"to": ["club", "ann"], "mentions": ["bob"], "tags": [WORD], "quote_of": quoted}
+    for n in range(3):
+        post = ann.publish(WORD, type="run", aggregate_key=WORD, external_id=str(n), **fields)
+        bob.ok("POST", "/v1/reports", {"post_id": post, "reason": "Spam"})
+        bob.item(post, include="author_data")
+        ann.edit(post, content=f"{WORD} again")
+    ann.publish(WORD, reply_to=bob.publish(reply_to=quoted))
+    app.catch_up()
+    bob.feed(include="author_data")
+    return ann
+
+
+def test_the_export_holds_every_field_of_a_post_and_the_groups_of_an_admin(app, member):
+    data = export_of(member)
+
+    for exported in (data["posts"][0], data["replies"][0]):
+        item = member.item(exported["id"])
+        for name in POST_FIELDS.split():
+            assert exported[name] == item[name], name
+    assert [group["id"] for group in data["admin_of"]] == ["club"]
+    assert [admin["id"] for admin in export_of(app.account("club"))["admins"]] == ["ann"]
+
+
+def test_erasing_a_member_removes_its_versions_quotes_mentions_and_role(app, people, member):
+    bob = people[1]
+    assert {"posts_postversion", "posts_timelineentry"} <= set(stored_copies(app, WORD))
+
+    app.server.delete("/v1/accounts/ann")
+    app.catch_up()
+    app.account("ann")
+
+    quoted = bob.item("ext:quoted")
+    assert stored_copies(app, WORD) == []
+    assert (quoted["mentions"], quoted["counts"]["quotes"]) == (["cat"], 0)
+    assert bob.get("/v1/accounts/club")["counts"]["posts"] == 0
+    assert not GroupAdmin.objects.exists()
+    call_command("audit", stdout=io.StringIO())
+
+
+def test_erasing_a_group_leaves_its_members_posts_to_them(app, people, member):
+    only_there, its_own = member.publish(to=["club"]), app.account("club").publish()
+
+    app.server.delete("/v1/accounts/club")
+    app.catch_up()
+    again = app.group("club", members=people)
+
+    assert [post["to"] for post in export_of(member)["posts"]] == [["ann"]] * 3 + [[]]
+    assert member.sees(only_there)
+    assert people[1].all_ids("/v1/posts", ids=f"{only_there},{its_own}") == []
+    assert member.timeline(again) == []
+    assert not GroupAdmin.objects.exists()
+    call_command("audit", stdout=io.StringIO())
+
+
+def test_deleting_an_edited_post_purges_all_its_versions(app, member):
+    app.account("ann", data={})
+    data = export_of(member)
+
+    for post in data["posts"] + data["replies"]:
+        member.delete(f"/v1/posts/{post['id']}")
+    app.catch_up()
+
+    assert stored_copies(app, WORD) == []
+
+
+def test_an_erasures_slices_wait_for_the_disk_and_so_for_the_standbys(app, pair):
+    def commit_mode(kind):
+        Job.objects.filter(kind=kind).update(priority=-1)
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET LOCAL synchronous_commit = on")
+            outbox.run_next_slice()
+            return cursor.execute("SHOW synchronous_commit").fetchone()[0]
+
+    reader, author = pair
+    author.publish()
+    assert commit_mode("deliver_post") == "off"
+
+    app.server.delete(f"/v1/accounts/{reader.id}")
+
+    assert commit_mode(erasure.ERASE_ACCOUNT) == "on"

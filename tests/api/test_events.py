@@ -293,3 +293,89 @@ def test_only_the_server_key_reads_them_and_only_with_its_own_cursors(app):
     assert Caller(app.token("a")).refusal("GET", EVENTS) == (403, "server_key_required")
     for cursor in ("x", "-1", "9" * 19, "9" * 30):
         assert app.server.refusal("GET", EVENTS, cursor=cursor) == (400, "cursor_invalid")
+
+
+def edit(author, post, **changes):
+    author.ok("PATCH", f"/v1/posts/{post}", changes)
+
+
+def notified(app, type_):
+    return [event["recipients"] for event in Reader(app).read() if event["type"] == type_]
+
+
+def test_mentions_quotes_and_edits_are_logged(app, log):
+    a, b, _ = app.accounts("a b c")
+    post = b.publish(quote_of=a.publish(), mentions=["a", "b"])
+    for _ in range(2):
+        edit(b, post, mentions=["a", "b", "c"])
+    edit(app.server, post, content="Corrected")
+
+    assert log.summaries()[1:] == [
+        ("post.created", "b", "b"),
+        ("quote.created", "b", "a", "a"),
+        ("mention.created", "b", "a", "a"),
+        ("mention.created", "b", "b"),
+        ("post.updated", "b", "b"),
+        ("mention.created", "b", "c", "c"),
+        ("post.updated", None, "b"),
+    ]
+    assert {event["post_id"] for event in Reader(app).read()[1:]} == {post}
+    b.delete(f"/v1/posts/{post}")
+    assert not any(event["recipients"] for event in Reader(app).read())
+
+
+def test_a_removed_mention_has_no_recipient_and_a_repeated_one_has_one(app):
+    a, _, _ = app.accounts("a b c")
+    post = a.publish(mentions=["b", "c"])
+    a.publish(mentions=["b"])
+
+    edit(a, post, mentions=["c"])
+    assert notified(app, "mention.created") == [[], ["c"], ["b"]]
+    edit(a, post, mentions=["b", "c"])
+    assert notified(app, "mention.created") == [[], ["c"], ["b"], ["b"]]
+
+
+@pytest.mark.parametrize("fields", [{"audience": "followers"}, {"except": ["b"]}, {"to": ["club"]}])
+def test_a_mention_or_quote_notifies_only_those_who_may_see_it(app, fields):
+    a, b, c = app.accounts("a b c")
+    club = app.account("club", kind="group")
+    a.follow(club)
+    c.follow(a, club)
+    app.account("club", private=True)
+
+    for quoted in (b, c):
+        a.publish(quote_of=quoted.publish(), mentions=[quoted.id], **fields)
+
+    assert notified(app, "mention.created") == notified(app, "quote.created") == [[], ["c"]]
+
+
+def test_changes_to_a_group_are_logged_with_the_group_as_actor(app, log):
+    a, b = app.accounts("a b")
+    club = app.account("club", kind="group", posting="anyone")
+    post = b.publish(to=["club"])
+    for _ in range(2):
+        app.server.put("/v1/accounts/club/admins/a")
+        a.put("/v1/accounts/club/admins/b")
+        a.delete(f"/v1/accounts/club/posts/{post}")
+    for _ in range(2):
+        a.delete("/v1/accounts/club/admins/b")
+    club.add("blocks", a)
+
+    assert log.summaries()[1:] == [
+        ("admin.added", "club", "a"),
+        ("admin.added", "club", "b"),
+        ("post.removed", "club", "b"),
+        ("admin.removed", "club", "b"),
+        ("admin.removed", "club", "a"),
+        ("block.created", "club", "a"),
+    ]
+
+
+def test_a_backdated_post_makes_no_events(app, log):
+    a, b = app.accounts("a b")
+    quoted = a.publish()
+    log.read()
+
+    b.publish(quote_of=quoted, mentions=["a"], created_at="2020-01-01T00:00:00Z")
+
+    assert log.read() == []

@@ -6,6 +6,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from accounts.models import Account
+from feeds.read.definition import MANY_MUTES
 from social.models import Follow, Mute
 from tests.app import at_once, ids_of
 
@@ -128,6 +129,7 @@ def test_own_lists_have_every_edge_but_no_personal_data_of_a_hidden_account(app)
     app.suspend("banned")
     app.server.delete("/v1/accounts/gone")
     blank = {"name": "", "avatar_url": None, "private": False, "data": {}}
+    blank |= {"kind": "person", "posting": "members", "discoverable": False}
     blank["counts"] = {"followers": 0, "following": 0, "posts": 0}
 
     for path, (id_, edge) in {
@@ -213,6 +215,18 @@ def test_a_mute_covers_old_posts_in_the_home_feed_only_until_it_ends(app, pair):
     Mute.objects.update(until=Now())
     assert reader.feed() == muted + older
     assert reader.all_ids("/v1/me/mutes") == []
+
+
+@pytest.mark.parametrize("count", [MANY_MUTES - 1, MANY_MUTES, MANY_MUTES + 1])
+def test_each_mute_applies_however_many_there_are(app, count):
+    reader, ended, *muted = (app.account(f"account{n}") for n in range(count + 1))
+    reader.follow(ended, *muted)
+    posts = [author.publish() for author in (ended, *muted)]
+    for author in (ended, *muted):
+        reader.add("mutes", author)
+    Mute.objects.filter(target__handle=ended.id).update(until=Now())
+
+    assert reader.feed() == posts[:1]
 
 
 @pytest.mark.parametrize(

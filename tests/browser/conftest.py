@@ -5,13 +5,18 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.site import running_site
-from tests.browser.people import DEMO_SETTINGS, Member, Moderator, password_of
+from feedsite.demo.community import STAR
+from tests.browser.moderator import moderator  # noqa: F401 - a fixture
+from tests.browser.people import DEMO_SETTINGS, Member, new_members, outsider
+from tests.remote import Remote
 
 LOOPBACK_ONLY = [
     "--disable-background-networking",
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
+
+WINDOWS = {"desktop": {"width": 1280, "height": 800}, "phone": {"width": 390, "height": 780}}
 
 expect.set_options(timeout=15_000)
 
@@ -58,14 +63,35 @@ def new_page(browser):
 
 @pytest.fixture
 def sign_in(site, new_page):
-    def sign_in(account, *, host="127.0.0.1", **options):
-        return Member(new_page(**options), site.url.replace("127.0.0.1", host), account)
+    def sign_in(account, address="/", *, host="127.0.0.1", **options):
+        return Member(new_page(**options), site.url.replace("127.0.0.1", host), account, address)
 
     return sign_in
 
 
+@pytest.fixture(params=WINDOWS)
+def viewport(request):
+    return WINDOWS[request.param]
+
+
 @pytest.fixture
-def moderator(site, new_page):
-    moderator = Moderator(new_page(), site.url)
-    moderator.log_in(password_of(site))
-    return moderator
+def me(site):
+    """Calls the API as a member whom no other test uses, and who follows only STAR."""
+    me = Remote(site, *new_members(site, 1))
+    for followee in {*me.all_ids(f"/v1/accounts/{me.id}/following")} - {STAR}:
+        me.delete(f"/v1/me/following/{followee}")
+    return me
+
+
+@pytest.fixture
+def friend(site, me):
+    """A new account that `me` follows."""
+    friend = outsider(site)
+    me.follow(friend)
+    return friend
+
+
+@pytest.fixture
+def visit(me, sign_in, viewport):
+    """Opens the demo as `me`. The test runs at desktop and phone widths."""
+    return lambda address="/latest": sign_in(me.id, address, viewport=viewport)

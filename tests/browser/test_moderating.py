@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.site import running_site
-from tests.browser.people import DEMO_SETTINGS, Moderator, button, new_members, password_of, publish
+from tests.browser.moderator import Moderator, password_of
+from tests.browser.people import DEMO_SETTINGS, new_members, publish
 from tests.ops.helpers import call
 
 pytestmark = pytest.mark.slow
@@ -18,6 +19,13 @@ def expect_as_text(within, *labels):
     for label in labels:
         expect(within).to_contain_text(markup(label))
     expect(within.page.locator(".injected")).to_have_count(0)
+
+
+@pytest.mark.parametrize("screen", ["Rankers", "Dashboard"])
+def test_the_demos_moderator_sees_the_rankers_and_the_dashboard(moderator, screen):
+    moderator.screen.get_by_role("link", name=screen, exact=True).click()
+
+    expect(moderator.screen.get_by_role("heading", level=1)).to_contain_text(screen)
 
 
 def test_a_reported_post_is_taken_down_and_restored(site, sign_in, moderator):
@@ -76,10 +84,10 @@ def test_markup_stays_text_in_the_client_and_the_admin(site, sign_in, moderator)
     expect_as_text(reader.posts.first, "N", "Post", "Place")
     reader.report(markup("Post"), markup("Why"))
     reader.open_author(markup("Post"))
-    expect_as_text(reader.dialog, "N", "Bio", "Post")
-    button(reader.dialog, "Report account").click()
+    expect_as_text(reader.main, "N", "Bio", "Post")
+    reader.choose("Report account")
     reader.send_report(markup("Who"))
-    expect_as_text(sign_in(author).page.get_by_role("navigation"), "N")
+    expect_as_text(sign_in(author).page.get_by_role("banner"), "N")
 
     screen = moderator.page.locator("#content")
     expect_as_text(moderator.case(markup("Who")), "N")

@@ -22,7 +22,7 @@ from feeds.store.keys import list_store
 from feedsite.server import preflight, redis_commands
 from tests.app import forget_outages
 from tests.cluster import Server
-from tests.feeds.test_delivery import held_by
+from tests.feeds.helpers import held_by
 
 WITHOUT_INFO = ("--user", "default", "on", "nopass", "~*", "&*", "+@all", "-info")
 
@@ -33,7 +33,7 @@ def server(app, tmp_path):
     server = Server(tmp_path, *WITHOUT_INFO)
     urls = dict.fromkeys(["REDIS_URL", "FEEDSITE_CACHE_URL"], server.url)
     try:
-        with override_settings(**urls, FEEDSITE_CLUSTER_URLS=()):
+        with override_settings(**urls, FEEDSITE_CLUSTER_URLS=(), FEEDSITE_CACHE_CLUSTER_URLS=()):
             advance_watermarks()
             yield server
     finally:

@@ -1,5 +1,9 @@
 """The messages that wake a worker."""
 
+import subprocess
+import sys
+
+import pytest
 from django.conf import settings
 
 from core.jobs import wakeup
@@ -27,3 +31,29 @@ def test_a_wakeup_costs_one_round_trip(app):
         wakeup.send()
 
     assert spent() == (0, 1)
+
+
+BURST = """
+from gevent import monkey
+monkey.patch_all()
+import django, gevent
+django.setup()
+from core.jobs import wakeup
+
+wakeup._send = lambda: print("sent", end=" ")
+wakeup.send()
+gevent.sleep(0)
+for _ in range(100):
+    wakeup.send()
+print("burst", end=" ")
+gevent.wait()
+wakeup.send()
+gevent.wait()
+"""
+
+
+@pytest.mark.slow
+def test_in_a_web_process_a_burst_of_writes_shares_one_wakeup_that_follows_it(app):
+    printed = subprocess.check_output([sys.executable, "-c", BURST], text=True, timeout=50)
+
+    assert printed.split() == ["sent", "burst", "sent", "sent"]

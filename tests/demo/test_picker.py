@@ -12,6 +12,10 @@ in_the_demo = pytest.mark.urls(__name__)
 DEMO_CALLS = [
     ("GET", "/"),
     ("GET", "/demo/main.js"),
+    ("GET", "/demo/screens/home.js"),
+    ("GET", "/demo/feedsite/index.js"),
+    ("GET", "/demo/groups"),
+    ("PUT", "/demo/members/asha/private"),
     ("GET", "/demo/pictures/1.svg"),
     ("GET", "/demo/members"),
     ("POST", "/demo/members/asha/tokens"),
@@ -52,7 +56,8 @@ def test_it_lists_only_generated_members_with_the_reader_first():
 
 @in_the_demo
 @pytest.mark.parametrize("account", ["customer", "nobody", list(community.members())[1]])
-def test_it_has_no_token_for_an_outsider_or_a_missing_member(account):
+def test_it_does_nothing_for_an_outsider_or_a_missing_member(account):
+    assert call("PUT", f"/demo/members/{account}/private").status_code == 404
     assert call("POST", f"/demo/members/{account}/tokens").status_code == 404
 
 
@@ -65,6 +70,25 @@ def test_its_token_is_an_ordinary_user_token():
 
 
 @in_the_demo
+def test_it_makes_a_member_private_and_public_but_not_by_a_form(app):
+    for method, status, private in [
+        ("PUT", 200, True),
+        ("POST", 405, True),
+        ("DELETE", 200, False),
+    ]:
+        assert call(method, "/demo/members/asha/private").status_code == status
+        assert app.server.get("/v1/accounts/asha")["private"] is private
+
+
+@in_the_demo
+def test_it_lists_the_groups_that_can_be_discovered(app):
+    app.server.put("/v1/accounts/choir", {"kind": "group", "private": True})
+    app.server.put("/v1/accounts/secret", {"kind": "group", "discoverable": False})
+
+    assert call("GET", "/demo/groups").json()["items"] == ["choir"]
+
+
+@in_the_demo
 def test_the_page_may_run_only_its_own_scripts():
     policy = call("GET", "/")["Content-Security-Policy"].split("; ")
 
@@ -72,6 +96,8 @@ def test_the_page_may_run_only_its_own_scripts():
 
 
 @in_the_demo
-@pytest.mark.parametrize("name", ["views.py", "..", "..%2Fviews.py"])
+@pytest.mark.parametrize(
+    "name", ["views.py", "..", "..%2Fviews.py", "feedsite/../package.json", "state"]
+)
 def test_it_serves_no_file_but_the_clients(name):
     assert call("GET", f"/demo/{name}").status_code == 404

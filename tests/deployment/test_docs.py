@@ -38,13 +38,14 @@ def run(site):
 
 
 @slow
-def test_the_readme_gives_a_first_feed(run):
-    first_feed = docs.block("README.md", "api()")
+def test_the_readme_gives_a_first_feed(site, run):
+    program = docs.block("README.md", "import Feedsite").replace("http://localhost:8000", site.url)
+    Path(site.env["FEEDSITE_DATA"]).with_name("first.py").write_text(program)
 
-    answers = json.loads(run(f"{{ {first_feed} }} | jq --slurp"))
+    printed, page = run(docs.block("README.md", "first.py")).splitlines()
 
-    assert not [answer for answer in answers if "error" in answer]
-    assert [item["content"] for item in answers[-1]["items"]] == ["Hello"]
+    assert printed == "Asha Hello"
+    assert [item["content"] for item in json.loads(page)["items"]] == ["Hello"]
 
 
 @slow

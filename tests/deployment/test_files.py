@@ -60,8 +60,10 @@ def test_the_image_is_built_from_all_that_the_wheel_needs_and_no_more():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     packages = project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
     admitted = re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
+    files = {"LICENSE", "README.md", "pyproject.toml", "requirements.txt"}
+    linked = (ROOT / "feedsite/demo/typescript_client").resolve().relative_to(ROOT.resolve())
 
-    assert {*admitted} == {*packages, "LICENSE", "README.md", "pyproject.toml", "requirements.txt"}
+    assert {*admitted} == {*packages, *files, str(linked)}
 
 
 def test_every_setting_is_documented():

@@ -78,14 +78,14 @@ def test_a_restore_leaves_nothing_of_a_later_post(compose, tmp_path, page):
         docs.shell(DOCKER + backup, folder=tmp_path, env=env)
         web.publish(page)
         assert len(web.feed(page)["items"]) == 2
-        assert cache.keys("post:*")
+        assert cache.keys("body:*")
     if page == "operations":
         empty_the_database(compose)
 
     docs.shell(DOCKER + restore, folder=tmp_path, env=env)
 
     with compose.start("web") as web, redis.Redis.from_url(env["REDIS_URL"]) as cache:
-        assert not cache.keys("post:*")
+        assert not cache.keys("body:*")
         assert [item["id"] for item in web.feed(page)["items"]] == [early]
 
 

@@ -63,6 +63,15 @@ def test_it_holds_every_file_of_every_app(wheel):
     assert files <= {ROOT / name for name in zipfile.ZipFile(wheel).namelist()}
 
 
+def test_it_holds_the_typescript_clients_javascript_for_the_demo(wheel):
+    dist = ROOT / "clients/typescript/dist"
+    packed = zipfile.Path(wheel, "feedsite/demo/typescript_client/")
+    files = {file.relative_to(dist): file.read_text() for file in dist.rglob("*.js")}
+
+    assert files
+    assert {name: (packed / str(name)).read_text() for name in files} == files
+
+
 def test_help_lists_the_products_commands_first(command, env):
     usage = subprocess.check_output([command, "--help"], env=env, text=True)
     own, _, borrowed = usage.partition("From Django")
@@ -89,6 +98,7 @@ def test_it_runs_the_demo_in_an_empty_folder(command, env, tmp_path, tmp_path_fa
                 undelivered = f"SELECT FROM core_job WHERE kind = '{DELIVER_POST}'"
                 wait_for(lambda: not database.execute(undelivered).rowcount)
             paths = ["/", "/admin/login/", "/static/moderation/console.css", "/openapi.json"]
+            paths += ["/demo/screens/home.js", "/demo/feedsite/generated/operations.js"]
             statuses = {site.get(path).status_code for path in paths}
     finally:
         process.terminate()

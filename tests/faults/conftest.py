@@ -1,3 +1,4 @@
+import math
 from functools import partial
 
 import pytest
@@ -5,7 +6,17 @@ import pytest
 from tests.faults.rig import running_rig
 from tests.faults.trial import HEADING, trial_on
 
+pytest.register_assert_rewrite("tests.machine", "tests.faults.soak")
+
 _rows = []
+
+
+def pytest_addoption(parser):
+    add = parser.getgroup("soak").addoption
+    add("--seed", type=int, default=1, help="decides the soak's faults and operations")
+    add("--operations", type=int, default=3_000, help="ends the soak after that many")
+    add("--minutes", type=float, default=math.inf, help="ends the soak after that long")
+    add("--switch", action="append", default=[], help="breaks the site: see tests/faults/hooks.py")
 
 
 @pytest.fixture(scope="module")

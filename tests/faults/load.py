@@ -9,12 +9,10 @@ from itertools import islice
 from benchmarks.waiting import wait_for
 from tests.faults.world import Unserved
 
-SEED = 7
-
 
 class Load:
-    def __init__(self, world):
-        self._world, self._stop = world, threading.Event()
+    def __init__(self, world, *, seed=7):
+        self._world, self._seed, self._stop = world, seed, threading.Event()
         self._pool, self._clients = ThreadPoolExecutor(32), []
 
     def __enter__(self):
@@ -22,6 +20,7 @@ class Load:
         for half in (slice(0, None, 2), slice(1, None, 2)):
             self._start(self._author, world.authors[half], pause=0.1)
             self._start(self._steady, world.steady[half], pause=0.01)
+        self._start(self._historian, [world.historian], pause=0.5)
         self._start(self._restless, world.restless, pause=0.05)
         return self
 
@@ -36,7 +35,7 @@ class Load:
         for _ in range(8):
             self._start(self._browse, self._world.steady, pause=0)
 
-    def go_on(self, *, posts=15, reads=100):
+    def go_on(self, *, posts=15, reads=100, seconds=120):
         """Wait for that much more to be done. A clock would test less on a busy machine."""
         record = self._world.record
         posts, reads = posts + len(record.posts), reads + len(record.reads)
@@ -46,10 +45,10 @@ class Load:
                 client.result()
             return len(record.posts) >= posts and len(record.reads) >= reads
 
-        wait_for(is_done, seconds=120)
+        wait_for(is_done, seconds=seconds)
 
     def _start(self, act, accounts, *, pause):
-        dice = random.Random(SEED + len(self._clients))
+        dice = random.Random(self._seed + len(self._clients))
 
         def run():
             while not self._stop.wait(pause):
@@ -62,12 +61,18 @@ class Load:
         world, roll = self._world, dice.random()
         own = [post for post in world.record.posts if post.author is author and not post.deleting]
         doomed, lasting = [post for post in own if post.is_doomed], self._lasting()
+        if own and dice.random() < 0.3:
+            world.edit(dice.choice(own[-3:]))
         if roll < 0.3 and doomed:
             world.delete(dice.choice(doomed))
         elif roll > 0.85 and lasting:
             world.reply(author, dice.choice(lasting))
         else:
-            world.publish(author, is_doomed=dice.random() < 0.3)
+            to = dice.choice([None, None, [world.club], [world.circle], [author, world.club]])
+            world.publish(author, to=to, is_doomed=dice.random() < 0.3)
+
+    def _historian(self, historian, _dice):
+        self._world.publish(historian)
 
     def _steady(self, reader, dice):
         if dice.random() < 0.5:
@@ -80,17 +85,20 @@ class Load:
         list(islice(pages, 2))
 
     def _restless(self, reader, dice):
-        world, author = self._world, dice.choice(self._world.authors)
+        world, author = self._world, dice.choice(self._world.authors + self._world.groups)
         if author in world.blocking[reader]:
             world.toggle_block(reader, author)
         elif author not in world.following[reader]:
             world.toggle_follow(reader, author)
         else:
-            if theirs := [post for post in self._lasting() if post.author is author]:
+            if theirs := [post for post in self._lasting() if self._is_from(author, post, reader)]:
                 world.toggle_like(reader, dice.choice(theirs))
             change = dice.choice([world.toggle_follow, world.toggle_block, world.toggle_mute])
             change(reader, author)
         self._browse(reader, dice)
+
+    def _is_from(self, timeline, post, reader):
+        return timeline in post.timelines and self._world.wants(reader, post.author, [timeline])
 
     def _lasting(self):
         return [post for post in self._world.record.posts if not post.is_doomed]

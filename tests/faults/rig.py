@@ -2,10 +2,11 @@
 
 import os
 import signal
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 import psycopg
 
 from benchmarks.site import Site, running_site
@@ -14,6 +15,7 @@ from tests.cluster import Server
 from tests.faults.switches import FOLDER_VARIABLE, Switches
 from tests.ops.helpers import programs
 
+QUEUE = "feedsite:outbox"
 SETTINGS = {
     "FEEDSITE_WEB_WORKERS": "2",
     "FEEDSITE_WEB_THREADS": "4",
@@ -65,9 +67,37 @@ class Rig:
         wait_for(lambda: programs(self.site)[program] != victim)
 
 
+def send(number, processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
+
+
+@contextmanager
+def frozen(pid):
+    """Stop a process and its children, and give the children."""
+    parent = psutil.Process(pid)
+    parent.suspend()
+    children = parent.children(recursive=True)
+    send(signal.SIGSTOP, children)
+    try:
+        yield children
+    finally:
+        send(signal.SIGCONT, [parent, *children])
+
+
+@contextmanager
+def memory_limit(redis, limit, *, policy):
+    redis.config_set("maxmemory-policy", policy, "maxmemory", limit)
+    try:
+        yield
+    finally:
+        redis.config_set("maxmemory-policy", "noeviction", "maxmemory", 0)
+
+
 @contextmanager
 def running_rig(folder, **settings):
-    """PostgreSQL is `up`'s own. Redis is the test's, so that it can stay down."""
+    """PostgreSQL is `up`'s own by default. Redis is the test's, so that it can stay down."""
     (folder / "switches").mkdir()
     redis = Server(folder)
     own = {"REDIS_URL": redis.url, FOLDER_VARIABLE: str(folder / "switches")}

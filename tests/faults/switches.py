@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 FOLDER_VARIABLE = "FAULT_SWITCHES"
+SMALL_CACHES_VARIABLE = "FAULT_SMALL_CACHES"
 
 
 class Switches:

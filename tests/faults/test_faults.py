@@ -5,8 +5,8 @@ import signal
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import psutil
 import pytest
@@ -18,43 +18,15 @@ from core.jobs import outbox
 from core.redis.store import TIMEOUT_SECONDS
 from feeds.read import rebuild
 from feedsite.local.supervision import python_module
-from tests.faults.checker import missing
+from tests.faults.checker import examine, missing
+from tests.faults.listeners import listening
 from tests.faults.load import Load
+from tests.faults.rig import QUEUE, frozen, memory_limit, send
 from tests.faults.trial import verdict
 from tests.faults.world import World
 from tests.ops.helpers import programs, survivors
 
 pytestmark = pytest.mark.faults
-
-QUEUE = "feedsite:outbox"
-
-
-def send(number, processes):
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            process.send_signal(number)
-
-
-@contextmanager
-def frozen(pid):
-    """Stop a process and its children, and give the children."""
-    parent = psutil.Process(pid)
-    parent.suspend()
-    children = parent.children(recursive=True)
-    send(signal.SIGSTOP, children)
-    try:
-        yield children
-    finally:
-        send(signal.SIGCONT, [parent, *children])
-
-
-@contextmanager
-def memory_limit(redis, limit, *, policy):
-    redis.config_set("maxmemory-policy", policy, "maxmemory", limit)
-    try:
-        yield
-    finally:
-        redis.config_set("maxmemory-policy", "noeviction", "maxmemory", 0)
 
 
 def errors_of(redis, kind):
@@ -89,6 +61,7 @@ def test_the_whole_web_server_is_killed(rig, fault):
     with fault("`kill -9` of the whole web server", least_served=0) as trial:
         rig.kill("web")
         wait_for(lambda: None in trial.world.record.reads)
+    assert all(stream.connections > 1 for stream in trial.listeners.streams)
 
 
 def test_the_scheduler_is_killed(rig, fault):
@@ -244,13 +217,30 @@ def test_a_job_never_succeeds(rig, fault, name, switch, cause):
 
 def test_the_checker_fails_without_the_outbox(rig):
     world = World(rig.site)
-    with rig.switches.on("no outbox"), Load(world) as load:
-        load.go_on()
+    with listening(world) as listeners:
+        with rig.switches.on("no outbox"), Load(world) as load:
+            load.go_on()
 
-    found = verdict(rig, world)
+        found = verdict(rig, world, listeners, seconds=1)
 
     assert found.lost
     assert found.missed_by_polls
+    assert found.missed_by_streams
+
+
+def test_the_checker_fails_if_a_webhook_tells_too_little_or_too_much(rig):
+    world = World(rig.site)
+    with listening(world) as listeners:
+        with rig.switches.on("no webhook"):
+            dropped = world.publish(world.guest)
+            wait_for(lambda: dropped.id in rig.switches.read("dropped"))
+        unknown = world.guest.publish()
+        wait_for(lambda: listeners.receiver.events)
+
+        found = verdict(rig, world, listeners, seconds=0)
+
+    assert found.missed_by_webhook == [("post.created", dropped.id)]
+    assert ("post.created", unknown) in found.wrongly_shown
 
 
 def test_the_checker_fails_without_the_gate(rig):
@@ -258,7 +248,36 @@ def test_the_checker_fails_without_the_gate(rig):
     with rig.switches.on("no gate"), Load(world) as load:
         load.go_on(posts=40)
 
-    assert verdict(rig, world).wrongly_shown
+    assert examine(world).wrongly_shown
+
+
+def test_the_checker_fails_if_streams_have_no_gate(rig):
+    world = World(rig.site)
+    post = world.publish(world.authors[1])
+    wait_for(partial(rig.is_delivered, int(post.id)))
+    world.delete(post)
+
+    with rig.switches.on("no gate"), listening(world) as listeners:
+        wait_for(lambda: all(post.id in stream.posts for stream in listeners.streams))
+
+    shown = {(stream.reader.id, post.id) for stream in listeners.streams}
+    assert set(world.record.wrongly_shown) == shown
+
+
+def test_the_checker_fails_without_either_variant_of_the_gate(rig):
+    world = World(rig.site)
+    reader = world.steady[1]
+    for to in (None, [world.circle]):  # The plain variant serves a feed with no post in a group.
+        post = world.publish(world.authors[1], to=to)
+        wait_for(partial(rig.is_delivered, int(post.id)))
+        world.delete(post)
+        world.whole_feed(reader)
+        assert (reader.id, post.id) not in world.record.wrongly_shown
+
+        with rig.switches.on("no gate"):
+            world.whole_feed(reader)
+
+        assert (reader.id, post.id) in world.record.wrongly_shown
 
 
 def test_the_clock_steps_back(rig, fault):
@@ -273,7 +292,7 @@ def test_the_clock_steps_back(rig, fault):
             WHERE id IN (SELECT id FROM core_job FOR UPDATE SKIP LOCKED) RETURNING true
             """
         )
-    newest = trial.world.record.posts[-1]
+    newest = max(trial.world.record.posts, key=lambda post: int(post.id))
     assert ids.time_of(int(newest.id)) > datetime.now(UTC) + timedelta(minutes=55)
     window = "SELECT max(ends_at) < now() + interval '1 minute' FROM core_ratewindow"
     author = rig.number_of(newest.author)

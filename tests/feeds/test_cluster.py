@@ -11,7 +11,7 @@ from core.outages import Outage
 from feeds.models import Site
 from feeds.store import lists
 from feeds.store.keys import BUCKETS
-from tests.feeds.test_delivery import add_followers, held_by
+from tests.feeds.helpers import add_followers, held_by
 
 
 @pytest.fixture
@@ -29,10 +29,10 @@ def wait_for_recovery(app):
 
 
 def test_one_script_call_serves_all_of_a_buckets_feeds(cluster, app):
-    lists.push(lists.feed_keys(range(BUCKETS)), post=1, author=1)
+    lists.push(lists.feed_keys(range(BUCKETS)), [lists.pack_entry(post=1, author=1)])
     for node in cluster.nodes:
         node.client.config_resetstat()
-    lists.push(lists.feed_keys(range(1_000)), post=1, author=1)
+    lists.push(lists.feed_keys(range(1_000)), [lists.pack_entry(post=1, author=1)])
 
     stats = [node.client.info("commandstats") for node in cluster.primaries()]
     assert sum(one["cmdstat_rpushx"]["calls"] for one in stats) == 1_000

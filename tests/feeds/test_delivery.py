@@ -9,41 +9,18 @@ from django.core.management import CommandError, call_command
 from django.db.models.functions import Now
 from django.test import override_settings
 
-from accounts import queries as accounts
 from accounts.models import Account
 from core.jobs import outbox
 from core.models import Job
 from core.outages import Outage, WritesRefused
-from feeds import actions, queries
+from feeds import queries
 from feeds.fanout import delivery, watermark
 from feeds.models import PulledAuthor, Site
 from feeds.store import lists, watermarks
 from feedsite.server.ports import free_port
-from posts.actions import DROP_COPIES
+from posts.versions import DROP_COPIES
 from tests.app import costs, forget_outages, redis_down
-
-
-def key_of(caller):
-    return lists.feed_keys([accounts.get(caller.id).id])[0]
-
-
-def held_by(caller):
-    [cached] = lists.read([key_of(caller)])
-    return [str(post) for post in cached.entries["id"]]
-
-
-@pytest.fixture
-def one_follower_per_slice(monkeypatch):
-    monkeypatch.setattr(actions, "BATCH_SIZE", 1)
-    monkeypatch.setattr(delivery, "BATCHES_PER_SLICE", 1)
-
-
-def add_followers(app, author, size):
-    fans = [app.account(f"{author.id}-fan{n}") for n in range(size)]
-    for fan in fans:
-        fan.follow(author)
-        fan.page()
-    return fans
+from tests.feeds.helpers import add_followers, held_by, key_of
 
 
 def test_a_post_for_an_absent_feed_creates_nothing(app):
@@ -74,16 +51,23 @@ def test_opening_a_feed_renews_it(app, pair):
     assert app.lists.ttl(key_of(reader)) > lists.LIFETIME - 60
 
 
-def test_a_full_feed_takes_under_six_kilobytes_at_every_length(app, pair):
+@pytest.mark.parametrize("at_once", [1, 7, 24, 61])
+def test_a_full_feed_takes_under_six_kilobytes_at_every_length(app, pair, at_once):
     key = key_of(pair[0])
     sizes = []
-    for post in range(2**60, 2**60 + 500):
-        lists.push([key], post=post, author=1)
+    posts = range(2**60, 2**60 + 500 * at_once)
+    for start in range(0, len(posts), at_once):
+        entries = [lists.pack_entry(post=post, author=1) for post in posts[start:][:at_once]]
+        lists.push([key], [b"".join(entries)])
         sizes.append(app.lists.memory_usage(key, samples=0))
 
     assert 4_800 < max(sizes) < 6_000
+    [cached] = lists.read([key])
+    held = 384 + len(posts) % 24
+    assert (cached.floor, cached.entries["id"].tolist()) == (posts[-held - 1], list(posts[-held:]))
 
 
+@pytest.mark.usefixtures("only_one_follower_is_small")
 def test_small_audiences_go_first_and_big_ones_resume(app, pair, one_follower_per_slice):
     reader, small = pair
     big = app.account("big")
@@ -127,7 +111,7 @@ def test_crossing_the_threshold_in_mid_fan_out_leaves_no_gap_or_duplicate(
 def test_posts_published_in_the_middle_of_a_rebuild_are_in_the_feed(app, small_cap, monkeypatch):
     reader, author = app.accounts("reader author")
     reader.follow(author)
-    load, posts = queries.feed, []
+    load, posts = queries.feed_to_cache, []
 
     def load_then_publish(*args, **kwargs):
         loaded = load(*args, **kwargs)
@@ -136,11 +120,12 @@ def test_posts_published_in_the_middle_of_a_rebuild_are_in_the_feed(app, small_c
         return loaded
 
     with monkeypatch.context() as patch:
-        patch.setattr(queries, "feed", load_then_publish)
+        patch.setattr(queries, "feed_to_cache", load_then_publish)
         reader.page()
     posts.insert(0, author.publish())
     app.catch_up()
 
+    assert len(posts) == small_cap + 1
     assert held_by(reader) == posts[::-1]
     assert reader.feed() == posts
 
@@ -205,7 +190,8 @@ def test_a_job_that_waits_for_a_server_delays_no_other_kind(app, pair):
     author.delete(f"/v1/posts/{author.publish()}")
     post = author.publish()
     Job.objects.filter(kind=DROP_COPIES).update(priority=-1)
-    no_cache = override_settings(FEEDSITE_CACHE_URL=f"redis://127.0.0.1:{free_port()}")
+    closed = f"redis://127.0.0.1:{free_port()}"
+    no_cache = override_settings(FEEDSITE_CACHE_URL=closed, FEEDSITE_CACHE_CLUSTER_URLS=())
 
     with no_cache, pytest.raises(Outage):
         outbox.drain(seconds=60)
@@ -236,7 +222,7 @@ def test_a_delivery_costs_one_round_trip_per_thousand_followers(app, pair):
     with costs() as spent:
         delivery.deliver(int(post), 0)
 
-    assert spent() == (2, 2)
+    assert spent() == (2, 3)  # The own lists, the followers, and the news for streams.
 
 
 def test_audit_finds_and_repairs_a_lost_write_and_a_wrong_count(app, pair):

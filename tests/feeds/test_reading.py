@@ -30,8 +30,14 @@ def test_a_page_has_the_documented_shape(app):
             "reply_to": None,
             "repost_of": None,
             "data": {"z": 1, "a": [10**30]},
-            "counts": {"likes": 0, "replies": 0, "reposts": 0},
+            "counts": {"likes": 0, "replies": 0, "reposts": 0, "quotes": 0},
             "viewer": {"liked": False, "saved": False, "reposted": False},
+            "type": "post",
+            "to": ["asha"],
+            "mentions": [],
+            "tags": [],
+            **dict.fromkeys(["aggregate_key", "external_id", "edited_at", "in_reply_to"]),
+            **dict.fromkeys(["quote_id", "quote", "aggregate"]),
         }
     ]
     assert (page["next"], page["ranked"]) == (None, False)

@@ -40,7 +40,7 @@ def test_a_repost_holds_the_original_and_passes_actions_on_to_it(app, network):
 
     assert (item["id"], item["author"]["id"], item["content"]) == (repost, "a", "")
     assert item["repost_of"] == reader.get(f"/v1/posts/{original}")
-    assert item["repost_of"]["counts"] == {"likes": 1, "replies": 1, "reposts": 1}
+    assert item["repost_of"]["counts"] == {"likes": 1, "replies": 1, "reposts": 1, "quotes": 0}
     assert reader.get(f"/v1/posts/{reply}")["reply_to"] == original
     assert friend.repost(repost) == repost
 

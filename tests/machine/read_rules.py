@@ -1,154 +1,140 @@
-"""The rules that call every read endpoint and compare its answer with the model."""
+"""The rules that call every read endpoint but the home feed, and compare it with the model."""
 
-from contextlib import nullcontext
+from hypothesis.stateful import rule
 
-from hypothesis import strategies as st
-from hypothesis.stateful import invariant, rule
-
-from tests.app import ids_of, redis_down
-from tests.machine.write_rules import HANDLES, WriteRules, handles, indices
-
-orders = st.sampled_from(["latest", "ranked"])
-limits = st.integers(1, 7)
+from tests.app import Caller
+from tests.machine import model_items, model_lists
+from tests.machine import strategies as some
+from tests.machine.base import Machine
+from tests.machine.model import GROUPS, HANDLES
 
 
-def dynamic_fields_of(item):
-    dynamic_fields = {name: item.get(name) for name in ("counts", "viewer", "except", "reply_to")}
-    return dynamic_fields | {
-        "repost_of": item["repost_of"] and dynamic_fields_of(item["repost_of"])
-    }
-
-
-class ReadRules(WriteRules):
-    def __init__(self, app):
-        super().__init__(app)
-        self.caught_up = True
-        self.since = {handle: user.page()["since"] for handle, user in self.users.items()}
-        # The posts that each viewer's polls may return, and those that they must still return.
-        self.may_poll = {handle: set() for handle in HANDLES}
-        self.must_poll = {handle: set() for handle in HANDLES}
-
-    def published(self, post):
-        super().published(post)
-        self.caught_up = False
-        for viewer in HANDLES:
-            if self.model.is_self_or_follower(viewer, post.author):
-                self.may_poll[viewer].add(post.id)
-                self.must_poll[viewer].add(post.id)
-
-    def erased(self, account):
-        super().erased(account)
-        self.since[account] = self.users[account].page()["since"]
-
-    @invariant()
-    def polls_need_not_return_posts_that_left_the_feed(self):
-        for viewer in HANDLES:
-            self.must_poll[viewer] &= set(self.model.feed(viewer))
-
-    def check_items(self, viewer, items):
-        posts = {post.id: post for post in self.model.posts}
-        for item in items:
-            assert dynamic_fields_of(item) == self.model.dynamic_fields(viewer, posts[item["id"]])
-
-    def check_list(self, viewer, path, expected, *, refusal=None, limit=2):
+class ReadRules(Machine):
+    def listed(self, viewer, path, *, refusal=None, limit=3, **query):
+        """Return all of a list's items, or None if it is refused as expected."""
         if refusal:
-            assert self.users[viewer].call("GET", path).status_code == refusal
-        else:
-            assert self.users[viewer].all_ids(path, limit=limit) == expected
-
-    def visible_accounts(self, viewer, accounts):
-        return [account for account in accounts if self.model.may_see_account(viewer, account)]
-
-    @rule(viewer=handles, limit=limits, down=st.booleans(), order=orders)
-    def read_feed(self, viewer, limit, down=False, order="latest"):
-        with redis_down() if down else nullcontext():
-            pages = list(self.users[viewer].pages("/v1/me/feed", order=order, limit=limit))
-        shown = [post for page in pages for post in ids_of(page)]
-        if shown or not down:  # An empty feed can be ranked without Redis.
-            assert {page["ranked"] for page in pages} == {order == "ranked" and not down}
-        if pages[0]["ranked"]:
-            shown.sort(key=int, reverse=True)
-        expected = self.model.feed(viewer)
-        if not (self.caught_up or down):  # Others' posts may be late; nothing else may differ.
-            own = {post.id for post in self.model.live(author=viewer)}
-            expected = [post for post in expected if post in own or post in shown]
-        assert shown == expected
+            assert self.caller(viewer).call("GET", path, **query).status_code == refusal
+            return None
+        pages = list(self.caller(viewer).pages(path, limit=limit, **query))
         assert all(len(page["items"]) == limit for page in pages[:-1])
-        self.check_items(viewer, [item for page in pages for item in page["items"]])
+        return [item for page in pages for item in page["items"]]
 
-    @rule(viewer=handles, limit=limits, down=st.booleans())
-    def poll(self, viewer, limit, down=False):
-        user, since = self.users[viewer], self.since[viewer]
-        with redis_down() if down else nullcontext():
-            count = user.get("/v1/me/feed/new", since=since)["count"]
-            found, self.since[viewer] = user.poll(since, limit=limit)
-        assert found == [post for post in self.model.feed(viewer) if post in found]
-        assert set(found) <= self.may_poll[viewer]
-        self.must_poll[viewer] -= set(found)
-        if self.caught_up or down:
-            assert not self.must_poll[viewer]
-            assert count == len(set(found) - {post.id for post in self.model.live(author=viewer)})
-        if self.caught_up:
-            assert user.poll(self.since[viewer])[0] == []
+    def check_posts(self, viewer, path, posts, **options):
+        if (items := self.listed(viewer, path, **options)) is not None:
+            self.check_items(viewer, items, self.model.visible(viewer, posts))
 
-    @rule(viewer=handles, pick=indices)
+    def check_accounts(self, viewer, path, accounts, *, is_own=False, **options):
+        if (items := self.listed(viewer, path, **options)) is not None:
+            known = [one for one in accounts if is_own or self.model.may_see_account(viewer, one)]
+            assert [item["id"] for item in items] == known
+
+    @rule(viewer=some.handles, pick=some.indices)
     def read_posts(self, viewer, pick):
         model, post, batch = self.model, self.pick(pick), self.model.posts[-100:]
-        page = self.users[viewer].get("/v1/posts", ids=",".join(post.id for post in batch))
-        assert ids_of(page) == model.visible(viewer, batch)
-        self.check_items(viewer, page["items"])
+        self.check_posts(viewer, "/v1/posts", batch, ids=",".join(post.id for post in batch))
+        assert self.caller(viewer).sees(post.id) == model.may_see(viewer, post)
+        likers, refusal = model.likes.sources(post.subject), self.refusal_if_hidden(viewer, post)
+        self.check_accounts(viewer, f"/v1/posts/{post.id}/likes", likers, refusal=refusal)
 
-        assert self.users[viewer].sees(post.id) == bool(model.may_see(viewer, post))
-        path, refusal = f"/v1/posts/{post.id}", self.refusal_if_hidden(viewer, post)
-        thread = model.live(reply_to=post.subject)
-        replies = model.visible(
-            viewer, [r for r in thread if (viewer, r.author) not in model.mutes]
-        )
-        self.check_list(viewer, f"{path}/replies", replies, refusal=refusal)
-        likers = self.visible_accounts(viewer, model.likes.sources(post.subject))
-        self.check_list(viewer, f"{path}/likes", likers, refusal=refusal)
+    @rule(viewer=some.handles, pick=some.indices)
+    def read_thread(self, viewer, pick):
+        model = self.model
+        reply = self.pick(pick, [post for post in model.posts if post.reply_to])
+        first, parent = reply.first, reply.in_reply_to or reply.first
+        path, refusal = f"/v1/posts/{first.id}/replies", self.refusal_if_hidden(viewer, first)
+        thread = [r for r in model.live(reply_to=first) if (viewer, r.author) not in model.mutes]
+        self.check_posts(viewer, path, thread, refusal=refusal, limit=2)
+        answers = [post for post in thread if post.in_reply_to is parent]
+        self.check_posts(viewer, path, answers, refusal=refusal, limit=1, parent=parent.id)
 
-    @rule(viewer=handles, account=handles, limit=limits)
-    def read_profile(self, viewer, account, limit):
-        model, path = self.model, f"/v1/accounts/{account}"
-        profiles = self.users[viewer].get("/v1/accounts", ids=",".join(HANDLES))["items"]
-        assert {p["id"]: {"counts": p["counts"], "viewer": p["viewer"]} for p in profiles} == {
-            known: model.profile(viewer, known) for known in self.visible_accounts(viewer, HANDLES)
-        }
+    @rule(viewer=some.finders, tag=some.tags, limit=some.limits)
+    def read_tag(self, viewer, tag, limit):
+        posts = model_lists.tagged(self.model, viewer, tag)
+        self.check_posts(viewer, f"/v1/tags/{tag}/posts", posts, limit=limit)
+
+    @rule(viewer=some.finders, word=some.one_of("sun", "rain", "plain"), types=some.type_filters)
+    def search_posts(self, viewer, word, types):
+        posts = [
+            post
+            for post in model_lists.findable(self.model, viewer)
+            if word in post.content.lower().replace("#", "").split()
+            and (types is None or post.type in types.split(","))
+        ]
+        self.check_posts(viewer, "/v1/search/posts", posts, q=word, types=types)
+
+    @rule(viewer=some.handles, account=some.handles | some.groups)
+    def find_accounts(self, viewer, account):
+        model = self.model
+
+        def is_wanted(one):
+            return not (
+                one in model.suspended
+                or (viewer, one) in model.mutes
+                or (viewer, one) in model.blocks
+                or (one, viewer) in model.blocks
+            )
+
+        found = [item["id"] for item in self.listed(viewer, "/v1/search/accounts", q=account)]
+        is_known = account not in model.undiscoverable or model.is_self_or_follower(viewer, account)
+        assert (found[:1] == [account]) == (is_wanted(account) and is_known)
+        for one in (item["id"] for item in self.listed(viewer, "/v1/me/suggestions")):
+            assert is_wanted(one)
+            assert one not in model.private | model.undiscoverable
+            assert not model.is_self_or_follower(viewer, one)
+
+    @rule(
+        viewer=some.handles,
+        account=some.handles | some.groups,
+        limit=some.limits,
+        types=some.type_filters,
+    )
+    def read_timeline(self, viewer, account, limit, types=None):
+        model = self.model
+        posts = model.on_timeline(account) if model.is_open(viewer, account) else []
+        posts = [post for post in posts if types is None or post.type in types.split(",")]
+        refusal = None if model.may_see_account(viewer, account) else 404
+        path = f"/v1/accounts/{account}/posts"
+        self.check_posts(viewer, path, posts, refusal=refusal, limit=limit, types=types)
+
+    @rule(viewer=some.handles, account=some.handles)
+    def read_profile(self, viewer, account):
+        model = self.model
+        assert self.caller(viewer).get("/v1/accounts", ids=",".join(HANDLES))["items"] == [
+            model_items.profile(model, viewer, one)
+            for one in HANDLES
+            if model.may_see_account(viewer, one)
+        ]
 
         refusal = None if model.may_see_account(viewer, account) else 404
-        timeline = model.visible(viewer, reversed(model.live(author=account, reply_to=None)))
-        self.check_list(viewer, f"{path}/posts", timeline, refusal=refusal, limit=limit)
-        if account in model.private and not model.is_self_or_follower(viewer, account):
+        is_insider = model.is_self_or_follower(viewer, account) or (viewer, account) in model.admins
+        if account in model.private and not is_insider:
             refusal = refusal or 403
-        for name, side in (
-            ("followers", model.follows.sources),
-            ("following", model.follows.targets),
-        ):
-            expected = (
-                side(account) if viewer == account else self.visible_accounts(viewer, side(account))
-            )
-            self.check_list(viewer, f"{path}/{name}", expected, refusal=refusal)
 
-    @rule(viewer=handles)
+        def check(name, accounts, **query):
+            path, is_own = f"/v1/accounts/{account}/{name}", viewer == account
+            self.check_accounts(viewer, path, accounts, refusal=refusal, is_own=is_own, **query)
+
+        following = model.follows.targets(account)
+        check("followers", model.follows.sources(account))
+        check("following", following)
+        if account in GROUPS:
+            check("admins", model.admins.sources(account))
+        else:
+            check("following", [one for one in following if one in GROUPS], kind="group")
+
+    @rule(membership=some.memberships)
+    def act_as_group(self, membership):
+        person, group = membership
+        may = membership in self.model.admins and person not in self.model.suspended
+        answer = Caller(self.tokens[person], group).call("GET", "/v1/me/follow-requests")
+        assert answer.status_code == (200 if may else 403)
+
+    @rule(viewer=some.handles)
     def read_own_lists(self, viewer):
         model = self.model
-        for name, expected in {
-            "likes": model.visible(viewer, model.likes.targets(viewer)),
-            "saves": model.visible(viewer, model.saves.targets(viewer)),
-            "blocks": model.blocks.targets(viewer),
-            "mutes": model.mutes.targets(viewer),
-            "follow-requests": self.visible_accounts(viewer, model.requests.sources(viewer)),
-        }.items():
-            self.check_list(viewer, f"/v1/me/{name}", expected)
-
-    def teardown(self):
-        if not self.model.posts:
-            return
-        for number, viewer in enumerate(HANDLES):
-            self.read_feed(viewer, limit=3)
-            self.read_feed(viewer, limit=3, order="ranked")
-            self.poll(viewer, limit=3)
-            self.read_posts(viewer, pick=number)
-            self.read_profile(viewer, HANDLES[number - 1], limit=5)
-            self.read_own_lists(viewer)
+        for name in ("likes", "saves"):
+            self.check_posts(viewer, f"/v1/me/{name}", getattr(model, name).targets(viewer))
+        for name in ("blocks", "mutes"):
+            accounts = getattr(model, name).targets(viewer)
+            self.check_accounts(viewer, f"/v1/me/{name}", accounts, is_own=True)
+        self.check_accounts(viewer, "/v1/me/follow-requests", model.requests.sources(viewer))

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from feedsite.server.ports import free_port
 from posts.media import cleanup
+from posts.media.rules import PREVIEW_SUFFIX
 from tests.app import serve
 from tests.media.s3_server import ACCESS_KEY, SECRET_KEY, open_to_all
 
@@ -45,6 +46,10 @@ def later(**duration):
 def run_cleanup(app):
     cleanup.sweep()
     app.catch_up()
+
+
+def with_previews(*keys):
+    return sorted([*keys, *(key + PREVIEW_SUFFIX for key in keys)])
 
 
 class Backend:

@@ -12,8 +12,19 @@ def clean(tmp_path):
 
     def run(data):
         (tmp_path / "source").write_bytes(data)
-        info = cleaning.clean(tmp_path / "source", tmp_path / "target")
+        info = cleaning.clean(tmp_path / "source", tmp_path / "target", tmp_path / "preview")
         return info, (tmp_path / "target").read_bytes()
+
+    return run
+
+
+@pytest.fixture
+def preview(clean, tmp_path):
+    """Give bytes to the cleaner, and get the preview that it wrote."""
+
+    def run(data):
+        clean(data)
+        return (tmp_path / "preview").read_bytes()
 
     return run
 

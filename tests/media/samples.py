@@ -6,6 +6,7 @@ from fractions import Fraction
 from io import BytesIO
 
 import av
+import pillow_heif
 from PIL import ExifTags, Image, ImageCms, PngImagePlugin
 
 SECRET = b"12 Private Road"
@@ -59,6 +60,19 @@ def with_metadata(format_, image=None, *, orientation=1, **options):
     return data + SECRET
 
 
+def heic(image=None, *, orientation=1, **options):
+    """With private details and a thumbnail. The container holds the orientation, as on a phone."""
+    file, output = pillow_heif.from_pillow(image or picture()), BytesIO()
+    file.info.update(exif=exif(orientation).tobytes(), xmp=XMP, thumbnails=[32])
+    file.save(output, **{"quality": 90, "chroma": 444} | options)
+    return output.getvalue()
+
+
+def avif(image=None, **options):
+    data = with_metadata("AVIF", image, quality=95, subsampling="4:4:4", **options)
+    return data.removesuffix(SECRET)
+
+
 def jpeg_segment(kind, content):
     return struct.pack(">BBH", 0xFF, kind, len(content) + 2) + content
 
@@ -85,9 +99,22 @@ def gif_of_dots(side, frames):
     return screen + b",\0\0\0\0\1\0\1\0\0\2\2D\1\0" * frames + b";"
 
 
-def mp4(path, *, codec="libx264", rotation=0, pixel_shape=1, tag=None, size=(64, 48), **options):
+def mp4(
+    path,
+    *,
+    codec="libx264",
+    format_="mp4",
+    sound="aac",
+    sample_rate=8_000,
+    rotation=0,
+    mirrored=False,
+    pixel_shape=1,
+    tag=None,
+    size=(64, 48),
+    **options,
+):
     """A second of video and sound, with a location, a time and a timecode track."""
-    with av.open(path, "w", format="mp4", container_options=options) as container:
+    with av.open(path, "w", format=format_, container_options=options) as container:
         container.metadata.update(
             location="+51.5007-000.1246/",
             title=SECRET.decode(),
@@ -100,9 +127,9 @@ def mp4(path, *, codec="libx264", rotation=0, pixel_shape=1, tag=None, size=(64,
         context.pix_fmt, context.sample_aspect_ratio = "yuv420p", Fraction(pixel_shape)
         context.color_primaries = context.color_trc = context.colorspace = 1
         context.codec_tag = tag or context.codec_tag
-        video.set_display_rotation(rotation)
+        video.set_display_rotation(rotation, hflip=mirrored)
         video.metadata.update(handler_name=SECRET.decode(), timecode="01:02:03:04")
-        sound = container.add_stream("aac", rate=8_000, layout="mono")
+        sound = container.add_stream(sound, rate=sample_rate, layout="mono")
         for number in range(10):
             frame = av.VideoFrame.from_image(picture(colour=(0, 25 * number, 255)).resize(size))
             container.mux(video.encode(frame))
@@ -112,6 +139,43 @@ def mp4(path, *, codec="libx264", rotation=0, pixel_shape=1, tag=None, size=(64,
             container.mux(sound.encode(silence))
         container.mux(video.encode() + sound.encode())
     return path.read_bytes()
+
+
+def hdr_mov(path, *, grey):
+    """Ten-bit HEVC in HLG, as an iPhone records it. `grey` is a share of the highest signal."""
+    with av.open(path, "w", format="mov") as container:
+        options = {"x265-params": "log-level=none"}
+        video = container.add_stream("libx265", rate=10, options=options, width=64, height=48)
+        context = video.codec_context
+        context.pix_fmt, context.codec_tag = "yuv420p10le", "hvc1"
+        context.color_primaries, context.color_trc, context.colorspace = 9, 18, 9
+        image = Image.new("RGB", (64, 48), (round(255 * grey),) * 3)
+        container.mux(video.encode(av.VideoFrame.from_image(image)) + video.encode())
+    return path.read_bytes()
+
+
+def with_vorbis(path):
+    """A WebM with private details in the comment header of its Vorbis sound."""
+    with av.open(path, "w", format="webm") as container:
+        video = container.add_stream("libvpx", rate=1, width=64, height=48)
+        sound = container.add_stream("vorbis", rate=44_100, options={"strict": "experimental"})
+        silence = av.AudioFrame("s16", "stereo", 44_100)
+        silence.planes[0].update(bytes(silence.planes[0].buffer_size))
+        silence.sample_rate, silence.pts = 44_100, 0
+        container.mux(video.encode(av.VideoFrame.from_image(picture())) + video.encode())
+        container.mux(sound.encode(silence) + sound.encode())
+    output = BytesIO()
+    with av.open(path) as source, av.open(output, "w", format="webm") as target:
+        copies = [target.add_stream_from_template(one, opaque=True) for one in source.streams]
+        headers = copies[1].codec_context.extradata
+        comment = b"\3vorbis" + (300).to_bytes(4, "little") + SECRET.ljust(300) + b"\0\0\0\0\1"
+        start = bytes([2, 30, 255, len(comment) - 255]) + headers[3:33]
+        copies[1].codec_context.extradata = start + comment + headers[33 + headers[2] :]
+        for packet in source.demux():
+            if packet.size:
+                packet.stream = copies[packet.stream_index]
+                target.mux(packet)
+    return output.getvalue()
 
 
 def encoded(path, codec, *, frames=60, side=96, **options):

@@ -7,7 +7,7 @@ from core.models import Job
 from posts.media import cleanup
 from posts.models import MediaFile, Upload
 from tests.media import samples
-from tests.media.backends import later, refused, run_cleanup
+from tests.media.backends import later, refused, run_cleanup, with_previews
 
 PNG = samples.png()
 
@@ -21,13 +21,13 @@ def test_the_original_is_removed_once_it_is_published_and_so_is_a_late_upload(ap
     pending = backend.upload(asha, PNG)
     asha.publish(media_ids=[pending["media_id"]])
     app.catch_up()
-    assert backend.keys() == [MediaFile.objects.get().key]
+    assert backend.keys() == with_previews(MediaFile.objects.get().key)
 
     backend.send(pending, PNG)
     with later(hours=3):
         run_cleanup(app)
 
-    assert backend.keys() == [MediaFile.objects.get().key]
+    assert backend.keys() == with_previews(MediaFile.objects.get().key)
 
 
 def test_abandoned_uploads_are_removed_but_not_early(app, asha, backend):
@@ -36,7 +36,7 @@ def test_abandoned_uploads_are_removed_but_not_early(app, asha, backend):
 
     with later(minutes=59):
         run_cleanup(app)
-    assert len(backend.keys()) == 3
+    assert len(backend.keys()) == 4
     with later(hours=3):
         run_cleanup(app)
 
@@ -51,7 +51,7 @@ def test_a_deleted_posts_files_are_removed_and_no_others(app, asha, backend):
 
     assert backend.fetch(url).status == backend.ABSENT
     assert backend.fetch(other_url).status == 200
-    assert len(backend.keys()) == 1
+    assert len(backend.keys()) == 2
 
 
 def test_removal_is_retried_after_an_outage(app, asha, backend):
@@ -93,7 +93,7 @@ def test_erasure_removes_all_of_an_accounts_files(app, asha, backend):
     cleanup.review_account(Account.objects.get(handle="asha").id)
     app.catch_up()
 
-    assert backend.keys() == [MediaFile.objects.get(owner__handle="ben").key]
+    assert backend.keys() == with_previews(MediaFile.objects.get(owner__handle="ben").key)
 
 
 def test_sweeps_record_only_one_job_while_no_worker_runs(asha, disk):

@@ -134,8 +134,8 @@ def test_an_animation_is_rotated_in_every_frame(clean, format_):
 
 @pytest.mark.parametrize(
     "data",
-    [b"", samples.SVG, samples.HTML, encode(picture(), "TIFF"), b"\0\0\0\x18ftypheic\0\0\0\0"],
-    ids=["empty", "svg", "html", "tiff", "heic"],
+    [b"", samples.SVG, samples.HTML, encode(picture(), "TIFF"), b"\0\0\0\x18ftypcrx \0\0\0\0"],
+    ids=["empty", "svg", "html", "tiff", "raw"],
 )
 def test_other_kinds_of_file_are_refused(refusal, data):
     assert refusal(data) == "media_type_unsupported"

@@ -12,7 +12,7 @@ from posts.media import cleanup
 from posts.media.storage import storage
 from posts.models import MediaFile, Post, Upload
 from tests.media import samples
-from tests.media.backends import begin, later, media_of, run_cleanup
+from tests.media.backends import begin, later, media_of, run_cleanup, with_previews
 
 BLUE, GREEN = samples.png("blue"), samples.png("green")
 
@@ -45,7 +45,7 @@ def test_files_become_safe_and_can_be_restored(app, asha, backend, upgrade):
 
     upgrade()
 
-    assert {*backend.keys()} == {file.withheld_key, bens.withheld_key, cys.key}
+    assert backend.keys() == with_previews(file.withheld_key, bens.withheld_key, cys.key)
     assert backend.fetch(cys_url).headers["Cache-Control"].startswith("private")
     app.take_down(post, False)
     app.suspend("ben", False)
@@ -74,4 +74,4 @@ def test_an_upload_moves_to_a_secret_key_and_its_latest_bytes_are_published(
     assert [backend.fetch(one["url"]).body for one in media] == [BLUE, GREEN]
     with later(hours=3):
         run_cleanup(app)
-    assert {*backend.keys()} == {file.key for file in MediaFile.objects.all()}
+    assert backend.keys() == with_previews(*MediaFile.objects.values_list("key", flat=True))

@@ -1,5 +1,7 @@
 """Media URLs, and files served from local disk."""
 
+from unittest import mock
+
 import pytest
 
 from posts.models import Post
@@ -65,6 +67,7 @@ def test_a_new_cdn_base_shows_on_cached_posts(asha, disk, settings):
 
     moved = url.replace(settings.FEEDSITE_PUBLIC_URL, "https://cdn.example/site")
     assert media_of(asha, post)[0]["url"] == moved != url
+    assert media_of(asha, post)[0]["preview_url"].startswith("https://cdn.example/site/media/")
 
 
 def test_no_url_comes_from_the_host_header(asha, disk, settings):
@@ -85,7 +88,9 @@ def test_an_imported_url_is_neither_moved_nor_deleted(app, asha, disk, settings)
     Post.objects.filter(id=post).update(media=[imported])
     settings.FEEDSITE_CDN_URL = "https://cdn.example"
 
-    assert media_of(asha, post) == [imported]
+    assert media_of(asha, post) == [
+        imported | {"id": mock.ANY, "preview_url": None, "placeholder": None}
+    ]
     asha.delete(f"/v1/posts/{post}")
     app.catch_up()
     assert disk.fetch(url).body == PNG

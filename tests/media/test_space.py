@@ -54,7 +54,7 @@ def test_a_refused_publish_leaves_one_copy_which_counts(asha, backend, small_quo
     for _ in range(3):
         assert refused(asha, pending, reply_to="1") == (404, "post_not_found")
 
-    assert len(backend.keys()) == 2
+    assert len(backend.keys()) == 3
     assert asha.refusal(*upload_request(1)) == OVER_QUOTA
     assert asha.publish(media_ids=[pending["media_id"]])
 

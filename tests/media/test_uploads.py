@@ -19,6 +19,7 @@ BLUE, GREEN = samples.png("blue"), samples.png("green")
 # Some tests send both pictures to one URL, so they need the same size.
 SIZE = max(len(BLUE), len(GREEN))
 PADDED_BLUE, PADDED_GREEN = BLUE.ljust(SIZE), GREEN.ljust(SIZE)
+ADDRESSES = dict.fromkeys(["id", "url", "preview_url", "placeholder"], mock.ANY)
 
 
 def test_a_follower_gets_the_cleaned_files_in_order(app, pair, backend, tmp_path):
@@ -34,9 +35,9 @@ def test_a_follower_gets_the_cleaned_files_in_order(app, pair, backend, tmp_path
     [item] = reader.page()["items"]
 
     assert item["media"] == [
-        {"url": mock.ANY, "content_type": "video/mp4", "width": 64, "height": 48, "alt": ""},
-        {
-            "url": mock.ANY,
+        ADDRESSES | {"content_type": "video/mp4", "width": 64, "height": 48, "alt": ""},
+        ADDRESSES
+        | {
             "content_type": "image/jpeg",
             "width": 48,
             "height": 64,
@@ -47,7 +48,7 @@ def test_a_follower_gets_the_cleaned_files_in_order(app, pair, backend, tmp_path
         served = backend.fetch(attachment["url"])
         assert (served.status, served.headers["Content-Type"]) == (200, attachment["content_type"])
         assert samples.SECRET not in served.body
-        assert pending["media_id"] not in attachment["url"]
+        assert pending["media_id"] not in str(attachment)
     with costs() as spent:
         reader.page()
     assert spent()[0] == 1
@@ -141,7 +142,7 @@ def test_a_slow_publish_cannot_change_the_file_of_one_that_overtook_it(app, asha
     assert backend.fetch(media_of(asha, Post.objects.get().id)[0]["url"]).body == BLUE
     with later(hours=3):
         run_cleanup(app)
-    assert len(backend.keys()) == 1
+    assert len(backend.keys()) == 2
 
 
 def test_retries_get_the_first_answer_at_any_time(app, asha, disk):

@@ -11,7 +11,7 @@ from accounts.models import Account
 from posts.media import serving
 from posts.models import MediaFile, Post
 from tests.media import samples
-from tests.media.backends import later, media_of, run_cleanup
+from tests.media.backends import later, media_of, run_cleanup, with_previews
 
 PNG = samples.png()
 PUBLIC, PRIVATE = "public, max-age=300", "private, max-age=300"
@@ -95,7 +95,7 @@ def test_a_takedown_that_missed_a_new_reply_still_withholds_its_file(app, asha, 
     with later(minutes=1):
         run_cleanup(app)
 
-    assert disk.keys() == [MediaFile.objects.get().withheld_key]
+    assert disk.keys() == with_previews(MediaFile.objects.get().withheld_key)
 
 
 def test_no_shared_cache_may_ever_keep_a_restricted_file(app, asha, backend):
@@ -126,6 +126,65 @@ def test_caching_follows_an_account_that_turns_private_and_back(app, backend, th
         assert unchanged.headers.get("Cache-Control", expected) == expected
 
 
+@pytest.fixture
+def club(app, asha, backend):
+    """Asha's post to a group and Ben's reply, each with a file, once the worker is idle."""
+    asha.follow(app.account("club", kind="group"))
+    urls = [publish(backend, asha, to=["club"])]
+    post = Post.objects.get().id
+    urls.append(publish(backend, app.account("ben"), reply_to=str(post)))
+    with later(minutes=1):
+        run_cleanup(app)
+    assert {caching(backend, url) for url in urls} == {PUBLIC}
+    return SimpleNamespace(post=post, urls=urls)
+
+
+def test_caching_follows_a_group_that_turns_private_or_is_suspended(app, backend, club):
+    for close in (
+        lambda on: app.server.put("/v1/accounts/club", {"private": on}),
+        lambda on: app.suspend("club", on),
+    ):
+        for is_closed, expected in [(True, PRIVATE), (False, PUBLIC)]:
+            close(is_closed)
+            app.catch_up()
+            assert {caching(backend, url) for url in club.urls} == {expected}
+
+
+def test_files_are_public_again_when_a_groups_suspension_ends_by_time(app, backend, club):
+    until = timezone.now() + timedelta(days=1)
+    app.server.put("/v1/accounts/club/suspension", {"until": until.isoformat()})
+    app.catch_up()
+
+    Account.objects.filter(handle="club").update(suspended_until=Now())
+    with later(days=1):
+        run_cleanup(app)
+
+    assert {caching(backend, url) for url in club.urls} == {PUBLIC}
+
+
+@pytest.mark.parametrize("path", ["/v1/accounts/club", "/v1/accounts/club/posts/{}"])
+def test_files_turn_private_when_their_post_leaves_its_group(app, backend, club, path):
+    app.server.delete(path.format(club.post))
+    app.catch_up()
+
+    assert {caching(backend, url) for url in club.urls} == {PRIVATE}
+
+
+def test_a_takedown_that_missed_an_edit_of_an_old_reply_still_withholds_its_file(app, asha, disk):
+    first = asha.publish()
+    reply = asha.publish(reply_to=first)
+    with later(minutes=5):
+        media_ids = [disk.upload(asha, PNG)["media_id"]]
+        asha.ok("PATCH", f"/v1/posts/{reply}", {"media_ids": media_ids})
+        run_cleanup(app)
+
+    Post.objects.filter(id=first).update(taken_down_at=Now())
+    with later(minutes=6):
+        run_cleanup(app)
+
+    assert disk.keys() == with_previews(MediaFile.objects.get().withheld_key)
+
+
 def test_no_key_of_an_unserved_file_can_be_guessed_from_a_url_or_an_id(app, asha, backend):
     post, url = backend.publish(asha, PNG)
     pending = backend.upload(asha, PNG)
@@ -135,5 +194,5 @@ def test_no_key_of_an_unserved_file_can_be_guessed_from_a_url_or_an_id(app, asha
 
     name = url.rpartition("/")[2].partition(".")[0]
     keys = backend.keys()
-    assert len(keys) == 2
+    assert len(keys) == 3
     assert [key for key in keys if name in key or pending["media_id"] in key] == []

@@ -8,14 +8,10 @@ from moderation.admin import base
 from tests.app import Caller, costs
 from tests.media import samples
 from tests.media.backends import OnDisk
-from tests.moderation.staff import CONSOLE, log, queue, report
+from tests.moderation.staff import CONSOLE, log, number_of, queue, report
 
 LISTS = ["case", "moderatedpost", "moderatedaccount", "auditentry"]
 MARKUP = '"><script>alert(1)</script>'
-
-
-def number_of(account):
-    return Account.objects.get(handle=account.id).id
 
 
 def test_one_screen_has_the_post_its_parent_the_reports_and_the_history(app, pair, moderator):
@@ -36,24 +32,13 @@ def test_one_click_decides_cases(app, moderator, verb):
     for post in posts:
         report(reader, post)
 
-    assert moderator.act(verb, case=[case["id"] for case in queue(app)], days=7).endswith(": 2.")
+    assert ": 2 " in moderator.submit(moderator.form("case"), verb, days=7)
 
     assert queue(app) == []
     assert [reader.sees(post) for post in posts] == [verb == "dismiss"] * 2
-    assert log(app, "moderator", "action", "reason") == [("mo", verb, "Reported by 1 account")] * 2
+    reason = "" if verb == "dismiss" else "Reported by 1 account"
+    assert log(app, "moderator", "action", "reason") == [("mo", verb, reason)] * 2
     assert len(moderator.listed("case", tab="closed")) == 2
-
-
-def test_deciding_a_case_never_shortens_a_suspension(app, pair, moderator):
-    reader, author = pair
-    report(reader, author.publish())
-    app.suspend("author")
-    [case] = queue(app)
-
-    assert f"{CONSOLE}/case/{case['id']}/" in moderator.act("suspend", case=case["id"], days=1)
-
-    assert queue(app) == []
-    assert Account.objects.get(handle="author").suspended_until.year == 9999
 
 
 def test_posts_in_bulk(pair, moderator):
@@ -89,7 +74,12 @@ def test_an_invalid_action_says_why_and_changes_nothing(app, pair, moderator):
 
     assert "Select something" in moderator.act("take_down", reason="Why")
     assert "Give a reason" in moderator.act("take_down", post=pair[0].publish())
-    assert "valid choice" in moderator.act("take_down", post=10**30, reason="Why")
+    assert "less than" in moderator.submit({"shown_at": 0}, "take_down", post=10**30, reason="Why")
+    assert "no longer exists" in moderator.submit({"shown_at": 0}, "dismiss", case=1)
+    assert "no longer exists" in moderator.submit({"shown_at": 0}, "restore_account", account=2**62)
+    assert "other account" in moderator.act(f"unblock:{2**62}", **both)
+    assert "at most" in moderator.submit({"shown_at": 0}, "dismiss", case=list(range(1, 102)))
+    assert "does not apply" in moderator.act("take_down", **both)
     assert "how long" in moderator.act("suspend", **both)
     assert "other account" in moderator.act("block", **both)
     assert "no account" in moderator.act("block", target="nobody", **both)

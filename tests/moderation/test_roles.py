@@ -7,6 +7,7 @@ from django.test import Client
 
 from accounts.models import Account
 from moderation.models import AuditEntry, Case
+from notifications.models import Webhook
 from posts.models import Post
 from tests.factories import StaffFactory
 from tests.moderation.staff import CONSOLE, Staff, log, report
@@ -36,6 +37,7 @@ def test_not_even_a_superuser_has_a_default_form_or_delete_button(app, pair, ope
 
     before = everything()
     ours = {m: url for m, url in registered().items() if m._meta.app_label not in STAFF_APPS}
+    del ours[Webhook]  # A superuser may set one up.
     assert len(ours) >= 7
     for model, url in ours.items():
         key = model.objects.values_list("pk", flat=True).first() or 1
@@ -80,7 +82,7 @@ def test_an_action_needs_a_post_request_with_a_csrf_token(app, pair, moderator):
     form = {"verb": "take_down", "post": pair[1].publish(), "reason": "Why"}
     moderator.handler.enforce_csrf_checks = True
 
-    assert moderator.get(f"{CONSOLE}/case/act/", form).status_code == 405
+    assert moderator.get(f"{CONSOLE}/case/act/", form).url == f"{CONSOLE}/case/"
     assert moderator.post(f"{CONSOLE}/case/act/", form).status_code == 403
     assert log(app, "action") == []
 

@@ -40,7 +40,7 @@ def test_closing_the_case_of_a_post_that_is_gone_is_logged(app, pair):
 
     app.take_down(post)
 
-    assert (queue(app), log(app, "action")) == ([], [("take_down",)])
+    assert (queue(app), log(app, "action")) == ([], [("close_case",)])
 
 
 def test_a_suspension_ends_by_itself(app, pair):
@@ -66,7 +66,7 @@ def test_a_suspended_account_can_make_no_write(app, pair):
     callers = [reader, Caller(app.token("reader"))]
     app.suspend("reader")
     # Only the server key makes these calls, and the account that it acts as does not matter.
-    server_only = re.compile(r"/v1/(accounts/|reports/|posts/.*/takedown)")
+    server_only = re.compile(r"/v1/(accounts/|reports/|struck-tags/|webhooks/|posts/.*/takedown)")
     writes = [
         (method.upper(), path.format(id=own if "/posts/" in path else "author", post=own))
         for path, methods in Caller().get("/openapi.json")["paths"].items()

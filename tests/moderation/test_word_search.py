@@ -26,7 +26,7 @@ def unindexed_post(**fields):
 
 
 def found(text, *, limit, past=None, **options):
-    page = search.find_posts(text, PageRequest(limit, past), **options)
+    page = search.PostSearch.read(text).find(PageRequest(limit, past), **options)
     rest = found(text, limit=limit, past=page.last_key, **options) if page.last_key else []
     return [post.id for post in page.items] + rest
 
@@ -37,6 +37,7 @@ def test_paging_finds_each_match_once_however_posts_are_spread_in_time(
     authors, monkeypatch, seed, max_read, limit
 ):
     monkeypatch.setattr(word_search, "MAX_MATCHES_READ", max_read)
+    monkeypatch.setattr(word_search, "MAX_POSTS_READ", max_read)
     random, now = Random(seed), timezone.now()
     # Bursts within a millisecond and gaps of years, from 1970 on, with some at the ends of periods.
     starts = [random.randrange(1, ids.first_at(now) >> 53) << 53 for _ in range(4)]
@@ -46,6 +47,7 @@ def test_paging_finds_each_match_once_however_posts_are_spread_in_time(
             id=id_,
             author=random.choice(authors),
             content=" ".join(f"one{n}" for n in (1, 2, 9) if random.randrange(n) == 0),
+            mentions=random.choice([None, [authors[0].id], [authors[1].id]]),
             taken_down_at=random.choice([None, None, now]),
         )
         for id_ in sorted({1, *starts, *spread}, reverse=True)
@@ -56,7 +58,9 @@ def test_paging_finds_each_match_once_however_posts_are_spread_in_time(
     for words in ("one1", "one9", "one2 one9", "absent"):
         matches = [post for post in posts if set(words.split()) <= set(post.content.split())]
         hers = [post for post in matches if post.author == authors[0]]
-        for text, expected in ((words, matches), (f"@asha {words}", hers)):
+        about = [post for post in matches if post in hers or post.mentions == [authors[0].id]]
+        searches = {words: matches, f"from:asha {words}": hers, f"@asha {words}": about}
+        for text, expected in searches.items():
             assert found(text, limit=limit) == [post.id for post in expected]
             taken_down = [post.id for post in expected if post.taken_down_at]
             assert found(text, limit=limit, taken_down=True) == taken_down
@@ -122,6 +126,7 @@ def test_a_search_reads_few_posts_however_many_match(authors, monkeypatch):
         unindexed_post(
             id=(400_000 + n) * hour,
             author=authors[n < 10],
+            mentions=[authors[1].id] if n < count / 2 else None,
             content=f"always {'bygone' if n < count / 2 else 'lately'}",
         )
         for n in range(count)
@@ -130,7 +135,8 @@ def test_a_search_reads_few_posts_however_many_match(authors, monkeypatch):
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE posts_post")
 
-    for text, matches in {"always": 5, "bygone": 5, "@bram always": 5, "bygone lately": 0}.items():
+    searches = {"always": 5, "bygone": 5, "from:bram always": 5, "@bram": 5, "bygone lately": 0}
+    for text, matches in searches.items():
         before = rows_read()
-        assert len(search.find_posts(text, PageRequest(5)).items) == matches
+        assert len(search.PostSearch.read(text).find(PageRequest(5)).items) == matches
         assert rows_read() - before < count / 20, text

@@ -10,10 +10,14 @@ def populate(server):
 
     for handle in ACCOUNTS:
         call("PUT", f"/v1/accounts/{handle}", {"name": handle.title()}, None)
+    call("PUT", "/v1/accounts/runners", {"kind": "group", "posting": "anyone"}, None)
+    call("PUT", f"/v1/accounts/runners/admins/{READER}", None, None)
     for author, external_id in (("asha", "42"), ("ben", "43"), ("chloe", "44"), ("spare", "45")):
         call("POST", "/v1/me/feed", {"content": "Hi", "external_id": external_id}, author)
     call("POST", "/v1/me/feed", {"content": "Not for Dev", "except": ["dev"]}, READER)
     call("POST", "/v1/me/feed", {"content": "Yes", "reply_to": "ext:42"}, READER)
+    run = {"type": "run", "to": ["runners", "asha"], "aggregate_key": "runs", "mentions": [READER]}
+    call("POST", "/v1/me/feed", {"content": "A #run", "quote_of": "ext:44", **run}, "asha")
     for path in [
         "following/asha",
         "following/chloe",
@@ -30,4 +34,5 @@ def populate(server):
     call("PUT", f"/v1/accounts/{READER}", {"private": True}, None)
     call("PUT", f"/v1/me/following/{READER}", None, "asha")
     call("POST", "/v1/reports", {"post_id": "ext:44", "reason": "Spam"}, READER)
+    call("PATCH", "/v1/posts/ext:44", {"content": "Hello"}, "chloe")
     call("PUT", "/v1/posts/ext:45/takedown", {"reason": "Spam"}, None)

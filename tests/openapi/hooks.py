@@ -22,8 +22,12 @@ _REFERENCES = {
     "except": ["dev"],
     "media_ids": [],
     "reply_to": "ext:42",
+    "quote_of": "ext:44",
+    "to": ["runners"],
+    "mentions": ["asha"],
     "post_id": "ext:44",
     "account_id": "dev",
+    "actor": "asha",
 }
 
 # Refusals that a schema cannot foresee: they depend on the site's state, on a NUL at any depth of
@@ -31,8 +35,10 @@ _REFERENCES = {
 _BEYOND_SCHEMA = {
     *("cursor_invalid", "since_invalid", "account_required", "account_unknown", "media_unknown"),
     *("idempotency_key_reused", "self_follow", "self_block", "self_mute", "self_report"),
-    *("invalid_text", "invalid_url"),
+    *("invalid_text", "invalid_url", "not_a_group", "not_editable", "through_invalid"),
 }
+# A field that is invalid only given the clock, the stored account or the path.
+_IN_CONTEXT = re.compile("be in the future|kind cannot be changed|The path must name the post")
 
 
 @schemathesis.hook
@@ -57,14 +63,14 @@ def before_call(context, case, kwargs):
         elif uses_existing and not destructive:
             case.path_parameters[name] = _EXISTING[kind][checksum % 3]
     if uses_existing:
-        _replace(case.path_parameters, {"case": "1"})
+        _replace(case.path_parameters, {"case": "1", "group": "runners", "admin": "asha"})
         _replace(case.query, {"since": os.environ["FUZZ_SINCE"], "cursor": ""})
         if isinstance(case.body, dict) and _has_text(case.body):
             _replace(case.body, _REFERENCES)
 
 
 def _has_text(body):
-    return (body.get("content") or body.get("reason") or "").strip()
+    return (body.get("content") or body.get("reason") or body.get("actor") or "").strip()
 
 
 def _replace(values, real):
@@ -90,7 +96,7 @@ def valid_data_is_accepted(context, response, case):
     """Schemathesis's `positive_data_acceptance` judges by status; this can tell codes apart."""
     if case.meta.generation.mode.is_positive and response.status_code in (400, 413, 415, 422):
         problem = _problem(response)
-        in_the_past = "must be in the future" in problem["detail"]
+        is_foreseen = problem["code"] in _BEYOND_SCHEMA or _IN_CONTEXT.search(problem["detail"])
         # A link from an empty page gives an empty list, which counts as valid but is never sent.
         unsent = problem["code"] == "missing_parameter" and case.query.get(problem["field"]) == []
-        assert problem["code"] in _BEYOND_SCHEMA or in_the_past or unsent, "Valid data was refused"
+        assert is_foreseen or unsent, "Valid data was refused"

@@ -28,6 +28,7 @@ GUARDED = [name for name, (_, _, operation) in CALLS.items() if operation["secur
 @pytest.fixture
 def reader(app):
     populate(app.server)
+    app.server.put("/v1/webhooks/backend", {"url": "http://127.0.0.1/"})  # No worker runs here.
     return Caller(settings.FEEDSITE_SERVER_KEY, READER)
 
 
@@ -48,11 +49,16 @@ def example_request(name, **issued):
     values = {"path": {}, "query": {}}
     for parameter in operation.get("parameters", ()):
         if parameter.get("required"):
-            listed = parameter["schema"].get("items", {}).get("examples", [None])[0]
+            schema = parameter["schema"]
+            listed = schema.get("items", schema).get("examples", [None])[0]
             value = parameter.get("example") or listed or issued[parameter["name"]]
             values[parameter["in"]][parameter["name"]] = value
     shape = shape_of(operation.get("requestBody", {}))
     body = shape and SHAPES[shape]["examples"][0]
+    if name == "mark_all_read":
+        body = {field: issued[field] for field in body}
+    if name == "mark_read":
+        values["path"]["id"] = issued["notification"]
     return {"method": method, "path": path.format(**values["path"]), "body": body} | values["query"]
 
 
@@ -89,6 +95,18 @@ def test_generators_find_optional_fields_optional_and_data_open():
     assert '"public"' in SHAPES["Draft"]["properties"]["audience"]["description"]
 
 
+def test_every_time_is_marked_as_one():
+    times = {
+        f"{shape}.{name}": "date-time" in json.dumps(field)
+        for shape, schema in SHAPES.items()
+        for name, field in schema.get("properties", {}).items()
+        if name.rpartition("_")[2] in ("at", "time", "until")
+    }
+
+    assert times["Event.time"]
+    assert [name for name, is_marked in times.items() if not is_marked] == []
+
+
 def test_every_body_has_an_example_that_fits_its_schema():
     for _, _, operation in CALLS.values():
         bodies = [operation.get("requestBody", {}), *operation["responses"].values()]
@@ -97,12 +115,19 @@ def test_every_body_has_an_example_that_fits_its_schema():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", GUARDED)
+@pytest.mark.parametrize("name", [name for name in GUARDED if name != "stream"])  # It never ends.
 def test_an_example_request_succeeds_and_its_answer_is_like_the_example(app, reader, name):
     [case] = app.server.get("/v1/reports")["items"]
-    request = example_request(name, since=reader.page()["since"], case=case["id"])
+    issued = {"since": reader.page()["since"], "case": case["id"]}
+    if "inbox" in CALLS[name][2]["tags"]:
+        app.catch_up()
+        inbox = reader.get("/v1/me/notifications")
+        issued |= {"through": inbox["through"], "notification": inbox["items"][0]["id"]}
+    request = example_request(name, **issued)
+    author = Caller(settings.FEEDSITE_SERVER_KEY, "asha")
+    callers = {"delete_post": app.server, "edit_post": author, "upsert_post": author}
 
-    response = (app.server if name == "delete_post" else reader).call(**request)
+    response = callers.get(name, reader).call(**request)
 
     assert response.status_code < 300, response.content
     if shape := shape_of(CALLS[name][2]["responses"][str(response.status_code)]):
@@ -116,8 +141,9 @@ def test_each_call_asks_for_the_credential_that_it_says(app, reader):
         scope: Caller(app.token(READER, scope=list(set(Scope) - {scope}))) for scope in Scope
     }
     user = Caller(app.token(READER))
+    issued = {"since": "x", "case": "1", "through": "x", "notification": "1"}
     for name in GUARDED:
-        operation, request = CALLS[name][2], example_request(name, since="x", case="1")
+        operation, request = CALLS[name][2], example_request(name, **issued)
         assert Caller().refusal(**request) == (401, "credential_missing"), name
         if scopes := operation["security"][0].get("userToken"):
             assert without[scopes[0]].refusal(**request) == (403, "scope_missing"), name

@@ -20,7 +20,7 @@ def test_a_generated_client_publishes_and_pages(site, tmp_path, monkeypatch):
     generation = subprocess.run(
         [
             *("openapi-python-client", "generate", "--meta=none", "--fail-on-warning"),
-            *(f"--url={site.url}/openapi.json", f"--output-path={tmp_path / 'feedsite_client'}"),
+            *(f"--url={site.url}/openapi.json", f"--output-path={tmp_path / 'their_client'}"),
             f"--config={config}",
         ],
         capture_output=True,
@@ -29,11 +29,11 @@ def test_a_generated_client_publishes_and_pages(site, tmp_path, monkeypatch):
     )
     assert generation.returncode == 0, generation.stdout + generation.stderr
     monkeypatch.syspath_prepend(tmp_path)
-    from feedsite_client import AuthenticatedClient, models
-    from feedsite_client.api.accounts import issue_token, save_account
-    from feedsite_client.api.feed import get_feed, publish
-    from feedsite_client.api.follows import follow
-    from feedsite_client.api.posts import get_post, get_posts
+    from their_client import AuthenticatedClient, models
+    from their_client.api.accounts import issue_token, save_account
+    from their_client.api.feed import get_feed, publish
+    from their_client.api.follows import follow
+    from their_client.api.posts import edit_post, get_post, get_posts
 
     with AuthenticatedClient(site.url, token=site.server_key) as backend:
         for handle in ("asha", "ben"):
@@ -43,6 +43,8 @@ def test_a_generated_client_publishes_and_pages(site, tmp_path, monkeypatch):
             publish.sync(client=backend, body=draft, feedsite_account="asha").post_id
             for draft in drafts
         ]
+        edited = edit_post.sync(posts[0], client=backend, body=models.Changes(content="A #run"))
+        assert (edited.content, edited.tags) == ("A #run", ["run"])
         token = issue_token.sync("ben", client=backend).token
 
     with AuthenticatedClient(site.url, token=token) as ben:

@@ -21,6 +21,8 @@ def test_schemathesis_finds_no_error_and_no_mismatch(site, tmp_path, acting_as):
             Path(sys.executable).with_name("schemathesis"),
             *("run", f"{site.url}/openapi.json", "--seed=1", "--max-examples=8", "--no-shrink"),
             *("--checks=all", "--exclude-checks=positive_data_acceptance"),  # The hooks replace it.
+            "--exclude-operation-id=save_webhook",  # The worker would call a generated URL.
+            "--exclude-operation-id=stream",  # Its answer never ends.
             *("--header", f"Authorization: Bearer {site.server_key}", "--continue-on-failure"),
             *(("--header", f"Feedsite-Account: {acting_as}") if acting_as else ()),
         ],

@@ -7,7 +7,11 @@ import psutil
 from feedsite.local.pidfile import PidFile
 from tests.remote import Remote
 
-SMALL = {"FEEDSITE_WEB_WORKERS": "1", "FEEDSITE_WORKER_CONCURRENCY": "1"}
+SMALL = {
+    "FEEDSITE_WEB_WORKERS": "1",
+    "FEEDSITE_WORKER_CONCURRENCY": "1",
+    "FEEDSITE_RANKING_LIMIT_MS": "4000",  # A busy machine must not decide whether a page is ranked.
+}
 
 
 def call(site, method, path, body=None, *, account=None):

@@ -14,7 +14,8 @@ def test_it_empties_the_feeds_and_the_cache_and_no_other_database(app, pair, set
     post = author.publish()
     app.catch_up()
     assert reader.feed() == [post]
-    assert all([app.all_keys(), cache.keys(), broker.keys()])
+    assert all([app.all_keys(), broker.keys()])
+    assert cache.keys() or settings.FEEDSITE_CACHE_CLUSTER_URLS
 
     call_command("clear_redis")
 
@@ -23,7 +24,10 @@ def test_it_empties_the_feeds_and_the_cache_and_no_other_database(app, pair, set
     assert reader.feed() == [post]
 
 
-@pytest.mark.parametrize("name", ["REDIS_URL", "FEEDSITE_CACHE_URL", "FEEDSITE_CLUSTER_URLS"])
+@pytest.mark.parametrize(
+    "name",
+    ["REDIS_URL", "FEEDSITE_CACHE_URL", "FEEDSITE_CLUSTER_URLS", "FEEDSITE_CACHE_CLUSTER_URLS"],
+)
 def test_a_server_that_is_down_is_named(settings, name):
     url = f"redis://:hunter2@{LOOPBACK}:{free_port()}"
     setattr(settings, name, (url,) if name.endswith("URLS") else url)

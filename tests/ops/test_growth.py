@@ -47,7 +47,7 @@ def test_every_redis_key_has_a_lifetime_but_the_watermarks_and_the_queue(app, lo
     queue = settings.CELERY_TASK_DEFAULT_QUEUE
     # Celery writes these only the first time that a process sends a task.
     bindings = {f"_kombu.binding.{queue}", f"_kombu.binding_permanent.{queue}"}
-    assert kinds >= {"post", "author", "served", "orders", "sessions"}
+    assert kinds >= {"body", "author", "served", "orders", "sessions"}
     assert endless <= {"watermark", queue, *bindings}
 
 

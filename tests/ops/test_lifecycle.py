@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import time
 from urllib.parse import urlsplit
 
 import psutil
@@ -176,15 +177,18 @@ def test_the_worker_continues_after_a_broker_outage(tmp_path):
     with running_site(tmp_path / "site", env={**SMALL, "FEEDSITE_BROKER_URL": broker_url}) as site:
         worker = programs(site)["worker"]
         call(site, "PUT", "/v1/accounts/asha", {"name": "Asha"})
-        for _ in range(2):
-            warnings = site.output().count("The broker is unavailable")
-            wait_for(lambda n=warnings: site.output().count("The broker is unavailable") > n + 6)
+        for outages in (1, 2):
+            wait_for(lambda n=outages: site.output().count("The broker is unavailable") == n)
+            time.sleep(7)  # Celery's own pauses would by now be longer than the wait below.
             assert call(site, "POST", "/v1/me/feed", {"content": "Hi"}, account="asha") == 202
+            wait_for(lambda: pending_jobs(site) == 0)
 
             with open_stores(broker_folder, given, durable=False):
                 wait_for(lambda: is_consumed(broker_url), seconds=4)
-                wait_for(lambda: pending_jobs(site) == 0)
+                assert site.output().count("The broker is unavailable") == outages
+                wait_for(lambda n=outages: site.output().count("The broker answers again") == n)
         assert programs(site)["worker"] == worker
+        assert "DeprecationWarning" not in site.output()
 
 
 def is_consumed(broker_url):

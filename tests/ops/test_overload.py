@@ -133,13 +133,16 @@ def test_paused_uploads_leave_pages_alone(site, asha, begin):
 
 def test_stalled_clients_leave_pages_alone_and_are_ended(site, asha, begin):
     picture, unfinished = picture_of(asha, begin), {"Content-Length": "2"}
-    urls = [ticket_for(asha, 2)["upload"]["url"], "/admin/login/", *["/v1/accounts/slow"] * 100]
+    urls = [ticket_for(asha, 2)["upload"]["url"], *["/v1/accounts/slow"] * 100]
 
     bodies = [begin("PUT", url, b"{", **unfinished) for url in urls]
+    login = begin("PUT", "/admin/login/", b"{", **unfinished)
     downloads = [begin("GET", picture) for _ in range(50)]
 
     assert [page(site) for _ in range(5)] == [200] * 5
     assert set(map(refusal_of, bodies)) == {(408, "request_timeout")}
+    refusal = login.getresponse()
+    assert (refusal.status, refusal.headers.get_content_type()) == (408, "text/html")
     wait_until_dropped(downloads)
     with pytest.raises((IncompleteRead, ConnectionResetError)):
         downloads[0].getresponse().read()

@@ -25,6 +25,18 @@ def loyal_rows(count, *, start=START):
     return rows
 
 
+def circle_rows(count, *, start=START):
+    """Return a log in which each post, whoever wrote it, is liked by one circle of three people."""
+    rng = random.Random(1)
+    rows = []
+    for post in range(count):
+        circle, posted_at = rng.randrange(4), start + post * 600
+        first_at = posted_at + rng.randrange(1, 9_000)
+        for step, viewer in enumerate(rng.sample(PEOPLE[circle::4], 3)):
+            rows.append((viewer, "writer", f"p{post}", posted_at, first_at + step * 200, "like"))
+    return rows
+
+
 def as_csv(rows):
     text = io.StringIO()
     csv.writer(text).writerows([COLUMNS.required, *rows])
@@ -47,7 +59,10 @@ def import_loyal_site(count):
     import_rows(
         "follows", *({"follower": a, "followee": b} for a in PEOPLE for b in PEOPLE if a != b)
     )
-    import_rows(
-        "posts", *({"id": r[2], "author": r[1], "content": "Hi", "created_at": r[3]} for r in rows)
-    )
+    import_log(rows)
+
+
+def import_log(rows):
+    posts = {r[2]: {"id": r[2], "author": r[1], "content": "Hi", "created_at": r[3]} for r in rows}
+    import_rows("posts", *posts.values())
     import_rows("likes", *({"account": r[0], "post": r[2], "created_at": r[4]} for r in rows))

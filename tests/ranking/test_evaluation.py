@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
+from ranking.learning.for_you_evaluation import evaluate_for_you
 from ranking.learning.metrics import Estimate, rank_of
-from ranking.learning.replay import replay
+from ranking.learning.replay import Replay, replay
 from ranking.signals import Interaction
-from tests.ranking.histories import START, as_csv, history_of, loyal_rows
+from tests.ranking.histories import START, as_csv, circle_rows, history_of, loyal_rows
 
 RANKERS = ["newest", "popular", "hot", "affinity", "default", "trained"]
 ROW = ("fan", "author", "post", START, START + 5, "like")
@@ -80,6 +81,35 @@ def test_the_command_needs_no_database_and_the_model_learns_a_preference(tmp_pat
     assert min(ndcg["trained"], ndcg["affinity"], ndcg["default"]) > 1.5 * ndcg["newest"]
     low, high = report["intervals"]["ndcg@20"]["trained"]
     assert low < ndcg["trained"] < high
+
+
+def test_for_you_is_compared_with_formulas_that_rank_every_earlier_post(evaluate):
+    rows = circle_rows(40)
+    rows += [("fan", "writer", n, START + 50_000, START + 50_000, "hide") for n in range(3)]
+    rows.append(("visitor", *rows[0][1:4], START + 10**6, "like"))
+    report = json.loads(evaluate(as_csv(rows), "--for-you", "--json")[0])
+
+    cut = sorted(row[4] for row in rows)[int(len(rows) * 0.7)]
+    ranks = []
+    for viewer, _, _, posted_at, now, _ in (r for r in rows if r[4] >= cut and r[5] == "like"):
+        done = {row[2] for row in rows if row[0] == viewer and row[4] < now}
+        ranks.append(len({row[2] for row in rows if posted_at <= row[3] <= now} - done))
+    assert list(report["ndcg@20"]) == ["newest", "hot", "trending", "default", "trained"]
+    assert report["mrr"]["newest"] == pytest.approx(np.mean(1 / np.array(ranks)))
+
+
+def test_a_post_that_for_you_does_not_find_counts_as_zero(monkeypatch):
+    history = history_of(circle_rows(60))
+    found = evaluate_for_you(history).estimates["ndcg@20"]
+    assert found["trained"].mean > 1.2 * max(found[n].mean for n in ("newest", "hot", "trending"))
+
+    choice, cut = Replay.choice, history.split(0.7)[1]["at"][0]
+    monkeypatch.setattr(
+        Replay, "choice", lambda self, event, feed: event.at < cut and choice(self, event, feed)
+    )
+    missed = evaluate_for_you(history).estimates["ndcg@20"]
+    assert (missed["trained"].mean, missed["default"].mean) == (0, 0)
+    assert missed["newest"] == found["newest"]
 
 
 def test_the_table_comes_with_notes_on_odd_rows(evaluate):

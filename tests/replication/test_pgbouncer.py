@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.site import run_feedsite, running_site, site_env
 from benchmarks.waiting import wait_for
+from tests.notifications.receiver import receiving
 from tests.remote import Remote
 from tests.replication.servers import Postgres, pgbouncer
 
@@ -53,3 +54,21 @@ def test_an_import_says_that_it_needs_postgresql_itself(site, tmp_path):
     done = site.run("import", "follows", tmp_path / "edges.txt", check=False)
     assert done.returncode
     assert "FEEDSITE_PGBOUNCER=off" in done.stderr
+
+
+def test_a_webhook_is_sent_while_more_hooks_than_connections_wait(site):
+    server = Remote(site)
+    with receiving() as live, receiving() as dead:
+        dead.never_answer()
+        urls = [live.url, *[dead.url] * 5]
+        for number, url in enumerate(urls):
+            server.put(f"/v1/webhooks/{number}", {"url": url})
+        author = server.account("hooked")
+        posts = [author.publish()]
+        dead.wait_for(requests=5)
+        posts.append(author.publish())
+        wait_for(lambda: [event["post_id"] for event in live.events] == posts)
+
+        assert not any(hook["failures"] for hook in server.get("/v1/webhooks")["items"])
+        for number in range(len(urls)):
+            server.delete(f"/v1/webhooks/{number}")

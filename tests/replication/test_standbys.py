@@ -1,7 +1,7 @@
 import signal
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -52,7 +52,7 @@ def servers(tmp_path_factory):
     folder = tmp_path_factory.mktemp("replicated")
     with Postgres(folder) as primary, Standby(folder, primary) as standby:
         env = {"DATABASE_URL": primary.url, "FEEDSITE_STANDBY_URLS": standby.url}
-        env |= {"FEEDSITE_WEB_WORKERS": "1", "FEEDSITE_RATE_LIMITS": "off"}
+        env |= {"FEEDSITE_WEB_WORKERS": "1", "FEEDSITE_SEARCHES_PER_MINUTE": "2"}
         with running_site(folder / "site", env=env) as site:
             yield Replicated(primary, standby, site)
 
@@ -79,6 +79,15 @@ def test_a_standby_serves_pages_that_obey_every_write_at_once(servers, people):
     assert Remote(servers.site).get("/v1/events")["items"]
 
 
+def test_searches_on_a_standby_are_counted_on_the_primary(servers, people):
+    token = Remote(servers.site).ok("POST", f"/v1/accounts/{people[0].id}/tokens")["token"]
+    headers = {"Authorization": f"Bearer {token}"}
+
+    answers = [people[0].call("GET", "/v1/search/posts", q="a", headers=headers) for _ in range(3)]
+
+    assert [answer.status_code for answer in answers] == [200, 200, 429]
+
+
 def test_a_write_is_not_acknowledged_before_the_standby_has_applied_it(servers, people):
     reader, author = people
     post = author.publish()
@@ -89,6 +98,32 @@ def test_a_write_is_not_acknowledged_before_the_standby_has_applied_it(servers, 
     assert deletion.is_alive()
     servers.standby.sql("SELECT pg_wal_replay_resume()")
     deletion.join()
+    assert not reader.sees(post)
+
+
+def test_a_repeated_erasure_waits_until_the_standby_has_its_first_attempt(servers, people):
+    """The first attempt commits on the primary alone, so the second has nothing to write."""
+    reader, author = people
+    post = author.publish()
+    erase = partial(Remote(servers.site).call, "DELETE", f"/v1/accounts/{author.id}")
+    end_waits = """
+        SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE wait_event = 'SyncRep'
+    """
+    is_erased = "SELECT erased_at IS NOT NULL FROM accounts_account WHERE id = ({})"
+    is_erased = is_erased.format(f"SELECT author_id FROM posts_post WHERE id = {post}")
+    servers.standby.sql("SELECT pg_wal_replay_pause()")
+    with ThreadPoolExecutor() as pool:
+        try:
+            first = pool.submit(erase)
+            while not (first.done() or servers.primary.sql(is_erased)):
+                servers.primary.sql(end_waits)
+            assert first.result().status_code == 503
+            assert servers.primary.sql(is_erased)
+            second = pool.submit(erase)
+            assert not wait([second], timeout=1).done
+        finally:
+            servers.standby.sql("SELECT pg_wal_replay_resume()")
+    assert second.result().status_code == 204
     assert not reader.sees(post)
 
 
@@ -160,6 +195,7 @@ def test_reads_go_on_while_the_primary_is_down(servers, people, fault):
         for _ in range(2):
             assert reader.feed() == sorted(reader.feed(order="ranked"), reverse=True) == posts
             assert ids_of(reader.get(f"/v1/accounts/{author.id}/posts")) == posts
+            assert ids_of(reader.get("/v1/search/posts", q="hello", author=author.id)) == posts
             assert server.get("/readyz") == {"status": "ready"}
             assert len(author.get("/v1/me/export")["posts"]) == len(posts)
             assert reader.refusal("PUT", f"/v1/me/likes/{posts[0]}")[0] == 503

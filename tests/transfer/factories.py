@@ -5,7 +5,6 @@ from factory.django import DjangoModelFactory
 
 from core import ids
 from posts.models import MediaFile, Upload
-from ranking.models import Refresh
 from social.models import Block, FollowRequest
 from tests.factories import AccountFactory
 
@@ -42,10 +41,3 @@ class UploadFactory(DjangoModelFactory):
     id = factory.Sequence("upload{}".format)
     owner = factory.SubFactory(AccountFactory)
     size = 1
-
-
-class RefreshFactory(DjangoModelFactory):
-    class Meta:
-        model = Refresh
-
-    id = 1

@@ -8,11 +8,12 @@ FILES = {
     "follows": "a b\nnew a\nb c\nb b\nnew a\nnew b\n",
     "blocks": "account,target\na,b\nc,b\na,zed\na,b\n",
     "mutes": "account,target\na,b\na,c\na,zed\na,b\n",
-    "posts": "id,author,content,created_at,reply_to\n"
+    "posts": "id,author,content,created_at,reply_to,to,quote_of\n"
     "1,a,x,2020-01-01,2\n2,b,x,2020-01-01,\nlive,a,x,2020-01-01,\n3,a,x,2020-01-01,2\n"
-    "4,a,x,2020-01-01,9\n",
+    "4,a,x,2020-01-01,9\n5,b,x,2020-01-01,,club,live\n6,b,x,2020-01-01,,a\n",
     "likes": "account,post\na,live\nb,live\nb,9\nb,live\n",
     "saves": "account,post\na,live\nb,9\na,live\n",
+    "admins": "group,account\nclub,a\nclub,b\nclub,c\na,b\n",
     "requests": "follower,followee\na,shy\na,b\nb,c\na,shy\n",
 }
 
@@ -23,7 +24,10 @@ def test_a_dry_run_predicts_the_import_and_changes_nothing(
 ):
     a, b, c = app.accounts("a b c")
     app.account("shy", private=True)
-    a.follow(b)
+    club = app.account("club", kind="group")
+    club.add("blocks", c)
+    app.server.put("/v1/accounts/club/admins/b")
+    a.follow(b, club)
     c.add("blocks", b)
     a.add("mutes", c)
     a.add("likes", a.publish(external_id="live"))

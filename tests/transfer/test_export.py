@@ -17,18 +17,19 @@ from django.utils import timezone
 from accounts.models import Account
 from accounts.site_export import TABLES
 from core import ids
+from core.models import Pass
 from feeds.models import PulledAuthor
 from feedsite.transfer.batch import execute
 from feedsite.transfer.snapshot import exporting, manifest, restoring
 from posts.models import Post
-from ranking.models import Refresh
+from ranking import affinity
 from tests.app import Caller, at_once
 from tests.factories import RankerFactory
-from tests.transfer.factories import MediaFileFactory, RefreshFactory, UploadFactory
+from tests.transfer.factories import MediaFileFactory, UploadFactory
 
 ODD_DATA = '{ "b":1.0,\n\t"a": 12345678901234567890123, "a":"\\u00e9\\\\." }'
 ODD_TEXT = '=1+1,"x"\\N\r\n\\.\n\x01\x02 é \U0001f600'
-LISTS = ["follow-requests", "blocks", "mutes", "likes", "saves"]
+LISTS = ["follow-requests", "blocks", "mutes", "likes", "saves", "notifications"]
 
 
 def feedsite(*arguments):
@@ -89,6 +90,11 @@ def fill(app, run_import):
     for reporter in (ben, dee):
         reporter.ok("POST", "/v1/reports", {"post_id": rude, "reason": ODD_TEXT})
     ben.ok("POST", "/v1/reports", {"account_id": "cy", "reason": "Spam"})
+    fill_groups(app, zoe, ben, dee, gone)
+    badge = f'{{"type": "badge", "actor": "ben", "post_id": "{first}", "data": {ODD_DATA}}}'
+    path, key = "/v1/accounts/zoe/notifications", {"Idempotency-Key": "k"}
+    sent = app.server.ok("POST", path, badge.encode(), headers=key)
+    zoe.put(f"/v1/me/notifications/{sent['id']}/read")
     app.take_down(rude)
     app.suspend("troll")
     app.suspend("gone")
@@ -104,7 +110,32 @@ def fill(app, run_import):
     UploadFactory(owner=owner, expires_at=tomorrow, review_at=tomorrow)
     scores = {"score": 0.1 + 0.2, "incumbent_score": 1e-20, "events": 9, "held_out_events": 3}
     RankerFactory(weights={"w": [0.1, -1e-30]}, **scores)
+    app.server.put("/v1/webhooks/backend", {"url": "http://127.0.0.1/", "types": ["like.created"]})
+    app.server.put("/v1/struck-tags/Été")
+    cy.remove("suggestions", dee)
     return zoe, ben, cy, dee, shy
+
+
+def fill_groups(app, zoe, ben, dee, gone):
+    club = app.account("club", kind="group", posting="anyone", discoverable=False)
+    inner = app.account("inner", kind="group", private=True, posting="admins")
+    closed = app.account("closed", kind="group", posting="anyone")
+    ben.follow(club)
+    dee.follow(club)
+    app.server.put("/v1/accounts/inner/admins/zoe")
+    zoe.publish(to=["inner"])
+    inner.publish()
+    fields = {"type": "run", "aggregate_key": "k", "mentions": ["gone", "dee", "ben"]}
+    run = zoe.publish("#One", to=["club", "zoe"], external_id="run", tags=["Two"], **fields)
+    ben.publish("#Two", to=["club"], quote_of=run, **fields)
+    ben.publish(reply_to=dee.publish(reply_to=run), tags=[])
+    dee.repost(run)
+    gone.publish(to=["club"])
+    app.server.delete(f"/v1/accounts/club/posts/{dee.publish(to=['club'])}")
+    dee.publish(to=[closed.id])
+    erase(app, closed.id)
+    dee.ok("POST", "/v1/reports", {"post_id": run, "reason": "Wrong"})
+    zoe.ok("PATCH", f"/v1/posts/{run}", {"content": "Edited", "mentions": ["ben"]})
 
 
 def all_answers(app, readers):
@@ -114,13 +145,16 @@ def all_answers(app, readers):
         return [item for page in caller.pages(path, **query) for item in page["items"]]
 
     answers = {"reports": items(app.server, "/v1/reports")}
+    answers["admins"] = items(app.server, "/v1/accounts/inner/admins")
     for reader in readers:
         paths = [f"/v1/me/{name}" for name in LISTS]
         paths += [f"/v1/accounts/zoe/{name}" for name in ("posts", "followers")]
         paths += [f"/v1/accounts/{reader.id}/{name}" for name in ("posts", "following")]
+        paths += ["/v1/accounts/club/posts", "/v1/tags/two/posts", "/v1/posts/ext:run/replies"]
         paths += [f"/v1/posts/ext:first/{name}" for name in ("replies", "likes")]
         answers[reader.id] = {path: items(reader, path) for path in paths} | {
             "feed": items(reader, "/v1/me/feed", order="latest", limit=3),
+            "club": reader.get("/v1/accounts/club"),
             "ranked": sorted(reader.feed(order="ranked")),
         }
     return answers
@@ -134,16 +168,17 @@ def test_a_restored_site_has_the_same_answers_and_the_same_files(
     app.server.delete("/v1/accounts/dee/tokens")
     before, files = all_answers(app, readers), exported(tmp_path / "first")
     assert all(files.values())
+    assert len(before["ben"]["/v1/tags/two/posts"]) == 2
     assert b'"id":"2/,%s"' % sha256(b"gone").hexdigest().encode() in files["accounts.jsonl"]
 
     app.wipe()
-    RefreshFactory()
+    affinity.refresh()
     summary = feedsite("import", tmp_path / "first")
 
     assert "likes: 4 added, 0 already present" in summary
     assert exported(tmp_path / "second") == files
     assert all_answers(app, readers) == before
-    assert Refresh.objects.get().past_changed
+    assert Pass.objects.get().full_requested
     assert PulledAuthor.objects.filter(account__handle="zoe").exists()
     assert ODD_DATA.encode() in readers[0].call("GET", "/v1/accounts/zoe").content
     assert revoked.call("GET", "/v1/me/feed").status_code == 401
@@ -180,7 +215,20 @@ def test_every_table_is_exported_or_left_out_on_purpose():
 
     left_out = {model.__name__ for model in models - {table.model for table in TABLES}}
 
-    assert left_out == {"Counter", "Affinity", "Activity", "Refresh", "Site", "PulledAuthor"}
+    assert left_out == {
+        "Counter",
+        "Affinity",
+        "Activity",
+        "PartnerList",
+        "ChangedAccount",
+        "Training",
+        "Site",
+        "PulledAuthor",
+        "TimelineEntry",
+        "InboxProgress",
+        "StreamCount",
+        *("TrendingPost", "TrendingTag", "PopularAccount"),
+    }
 
 
 def test_an_export_is_a_consistent_snapshot(app, tmp_path):

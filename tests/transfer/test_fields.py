@@ -66,7 +66,9 @@ def test_a_post_gets_its_words_and_an_empty_alt(app, run_import):
     stored = Post.objects.order_by("id")
     assert list(stored.values_list("words", "answered")) == [("ete scam", None), ("привет", None)]
     assert stored.last().media[0]["alt"] == ""
-    assert result.refusals == ["line 3: A post needs `content` or `media`."]
+    assert result.refusals == [
+        "line 3: A post needs `content` or `media`, or else a `type` of its own and `data`."
+    ]
 
 
 def test_a_mute_keeps_its_end_and_one_that_has_ended_is_skipped(app, run_import):

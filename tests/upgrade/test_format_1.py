@@ -4,15 +4,20 @@
 """
 
 import json
+import shutil
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
 from django.conf import settings
 from django.db import connection
+from django.utils import timezone
 
+from accounts.models import Account
 from core.paging import PageRequest
 from moderation import search
 from posts.media import cleanup
+from posts.models import IdempotencyKey
 from tests.api.test_erasure import stored_copies
 from tests.app import Caller
 from tests.transfer.test_export import feedsite
@@ -21,16 +26,16 @@ FOLDER = Path(__file__).parent / "format_1"
 ANSWERS = json.loads((FOLDER / "answers.json").read_text())
 
 
-def migrate_the_dump():
+def migrate_the_dump(folder=FOLDER):
     with connection.cursor() as cursor:
         cursor.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
-        cursor.execute((FOLDER / "database.sql").read_text())
+        cursor.execute((folder / "database.sql").read_text())
     connection.close()
     feedsite("migrate")
 
 
-def import_the_export():
-    feedsite("import", FOLDER / "export")
+def import_the_export(folder=FOLDER):
+    feedsite("import", folder / "export")
 
 
 def only_as_in(earlier, answer):
@@ -53,9 +58,9 @@ def test_the_site_gives_the_same_answers_and_follows_the_present_rules(app, tmp_
             page = Caller(settings.FEEDSITE_SERVER_KEY, viewer).get(path, order="latest")
             assert only_as_in(items, page["items"]) == items
     assert not app.account("asha").sees("ext:private-reply")
-    assert [post.external_id for post in search.find_posts("привет", PageRequest(5)).items] == [
-        "first"
-    ]
+    assert [
+        post.external_id for post in search.PostSearch.read("привет").find(PageRequest(5)).items
+    ] == ["first"]
     assert stored_copies(app, "mail.example") == []
     feedsite("audit")
 
@@ -80,6 +85,36 @@ def test_only_a_visible_file_stays_at_a_key_that_can_be_guessed(app, settings, t
     stored = [path for path in tmp_path.glob("files/**/*") if path.is_file()]
     assert {path.read_text() for path in stored} == set(keys)
     assert [key for key in keys if (tmp_path / "files" / key).exists()] == keys[:1]
+
+
+def copy_with(folder, *, old, new):
+    """Copy the dump and the export, with other text in a post."""
+    shutil.copytree(FOLDER, folder)
+    posts, manifest = folder / "export/posts.jsonl", folder / "export/manifest.json"
+    for file in (folder / "database.sql", posts):
+        file.write_text(file.read_text().replace(old, new))
+    entries = json.loads(manifest.read_text())
+    entries[posts.name]["sha256"] = sha256(posts.read_bytes()).hexdigest()
+    manifest.write_text(json.dumps(entries))
+    return folder
+
+
+@pytest.mark.parametrize("load", [migrate_the_dump, import_the_export])
+def test_tags_are_found_once_accounts_are_discoverable_and_a_retry_replays(app, tmp_path, load):
+    load(copy_with(tmp_path / "site", old="An old post", new="An old #Café"))
+    app.flush()
+    stranger, asha = app.account("stranger"), app.account("asha")
+
+    assert [account.handle for account in Account.objects.filter(discoverable=True)] == ["stranger"]
+    assert stranger.all_ids("/v1/tags/café/posts") == []
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE accounts_account SET discoverable = true")
+    [item] = stranger.get("/v1/tags/café/posts")["items"]
+    assert (item["external_id"], item["tags"], item["to"]) == ("old", ["Café"], ["asha"])
+
+    IdempotencyKey.objects.update(created_at=timezone.now())
+    retry = asha.ok("POST", "/v1/me/feed", {"content": "Second"}, headers={"Idempotency-Key": "k"})
+    assert retry["post_id"] == "1886456514857664512"
 
 
 def test_a_stored_event_cursor_goes_on_where_it_was(app):

@@ -3,7 +3,7 @@
 local reply = {redis.call('HMGET', KEYS[1], 'watermark', 'pulled')}
 for i = 2, #KEYS do
   local elements = redis.call('LRANGE', KEYS[i], '0', '-1')
-  local is_ready = elements[1] and elements[1]:byte() == 82  -- 'R'
+  local is_ready = elements[1] and elements[1]:byte() == 76  -- 'L'
   -- Renewing on every read would make each read a write that Redis must replicate.
   if is_ready and redis.call('TTL', KEYS[i]) < tonumber(ARGV[2]) then
     redis.call('EXPIRE', KEYS[i], ARGV[1])

@@ -7,14 +7,21 @@ from django.core.management.base import BaseCommand, CommandError
 from accounts.models import Account
 from core.outages import Outage
 from feeds.audit import Comparison, compare_lists, why_unchecked
-from posts.audit import Miscount, miscounted_accounts, miscounted_posts
+from posts.audit import (
+    Miscount,
+    WrongEntries,
+    miscounted_accounts,
+    miscounted_posts,
+    miscounted_timelines,
+    wrong_entries,
+)
 
 BATCH_SIZE = 200
 
 
 class Command(BaseCommand):
     help = (
-        "Compare cached feeds and counters with PostgreSQL. "
+        "Compare cached feeds, counters and groups' timelines with the posts and follows. "
         "Exits with 1 on a difference, or if the feeds cannot be checked."
     )
 
@@ -45,7 +52,10 @@ class Command(BaseCommand):
                 "Check that the scheduler and a worker are running, and read their logs."
             )
 
-    def _differences(self) -> Iterator[Comparison | Miscount]:
+    def _differences(self) -> Iterator[Comparison | Miscount | WrongEntries]:
+        # First, because the lists are compared with the entries.
+        yield from wrong_entries()
+        yield from miscounted_timelines()
         ids = Account.objects.order_by("id").values_list("id", flat=True)
         batch = [0]
         while batch := list(ids.filter(id__gt=batch[-1])[:BATCH_SIZE]):

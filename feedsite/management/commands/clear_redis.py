@@ -5,23 +5,25 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from redis.exceptions import RedisClusterException
 
-from core.redis.store import CONNECTION_OPTIONS
+from core.redis.cluster import cluster_at
+from core.redis.store import Store, store_at
 
 
 class Command(BaseCommand):
     help = "Empty the site's Redis databases, as after a restore."
 
     def handle(self, **options: Any) -> None:
-        self._clear("REDIS_URL", redis.Redis, settings.REDIS_URL)
-        if settings.FEEDSITE_CACHE_URL != settings.REDIS_URL:
-            self._clear("FEEDSITE_CACHE_URL", redis.Redis, settings.FEEDSITE_CACHE_URL)
-        if seeds := settings.FEEDSITE_CLUSTER_URLS:
-            self._clear("FEEDSITE_CLUSTER_URLS", redis.RedisCluster, seeds[0])
-
-    def _clear(self, name: str, kind: type[redis.Redis | redis.RedisCluster], url: str) -> None:
-        try:
-            with kind.from_url(url, **CONNECTION_OPTIONS) as client:
-                client.flushdb(asynchronous=True)
-        except (redis.RedisError, RedisClusterException) as error:
-            raise CommandError(f"Cannot empty the Redis at {name}: {error}") from None
-        self.stdout.write(f"Emptied the Redis at {name}.")
+        names: dict[Store, str] = {}
+        for name in ("REDIS_URL", "FEEDSITE_CACHE_URL"):
+            if url := getattr(settings, name):
+                names.setdefault(store_at(url), name)
+        for name in ("FEEDSITE_CLUSTER_URLS", "FEEDSITE_CACHE_CLUSTER_URLS"):
+            if seeds := getattr(settings, name):
+                names.setdefault(cluster_at(seeds), name)
+        for store, name in names.items():
+            try:
+                with store.client() as client:
+                    client.flushdb(asynchronous=True)
+            except (redis.RedisError, RedisClusterException) as error:
+                raise CommandError(f"Cannot empty the Redis at {name}: {error}") from None
+            self.stdout.write(f"Emptied the Redis at {name}.")

@@ -13,8 +13,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from feedsite import environment
-from feedsite.demo import community, moderator
+from feedsite.demo import moderator
 from feedsite.local import data_folder
+from feedsite.local.migrating import migrate_if_needed
 from feedsite.local.pidfile import stop_recorded
 from feedsite.local.stores import open_stores
 from feedsite.local.supervision import Program, python_module, supervise, with_project_path
@@ -69,15 +70,18 @@ class Command(BaseCommand):
         own["FEEDSITE_LOG_FORMAT"] = environment.text("FEEDSITE_LOG_FORMAT", "text")
         with open_stores(folder, os.environ) as stores:
             env = with_project_path({**os.environ, **stores.env, **own})
-            _run("migrate", "--no-input", "--skip-checks", env=env)
+            migrate_if_needed(
+                lambda: _run("migrate", "--no-input", "--skip-checks", env=env),
+                folder=folder,
+                private_url=stores.env.get("DATABASE_URL", ""),
+            )
             if demo:
                 # This refuses a real site's database, which the account picker must never serve.
-                _run("load_demo", env={**env, "FEEDSITE_PUBLIC_URL": url})
+                token = _run("load_demo", env={**env, "FEEDSITE_PUBLIC_URL": url})
             with supervise("roles", roles, folder=folder, env=env) as supervisor:
                 supervisor.wait_until(lambda: _is_ready(port), what="The site")
                 message = f"feedsite is ready at {url}. Press Ctrl-C to stop it.\n"
                 if demo:
-                    token = _run("token", community.READER, env=env)
                     login = {"username": moderator.USERNAME, "password": password}
                     message += DEMO_GUIDE.format(url=url, token=token, **login)
                 self.stdout.write(message)

@@ -32,7 +32,7 @@ class JsonLines:
         self._theirs = self._columns.match(found, mapped=mapped, ignored=ignored)
         if missing := [name for ours, name in mapped.items() if ours not in self._theirs]:
             raise UnreadableFile(f"No line has the key `{missing[0]}`, which --column names.")
-        known = {*self._theirs.values(), *ignored}
+        known = (set(self._theirs.values()) - self._columns.unconfirmed(mapped)) | ignored
         return [column for name, column in found.items() if name not in known]
 
     def records(self) -> Iterator[Record]:
@@ -52,7 +52,8 @@ class JsonLines:
 
     def _collect_keys(self) -> dict[str, UnknownColumn]:
         options = self._options
-        known = {*options.ignored, *(options.mapped.get(n, n) for n in self._columns.names)}
+        read = {options.mapped.get(name, name) for name in self._columns.names}
+        known = (read - self._columns.unconfirmed(options.mapped)) | options.ignored
         by_name: dict[str, UnknownColumn] = {}
         by_key: dict[str, UnknownColumn] = {}
         decided: set[str] = set()

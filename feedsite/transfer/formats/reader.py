@@ -34,7 +34,8 @@ class Reader:
         self._columns, self._time_format = columns, options.time_format
         self._format = _detect(source, columns, options)
         self.unknown = self._format.first_pass()
-        self.unknown_names = [column.name or "(no name)" for column in self.unknown]
+        read = columns.unconfirmed(options.mapped)
+        self.unknown_names = [c.name or "(no name)" for c in self.unknown if c.name not in read]
 
     def records(self) -> Iterator[Record]:
         records = self._format.records()

@@ -39,6 +39,7 @@ class Table:
     ) -> None:
         self._source, self._columns, self._ignored = source, columns, options.ignored
         self._header_number, self._header_line, self._delimiter = number, line, delimiter
+        self._unconfirmed = columns.unconfirmed(options.mapped)
         self.header = [column_name(cell) for cell in split(line, delimiter)]
         found = columns.match(self.header, mapped=options.mapped, ignored=options.ignored)
         self._indexes = {ours: self.header.index(theirs) for ours, theirs in found.items()}
@@ -61,7 +62,7 @@ class Table:
         unknown = {
             index: UnknownColumn(name)
             for index, name in enumerate(self.header)
-            if index not in used and name not in self._ignored
+            if (index not in used or name in self._unconfirmed) and name not in self._ignored
         }
         # The second pass stops at the same error, and reports it.
         with suppress(UnreadableFile):

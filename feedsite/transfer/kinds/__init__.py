@@ -3,7 +3,7 @@
 from feedsite.transfer.kinds.accounts import Accounts
 from feedsite.transfer.kinds.base import Kind
 from feedsite.transfer.kinds.follows import Follows
-from feedsite.transfer.kinds.pairs import Blocks, Mutes, Requests
+from feedsite.transfer.kinds.pairs import Admins, Blocks, Mutes, Requests
 from feedsite.transfer.kinds.posts import Posts
 from feedsite.transfer.kinds.reactions import Likes, Saves
 
@@ -11,6 +11,7 @@ KINDS: dict[str, type[Kind]] = {
     "accounts": Accounts,
     "follows": Follows,
     "requests": Requests,
+    "admins": Admins,
     "blocks": Blocks,
     "mutes": Mutes,
     "posts": Posts,

@@ -14,7 +14,7 @@ from feedsite.transfer import arrays, cells, since, times
 from feedsite.transfer.arrays import IdColumn, Numbers, RowFilter
 from feedsite.transfer.batch import Batch, execute, fetch
 from feedsite.transfer.columns import Columns
-from feedsite.transfer.kinds.accounts import create_accounts
+from feedsite.transfer.kinds.accounts import create_accounts, group_cannot
 from feedsite.transfer.kinds.base import Kind, Step
 from social import edges
 
@@ -60,9 +60,9 @@ def _store(rows: list[Row], handles: IdColumn, base_ids: Numbers, batch: Batch) 
     batch.lock_accounts("SELECT cell FROM staged")
     found = handles.look_up(
         "staged JOIN locked ON handle = cell AND NOT erased",
-        *("id", "following_count", "follower_count"),
+        *("id", "following_count", "follower_count", "is_group::int"),
     )
-    (follower, following, _), (followee, _, followers) = np.hsplit(found, 2)
+    (follower, following, _, by_group), (followee, _, followers, _) = np.hsplit(found, 2)
 
     row_filter = RowFilter(batch, rows)
     if not (follower.all() and followee.all()):
@@ -73,6 +73,7 @@ def _store(rows: list[Row], handles: IdColumn, base_ids: Numbers, batch: Batch) 
             row_filter.refuse((account == 0) & placeholders[side], _PLACEHOLDER.format(name))
             row_filter.refuse(account == 0, f"Account {name} was erased.")
     row_filter.skip(follower == followee)
+    row_filter.refuse(by_group == 1, group_cannot("follow"))
     pair = _pair(follower, followee)
     blocker, blocked = arrays.fetch_numbers(_BLOCKS, "account_id", "target_id")
     blocked_pairs = [_pair(blocker, blocked), _pair(blocked, blocker)]

@@ -12,9 +12,9 @@ from feedsite.transfer import arrays, cells, since, times
 from feedsite.transfer.arrays import IdColumn, Numbers, RowFilter
 from feedsite.transfer.batch import Batch, execute
 from feedsite.transfer.columns import Columns
-from feedsite.transfer.kinds.accounts import ERASED, UNKNOWN
+from feedsite.transfer.kinds.accounts import ERASED, UNKNOWN, group_cannot
 from feedsite.transfer.kinds.base import Kind, Step
-from feedsite.transfer.kinds.posts import erased_post
+from feedsite.transfer.kinds.post_rules import erased_post
 from posts import counters
 
 _BATCH_LOCK = 0x6665656411
@@ -24,6 +24,7 @@ _SHARD = counters.SHARDS
 # Like the API, this locks no account: an erasure's second pass removes a like added meanwhile.
 _ACCOUNTS = "accounts LEFT JOIN accounts_account ON handle = cell"
 _IS_ERASED = f"CASE WHEN id IS NULL THEN {was_erased('cell')} ELSE erased_at IS NOT NULL END"
+_IS_GROUP = "kind IS NOT DISTINCT FROM 'group'"
 # The LIMIT skips the hash for a post that is found, and keeps the planner from reading every post.
 _POSTS = f"""
     posts, LATERAL (
@@ -52,6 +53,7 @@ class _Reactions(Kind):
     )
     max_characters = 2_000_000
     table: str
+    refusal_of_groups: str | None = None
 
     def __init__(self) -> None:
         self._has_found_duplicate = False
@@ -76,13 +78,17 @@ class _Reactions(Kind):
         execute(f"SELECT pg_advisory_xact_lock({_BATCH_LOCK})")
         accounts.stage(batch, "accounts")
         posts.stage(batch, "posts")
-        account, erased = accounts.look_up(_ACCOUNTS, "coalesce(id, 0)", f"({_IS_ERASED})::int")
+        account, erased, is_group = accounts.look_up(
+            _ACCOUNTS, "coalesce(id, 0)", f"({_IS_ERASED})::int", f"({_IS_GROUP})::int"
+        )
         post, deleted = posts.look_up(_POSTS, "post", "deleted::int")
         present = partial(arrays.present, self.table, account_id=account, post_id=post)
 
         row_filter = RowFilter(batch, rows)
         row_filter.refuse(erased == 1, ERASED)
         row_filter.refuse(account == 0, UNKNOWN)
+        if self.refusal_of_groups:
+            row_filter.refuse(is_group == 1, self.refusal_of_groups)
         row_filter.refuse(post == 0, "There is no post {1!r}. Import posts first.")
         # A stored like of a deleted post counts as already present, and is not refused.
         deleted[present(np.flatnonzero(deleted))] = 0
@@ -117,6 +123,7 @@ class Likes(_Reactions):
     table = "posts_like"
     reads = ("accounts_account", "posts_post", table)
     holds_engagement = True
+    refusal_of_groups = group_cannot("like")
 
     def count(self, batch: Batch, posts: Numbers) -> None:
         post, likes = np.unique(posts, return_counts=True)

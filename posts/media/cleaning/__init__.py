@@ -1,4 +1,4 @@
-"""Checking a file's bytes, and copying it without its metadata.
+"""Checking a file's bytes, copying it without its metadata, and making its preview.
 
 That happens in a child process with limited memory and time and none of the site's settings. So a
 file that crashes a decoder or exhausts its memory fails only its own request, and web processes
@@ -28,12 +28,13 @@ MAX_AT_ONCE = 2
 _slots = threading.Semaphore(MAX_AT_ONCE)
 
 
-class FileInfo(Struct, tag=True):
-    """A file's real type and size. The dimensions are those at which it is displayed."""
+class Cleaned(Struct, tag=True):
+    """A cleaned file's type, the size at which it is displayed, and its BlurHash."""
 
     content_type: str
     width: int
     height: int
+    placeholder: str
 
 
 class Refusal(Struct, tag=True):
@@ -41,12 +42,23 @@ class Refusal(Struct, tag=True):
     detail: str
 
 
-def clean(source: Path, target: Path) -> FileInfo:
-    """Write a cleaned copy. Raise Invalid if the file is bad, and OSError if the machine fails."""
+def clean(source: Path, target: Path, preview: Path) -> Cleaned:
+    """Write a cleaned copy and its preview.
+
+    Raise Invalid if the file is bad, and OSError if the machine fails.
+    """
     content_type = _sniff(source)
     rules.check_size(source.stat().st_size, content_type)
-    output = _run_child(content_type, source, target)
-    result: FileInfo | Refusal = msgspec.json.decode(output, type=FileInfo | Refusal)
+    return _result_of(content_type, source, preview, target)
+
+
+def make_preview(cleaned: Path, preview: Path) -> str:
+    """Write the preview of a cleaned file, and return its placeholder. Raise as `clean` does."""
+    return _result_of(_sniff(cleaned), cleaned, preview).placeholder
+
+
+def _result_of(*arguments: str | Path) -> Cleaned:
+    result: Cleaned | Refusal = msgspec.json.decode(_run_child(*arguments), type=Cleaned | Refusal)
     if isinstance(result, Refusal):
         raise Invalid(result.code, result.detail)
     return result
@@ -58,7 +70,7 @@ def too_costly() -> Invalid:
 
 def _sniff(source: Path) -> str:
     with source.open("rb") as file:
-        start = file.read(16)
+        start = file.read(48)
     for content_type, format_ in rules.FORMATS.items():
         if re.match(format_.signature, start, re.DOTALL):
             return content_type

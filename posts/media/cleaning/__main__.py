@@ -1,4 +1,8 @@
-"""The child process. It takes a content type, a source and a target, and prints its result."""
+"""The child process. It prints its result.
+
+Its arguments are a content type and the paths of a source, its preview and its cleaned copy. The
+last is left out if the source is clean already.
+"""
 
 import errno
 import resource
@@ -10,7 +14,7 @@ import msgspec
 
 from core.errors import Invalid
 from posts.media import rules
-from posts.media.cleaning import MAX_CPU_SECONDS, MAX_MEMORY_BYTES, FileInfo, Refusal, too_costly
+from posts.media.cleaning import MAX_CPU_SECONDS, MAX_MEMORY_BYTES, Cleaned, Refusal, too_costly
 
 _LIMITS = {
     resource.RLIMIT_CPU: MAX_CPU_SECONDS,
@@ -19,27 +23,34 @@ _LIMITS = {
 }
 
 
-def main(content_type: str, source: str, target: str) -> None:
+def main(content_type: str, *paths: str) -> None:
     for kind, limit in _LIMITS.items():
         with suppress(ValueError):  # The system's own limit is lower, or it has no such limit.
             resource.setrlimit(kind, (limit, resource.getrlimit(kind)[1]))
-    result: FileInfo | Refusal
+    result: Cleaned | Refusal
     try:
-        result = FileInfo(content_type, *_clean(content_type, Path(source), Path(target)))
+        result = _run(content_type, *map(Path, paths))
     except Invalid as refusal:
         result = Refusal(refusal.code, refusal.detail)
     sys.stdout.buffer.write(msgspec.json.encode(result))
 
 
-def _clean(content_type: str, source: Path, target: Path) -> tuple[int, int]:
+def _run(content_type: str, source: Path, preview: Path, target: Path | None = None) -> Cleaned:
     try:
-        if content_type == rules.MP4:
+        # Each kind of file loads only its own decoders.
+        if content_type in rules.VIDEO_TYPES:
             from posts.media.cleaning import video
 
-            return video.clean(source, target)
+            if target is None:
+                return video.describe(source, preview, content_type)
+            return video.clean(source, target, preview, content_type)
+        if target and content_type not in rules.EXTENSIONS:
+            from posts.media.cleaning import converting
+
+            return converting.clean(source, target, preview, content_type)
         from posts.media.cleaning import images
 
-        return images.clean(source, target, content_type)
+        return images.clean(source, target, preview, content_type)
     except (Invalid, ImportError):
         raise
     except MemoryError:

@@ -8,6 +8,7 @@ from typing import Any
 
 from PIL import ExifTags, Image, ImageSequence, JpegImagePlugin, PngImagePlugin
 
+from posts.media.cleaning import Cleaned, previews
 from posts.media.cleaning.stripping import png_colour_chunks, strip
 from posts.media.rules import too_large
 
@@ -27,39 +28,42 @@ _TRANSPOSES = {
 }
 """The operation that applies each EXIF orientation."""
 
-# Pillow's own limit is less strict than `_check_size`, which runs before anything is decoded.
+# Pillow's own limit is less strict than `check_size`, which runs before anything is decoded.
 Image.MAX_IMAGE_PIXELS = None
 
 
-def clean(source: Path, target: Path, content_type: str) -> tuple[int, int]:
-    """Write the cleaned picture and return its width and height."""
+def clean(source: Path, target: Path | None, preview: Path, content_type: str) -> Cleaned:
     original = source.read_bytes()
     cleaned = strip(original, content_type)
-    size = _decode(cleaned, content_type)
+    small = _decode(cleaned, content_type)
     if (method := _transpose_for(original, content_type)) is not None:
         cleaned = strip(_transposed(cleaned, content_type, method), content_type)
-        size = _open(cleaned, content_type).size
-    target.write_bytes(cleaned)
-    return size
+        small = small.transpose(method)
+    if target:
+        target.write_bytes(cleaned)
+    return Cleaned(content_type, *_open(cleaned, content_type).size, previews.write(small, preview))
 
 
 def _open(data: bytes, content_type: str) -> Image.Image:
     return Image.open(BytesIO(data), formats=[content_type.removeprefix("image/").upper()])
 
 
-def _decode(data: bytes, content_type: str) -> tuple[int, int]:
-    """Check that every frame can be decoded, and return the picture's size."""
+def _decode(data: bytes, content_type: str) -> Image.Image:
+    """Check that every frame can be decoded, and return the first at the size of a preview."""
     image = _open(data, content_type)
-    size, frames = image.size, getattr(image, "n_frames", 1)
+    frames, size = getattr(image, "n_frames", 1), previews.size_for(*image.size)
+    check_size(image.size, frames=frames)
+    image.draft(None, size)  # All of a JPEG's data is still read, but at a smaller scale.
+    small = previews.shrink(image, size)
     for frame in ImageSequence.Iterator(image):
-        _check_size(frame, frames)  # A later frame of a GIF can enlarge it.
+        check_size(frame.size, frames=frames)  # A later frame of a GIF can enlarge it.
         frame.load()
-    return size
+    return small
 
 
-def _check_size(image: Image.Image, frames: int) -> None:
-    pixels = image.width * image.height
-    if pixels > MAX_PIXELS or max(image.size) > MAX_SIDE:
+def check_size(size: tuple[int, int], *, frames: int) -> None:
+    pixels = size[0] * size[1]
+    if pixels > MAX_PIXELS or max(size) > MAX_SIDE:
         raise too_large(f"A picture may have {MAX_PIXELS:,} pixels, and {MAX_SIDE:,} on a side.")
     if frames > MAX_FRAMES or frames * pixels > MAX_ANIMATION_PIXELS:
         raise too_large(

@@ -8,36 +8,60 @@ from io import BytesIO
 from typing import Any
 
 import av
+from av.audio import AudioStream
 from av.bitstream import BitStreamFilterContext
 from av.container import OutputContainer
 from av.packet import Packet, PacketSideData, packet_sidedata_type_from_literal
 from av.stream import Stream
 
-from posts.media.cleaning import sei
+from posts.media.cleaning import sei, webm
 
-VIDEO_CODECS = {
+_FILTERS = {
     # These two remove filler. They also rewrite the track as Annex B, which `sei` reads.
     "h264": "filter_units=remove_types=12",
     "hevc": "filter_units=remove_types=38",
     # Metadata and padding.
     "av1": "filter_units=remove_types=5|15",
-    "vp9": "null",
-    "mpeg4": "null",
 }
-"""Each codec that is allowed, and its bitstream filter."""
+"""The bitstream filter of each codec that needs one."""
 
 
 def codec_of(track: Stream) -> str | None:
     return track.codec_context.codec.canonical_name if track.codec_context else None
 
 
+def is_uncompressed(track: Stream) -> bool:
+    return (codec_of(track) or "").startswith("pcm_")
+
+
+class UncompressedSound:
+    """Encodes PCM sound as AAC. Cameras and Live Photos store PCM, which browsers do not play."""
+
+    def __init__(self, track: Any, output: OutputContainer) -> None:
+        self._output = output
+        layout = "mono" if track.channels == 1 else "stereo"
+        self._copy = output.add_stream("aac", rate=48_000, layout=layout)
+
+    def write(self, packet: "Packet[Any]") -> None:
+        for frame in packet.decode():
+            self._output.mux(self._copy.encode(frame))
+
+    def finish(self) -> None:
+        self._output.mux(self._copy.encode(None))
+
+
 class TrackCopy:
     def __init__(self, track: Stream, output: OutputContainer) -> None:
         self._track, self._output, self._codec = track, output, codec_of(track) or ""
-        self._description = VIDEO_CODECS.get(self._codec, "null")
+        self._description = _FILTERS.get(self._codec, "null")
         self._copy = output.add_stream_from_template(track, opaque=True)
+        if "1" in (track.metadata.get("alpha_mode"), track.metadata.get("ALPHA_MODE")):
+            self._copy.metadata["alpha_mode"] = "1"  # A transparent WebM.
         self._filter = BitStreamFilterContext(self._description, track, self._copy)
         self._second_pass = BitStreamFilterContext(self._description, self._copy)
+        if isinstance(self._copy, AudioStream):
+            # Let the muxer choose the tag. MP4 does not have some of QuickTime's.
+            self._copy.codec_context.codec_tag = "\0" * 4
         if (context := self._copy.codec_context) and context.extradata:
             context.extradata = self._cleaned(context.extradata)
 
@@ -49,6 +73,9 @@ class TrackCopy:
             for kept in self._without_sei(filtered):
                 kept.stream = self._copy
                 self._output.mux(kept)
+
+    def finish(self) -> None:
+        """The filters hold nothing back."""
 
     def _without_sei(self, packet: "Packet[Any]") -> "list[Packet[Any]]":
         if self._codec not in sei.SYNTAXES:
@@ -64,6 +91,8 @@ class TrackCopy:
             return sei.strip(extradata, sei.SYNTAXES[self._codec])
         if self._codec == "av1":
             return b"".join(map(bytes, self._second_pass.filter(Packet(extradata))))
+        if self._codec == "vorbis":
+            return webm.without_vorbis_comments(extradata)
         return extradata
 
     def _replace_extradata(self, packet: "Packet[Any]") -> None:

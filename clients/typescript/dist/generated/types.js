@@ -1,0 +1,2 @@
+// Generated from the OpenAPI document by `make clients`. Do not edit.
+export {};

@@ -1,0 +1,3 @@
+export { newIdempotencyKey } from "./calls.js";
+export { Feedsite } from "./client.js";
+export { ConflictError, FeedsiteError, ForbiddenError, InvalidError, NetworkError, NotFoundError, RateLimitedError, UnauthorizedError, UnavailableError, } from "./errors.js";

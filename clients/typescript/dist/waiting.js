@@ -1,0 +1,28 @@
+const LONGEST_BACKOFF_MS = 30_000;
+/** Doubles with each failure. The random part keeps clients from returning all at once. */
+export function backoff(firstMs, earlierFailures) {
+    return Math.min(firstMs * 2 ** earlierFailures, LONGEST_BACKOFF_MS) * (0.5 + Math.random() / 2);
+}
+/** Calls `listener` when the signal aborts, or now if it has. Returns a function that undoes this. */
+export function onAbort(signal, listener) {
+    if (signal?.aborted)
+        listener();
+    signal?.addEventListener("abort", listener);
+    return () => signal?.removeEventListener("abort", listener);
+}
+/** Settles as the promise does, or rejects as soon as the signal aborts. */
+export function abortable(promise, signal) {
+    if (!signal)
+        return promise;
+    return new Promise((resolve, reject) => {
+        const forget = onAbort(signal, () => reject(signal.reason));
+        promise.then(resolve, reject).finally(forget);
+    });
+}
+export function sleep(milliseconds, signal) {
+    let timer;
+    const elapsed = new Promise((resolve) => {
+        timer = setTimeout(resolve, milliseconds);
+    });
+    return abortable(elapsed, signal).finally(() => clearTimeout(timer));
+}

@@ -1,0 +1,1 @@
+"""The calls that `FEEDSITE_DISCOVERY` turns on."""

@@ -1,0 +1,1 @@
+"""The posts and tags that many different accounts engage with now."""

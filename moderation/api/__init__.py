@@ -1,0 +1,1 @@
+"""The HTTP calls for reports, and for moderating with the server key."""

@@ -1,0 +1,1 @@
+"""The HTTP calls for events, the inbox, the stream and webhooks."""
