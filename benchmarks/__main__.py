@@ -23,7 +23,8 @@ def main() -> None:
     logger.addHandler(logging.StreamHandler())
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the site is stopped too.
 
-    run = Run(options.seed, options.scale, Peers(options.peers), options.graphs, options.hold)
+    peers = Peers(options.peers)
+    run = Run(options.seed, options.scale, peers, options.graphs, options.baseline, options.hold)
     report = Report(run.seed, run.scale)
     logger.info("Seed %d", run.seed)
     try:
@@ -46,6 +47,7 @@ def _parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("--peers", type=_folder, metavar="DIR", help="scripts that time other feed systems")
     add("--graphs", type=_folder, metavar="DIR", help="follow graphs, as edge lists")
+    add("--baseline", type=_checkout, metavar="DIR", help="another checkout to compare with")
     add("--only", nargs="+", choices=BENCHMARKS, metavar="NAME", help=", ".join(BENCHMARKS))
     add("--seed", type=int, default=secrets.randbits(32), metavar="N", help="default: a fresh one")
     add("--json", action="store_true", help="print JSON in place of the table")
@@ -53,14 +55,21 @@ def _parse_options() -> argparse.Namespace:
     add("--scale", type=float, default=1.0, help="multiplies sizes; targets are judged only at 1")
     add("--hold", action="store_true", help="keep each site up, to profile it, until interrupted")
     options = parser.parse_args()
-    if "graphs" in (options.only or ()) and not options.graphs:
-        parser.error("the graphs benchmark needs --graphs")
+    for name in {"graphs", "suggestions"} & {*(options.only or ())}:
+        if not options.graphs:
+            parser.error(f"the {name} benchmark needs --graphs")
     return options
 
 
 def _folder(text: str) -> Path:
     if not Path(text).is_dir():
         raise argparse.ArgumentTypeError(f"{text} is not a folder")
+    return Path(text).resolve()
+
+
+def _checkout(text: str) -> Path:
+    if not (Path(text) / "feedsite" / "__main__.py").is_file():
+        raise argparse.ArgumentTypeError(f"{text} is not a checkout of feedsite")
     return Path(text).resolve()
 
 

@@ -68,4 +68,4 @@ class Client:
         answer = response.read()
         if response.status != status:
             raise WrongAnswer(f"{method} {path} as {account} gave {response.status}: {answer!r}")
-        return msgspec.json.decode(answer)
+        return msgspec.json.decode(answer) if answer else None

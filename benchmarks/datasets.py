@@ -17,6 +17,7 @@ DAYS = 6
 GROUP = 100
 PULLED = 200
 """The last accounts are marked as pulled, and only one group of viewers follows them."""
+TAGS = 30
 STAR = "user1"
 """Followed by every fan."""
 
@@ -52,14 +53,33 @@ _FEED = """
     ) folded WHERE gap IS NULL OR gap >= 24 * 3600 * 1000 ORDER BY folded.id DESC LIMIT %(depth)s
 """
 
+# Each of the newest posts gets one of the tags, and three likes.
+_ADD_TRENDS = f"""
+    WITH newest AS (
+        SELECT id, ' #t' || row_number() OVER (ORDER BY id) % {TAGS} AS tag FROM posts_post
+        WHERE words <> '' AND reply_to_id IS NULL ORDER BY id DESC LIMIT {TAGS * 50}
+    ), tagged AS (
+        UPDATE posts_post p SET content = content || tag, words = words || tag,
+            version = draw_ids(1)
+        FROM newest WHERE p.id = newest.id
+    ), liked AS (
+        INSERT INTO posts_like (account_id, post_id, since)
+        SELECT account, id, draw_ids(1) FROM newest, generate_series(2, 5) account
+        ON CONFLICT DO NOTHING RETURNING post_id
+    )
+    INSERT INTO posts_counter AS c (post_id, shard, likes) SELECT post_id, 0, count(*) FROM liked
+    GROUP BY 1 ON CONFLICT (post_id, shard) DO UPDATE SET likes = c.likes + excluded.likes
+"""
 
-@dataclass(frozen=True)
+
+@dataclass
 class Dataset:
     driver: Driver
     accounts: int
     posts: int
     fans: int
     created_ms: int
+    has_trends: bool = False
 
     @classmethod
     def build(cls, driver: Driver, *, size: float) -> "Dataset":
@@ -67,11 +87,18 @@ class Dataset:
         dataset = cls(driver, accounts, posts, round(FANS * size), int(time.time() * 1_000))
         logger.info("Generating %s accounts and %s posts", f"{accounts:,}", f"{posts:,}")
         bulk.load(driver, dataset._graph() + dataset._history() + dataset._accounts())
-        driver.stores.sql("UPDATE ranking_refresh SET past_changed = true")
+        driver.stores.sql("UPDATE core_pass SET full_requested = true")
         driver.stores.wait_until_idle()
         driver.stores.sql(dataset._fans())
         driver.stores.wait_until_idle()
         return dataset
+
+    def add_trends(self) -> None:
+        """Make the newest posts and their tags, from `t0` up, trend. A repeat does nothing."""
+        if not self.has_trends:
+            self.driver.stores.sql(_ADD_TRENDS)
+            self.driver.site.run("ranker", "refresh")
+            self.has_trends = True
 
     def group(self, name: str) -> list[str]:
         return [f"{name}{number}" for number in range(GROUP)]

@@ -65,10 +65,18 @@ class Driver:
                 *(post.number, post.author, post.content, post.time),
                 post.original and post.original.number,
                 f"https://pictures.example/{post.number}.jpg" if post.has_picture else None,
+                post.group,
+                post.quoted and post.quoted.number,
+                post.time + 0.5 if post.is_edited else None,
             )
             for post in posts
         ]
-        return self._import_table("posts", "id,author,content,created_at,repost_of,media", rows)
+        header = "id,author,content,created_at,repost_of,media,to,quote_of,edited_at"
+        return self._import_table("posts", header, rows)
+
+    def import_groups(self, groups: Sequence[str]) -> Imported:
+        self.model.groups.update(groups)
+        return self._import_table("accounts", "id,kind", [(group, "group") for group in groups])
 
     def import_likes(self, likes: Sequence[tuple[str, Post]]) -> Imported:
         for account, post in likes:
@@ -106,7 +114,8 @@ class Driver:
             for viewer in viewers:
                 served = [_item_fields(item) for item in client.feed(viewer, depth=depth)]
                 expected = [
-                    _post_fields(post, viewer) for post in self.model.feed(viewer, depth=depth)
+                    _post_fields(post, viewer, self.model)
+                    for post in self.model.feed(viewer, depth=depth)
                 ]
                 for place, (found, wanted) in enumerate(zip_longest(served, expected), start=1):
                     if found != wanted:
@@ -127,7 +136,8 @@ class Driver:
             for viewer in viewers:
                 served = map(_item_fields, client.feed(viewer, order="ranked", depth=depth))
                 expected = (
-                    _post_fields(post, viewer) for post in self.model.feed(viewer, depth=depth)
+                    _post_fields(post, viewer, self.model)
+                    for post in self.model.feed(viewer, depth=depth)
                 )
                 expect(
                     Counter(served) == Counter(expected), f"The ranked feed of {viewer} is wrong."
@@ -165,17 +175,25 @@ class Driver:
         return Imported(rows, seconds)
 
 
-def _post_fields(post: Post, viewer: str) -> tuple[object, ...]:
-    subject = post.subject
-    counts = len(subject.likers), len(subject.reposts)
-    return post.author, subject.content, subject.has_picture, counts, viewer in subject.likers
+def _post_fields(post: Post, viewer: str, model: Model) -> tuple[object, ...]:
+    subject, quoted = post.subject, post.subject.quoted
+    return (
+        *(post.author, subject.content, subject.has_picture, subject.timeline, subject.is_edited),
+        *(len(subject.likers), len(subject.reposts), viewer in subject.likers),
+        quoted.content if quoted and model.shows(quoted, to=viewer) else None,
+    )
 
 
 def _item_fields(item: dict[str, Any]) -> tuple[object, ...]:
-    subject = item["repost_of"] or item
-    counts = subject["counts"]["likes"], subject["counts"]["reposts"]
-    liked = subject["viewer"]["liked"]
-    return item["author"]["id"], subject["content"], bool(subject["media"]), counts, liked
+    subject: dict[str, Any] = item["repost_of"] or item
+    # A baseline may be from before groups, edits and quotes.
+    subject = {"to": [subject["author"]["id"]], "edited_at": None, "quote": None, **subject}
+    return (
+        *(item["author"]["id"], subject["content"], bool(subject["media"]), *subject["to"]),
+        bool(subject["edited_at"]),
+        *(subject["counts"]["likes"], subject["counts"]["reposts"], subject["viewer"]["liked"]),
+        subject["quote"] and subject["quote"]["content"],
+    )
 
 
 def _count_of(what: str, summary: str) -> int:

@@ -1,5 +1,6 @@
 """What a benchmark returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,6 +13,11 @@ class Rival:
     value: float | None
     """None if it was not measured in this run."""
     is_peer: bool = False
+
+
+def baseline(values: Sequence[float]) -> Rival:
+    """Return the baseline's figure, given one for each site of `Run.both_sites`."""
+    return Rival("the baseline", values[1] if len(values) > 1 else None)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 FOLD_SECONDS = 24 * 3600
 
@@ -23,12 +24,19 @@ class Post:
     time: float
     original: "Post | None" = None
     has_picture: bool = False
+    group: str | None = None
+    quoted: "Post | None" = None
+    is_edited: bool = False
     likers: set[str] = field(default_factory=set)
     reposts: dict[str, "Post"] = field(default_factory=dict)
 
     @property
     def content(self) -> str:
         return "" if self.original else f"Post number {self.number}"
+
+    @property
+    def timeline(self) -> str:
+        return self.group or self.author
 
     @property
     def subject(self) -> "Post":
@@ -38,13 +46,14 @@ class Post:
 class Model:
     def __init__(self) -> None:
         self.following: dict[str, set[str]] = {}
+        self.groups: set[str] = set()
         self.posts: list[Post] = []
         self._timelines: defaultdict[str, list[Post]] = defaultdict(list)
         self._blocked_or_muted: set[Edge] = set()
 
     @property
     def accounts(self) -> list[str]:
-        return list(self.following)
+        return [name for name in self.following if name not in self.groups]
 
     @property
     def follow_count(self) -> int:
@@ -63,22 +72,22 @@ class Model:
         self.mute(account, target)
         self.mute(target, account)
 
-    def publish(
-        self, author: str, *, age: float = 0, original: Post | None = None, picture: bool = False
-    ) -> Post:
-        post = Post(len(self.posts) + 1, author, round(time.time() - age, 3), original, picture)
+    def publish(self, author: str, *, age: float = 0, **fields: Any) -> Post:
+        post = Post(len(self.posts) + 1, author, round(time.time() - age, 3), **fields)
         self.posts.append(post)
-        self._timelines[author].append(post)
-        if original:
-            original.reposts[author] = post
+        self._timelines[post.timeline].append(post)
+        if post.original:
+            post.original.reposts[author] = post
         return post
+
+    def shows(self, post: Post, *, to: str) -> bool:
+        return not {(to, post.author), (to, post.subject.author)} & self._blocked_or_muted
 
     def feed(self, viewer: str, *, depth: int) -> list[Post]:
         sources = {viewer, *self.following[viewer]}
 
         def passes(post: Post) -> bool:
-            pairs = {(viewer, post.author), (viewer, post.subject.author)}
-            return post.author in sources and not pairs & self._blocked_or_muted
+            return post.timeline in sources and self.shows(post, to=viewer)
 
         def is_folded(post: Post) -> bool:
             related = [post.original, *post.original.reposts.values()] if post.original else []

@@ -11,6 +11,9 @@ from pathlib import Path
 
 from benchmarks.figures import Rival
 
+CONNECTIONS = 16
+"""For pages, from feedsite and from a peer."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -31,7 +34,7 @@ class Peers:
 
 def _run(script: Path) -> dict[str, float]:
     logger.info("Running %s", script.name)
-    env = os.environ | _this_python()
+    env = os.environ | _this_python() | {"CONNECTIONS": str(CONNECTIONS)}
     env.pop("DJANGO_SETTINGS_MODULE", None)  # Importing feedsite sets it, and Celery acts on it.
     with subprocess.Popen([script], env=env, stdout=subprocess.PIPE) as process:
         try:

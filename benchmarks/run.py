@@ -3,7 +3,7 @@
 import logging
 import signal
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,11 @@ from benchmarks.peers import Peers
 from benchmarks.site import Site, running_site
 from benchmarks.stores import Stores
 
-SETTINGS = {"FEEDSITE_WEB_WORKERS": "1", "FEEDSITE_RATE_LIMITS": "off"}
+SETTINGS = {
+    "FEEDSITE_WEB_WORKERS": "1",
+    "FEEDSITE_RATE_LIMITS": "off",
+    "FEEDSITE_AUTO_TRAIN": "off",
+}
 """The only settings that differ from the defaults."""
 
 logger = logging.getLogger(__name__)
@@ -28,6 +32,8 @@ class Run:
     scale: float = 1.0
     peers: Peers = field(default_factory=Peers)
     graphs: Path | None = None
+    baseline: Path | None = None
+    """Another checkout. It runs on this Python, so `PYTHONPATH` must add what else it needs."""
     hold: bool = False
     exit_stack: ExitStack = field(default_factory=ExitStack)
 
@@ -41,12 +47,26 @@ class Run:
         return max(least, round(size * self.scale))
 
     @contextmanager
-    def new_site(self, **settings: str) -> Iterator[Driver]:
+    def both_sites(self, **settings: str) -> Iterator[list[Driver]]:
+        """Run an empty site of this checkout, and then one of the baseline if there is one."""
+        with ExitStack() as sites:
+            yield [
+                sites.enter_context(self._site_of(checkout, settings))
+                for checkout in ([None, self.baseline] if self.baseline else [None])
+            ]
+
+    def new_site(self, **settings: str) -> AbstractContextManager[Driver]:
         """Run an empty site until the block ends. Its random choices ignore earlier sites."""
+        return self._site_of(None, settings)
+
+    @contextmanager
+    def _site_of(self, checkout: Path | None, settings: dict[str, str]) -> Iterator[Driver]:
+        # A small run checks answers, often beside other work, so a slow moment must not fail it.
+        unjudged = {"FEEDSITE_RANKING_LIMIT_MS": "4000"} if self.scale < 1 else {}
         with (
             TemporaryDirectory(prefix="feedsite-bench-") as data,
             TemporaryDirectory(prefix="feedsite-bench-files-") as scratch,
-            running_site(Path(data), env=SETTINGS | settings) as site,
+            running_site(Path(data), env=SETTINGS | unjudged | settings, checkout=checkout) as site,
             closing(Stores(site)) as stores,
         ):
             yield Driver(site, stores, Path(scratch), Random(self.seed))

@@ -25,6 +25,7 @@ class Site:
     env: dict[str, str]  # The whole environment of a command against this site, with its secrets.
     process: subprocess.Popen[bytes]  # `feedsite up`, the leader of its own process group.
     log: Path
+    checkout: Path | None = None  # Its code, if that is not this checkout.
 
     @property
     def server_key(self) -> str:
@@ -36,7 +37,7 @@ class Site:
 
     def run(self, *arguments: str | Path, check: bool = True) -> subprocess.CompletedProcess[str]:
         """Run `feedsite ARGUMENTS` against this site."""
-        done = run_feedsite(*arguments, env=self.env)
+        done = run_feedsite(*arguments, env=self.env, cwd=self.checkout)
         if check and done.returncode:
             raise RuntimeError(f"feedsite {arguments[0]} failed:\n{done.stdout}{done.stderr}")
         return done
@@ -44,17 +45,20 @@ class Site:
 
 @contextmanager
 def running_site(
-    data_dir: Path, *flags: str, env: Mapping[str, str] | None = None
+    data_dir: Path, *flags: str, env: Mapping[str, str] | None = None, checkout: Path | None = None
 ) -> Iterator[Site]:
     """Run `feedsite up FLAGS` on that data folder, from when it is ready until the block ends."""
     port = free_port()
     url = f"http://{LOOPBACK}:{port}"
     full_env = site_env(data_dir, env)
+    if checkout:
+        full_env["PYTHONPATH"] = os.pathsep.join([str(checkout), full_env["PYTHONPATH"]])
     with tempfile.NamedTemporaryFile("ab", prefix="feedsite-up-", suffix=".log") as output:
         log = Path(output.name)
         process = subprocess.Popen(
             python_module("feedsite", "up", f"--port={port}", *flags),
             env=full_env,
+            cwd=checkout,  # Celery imports from the current folder first.
             stdout=output,
             stderr=output,
             process_group=0,
@@ -65,7 +69,7 @@ def running_site(
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"feedsite up did not start:\n{log.read_text()}")
                 time.sleep(0.05)
-            yield Site(url, read_env(data_dir) | full_env, process, log)
+            yield Site(url, read_env(data_dir) | full_env, process, log, checkout)
         finally:
             process.terminate()
             process.wait(STOP_SECONDS)
@@ -80,7 +84,7 @@ def default_web(site: Site) -> Iterator[Site]:
     command = python_module("feedsite", "web", f"--port={port}")
     with (
         site.log.open("ab") as log,
-        subprocess.Popen(command, env=env, stdout=log, stderr=log) as web,
+        subprocess.Popen(command, env=env, cwd=site.checkout, stdout=log, stderr=log) as web,
     ):
         try:
             wait_for(lambda: urlopen(f"{url}/readyz").read(), "No web role.", despite=(OSError,))
@@ -90,10 +94,10 @@ def default_web(site: Site) -> Iterator[Site]:
 
 
 def run_feedsite(
-    *arguments: str | Path, env: Mapping[str, str]
+    *arguments: str | Path, env: Mapping[str, str], cwd: Path | None = None
 ) -> subprocess.CompletedProcess[str]:
     command = python_module("feedsite", *map(str, arguments))
-    return subprocess.run(command, env=env, capture_output=True, text=True)
+    return subprocess.run(command, env=env, cwd=cwd, capture_output=True, text=True)
 
 
 def site_env(data_dir: Path, settings: Mapping[str, str] | None = None) -> dict[str, str]:

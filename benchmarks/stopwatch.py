@@ -33,13 +33,22 @@ class Call:
     check: Callable[[Any], object] | None = None
     """Says whether the answer, as JSON if it is that, is right."""
     headers: dict[str, str] = field(default_factory=dict)
+    by_server: bool = False
+    """If true, the server key acts as the account."""
+
+    def token(self, site: Site) -> str:
+        if self.account is None or self.by_server:
+            return site.server_key
+        return authorization(site, self.account).removeprefix("Bearer ")
 
     def encode(self, site: Site) -> bytes:
         body = self.body if isinstance(self.body, bytes) else msgspec.json.encode(self.body)
         body = b"" if self.body is None else body
-        bearer = authorization(site, self.account) if self.account else f"Bearer {site.server_key}"
+        bearer = f"Bearer {self.token(site)}"
         headers = {"Host": "localhost", "Authorization": bearer, "Content-Length": str(len(body))}
         headers |= {"Content-Type": "application/json"} | self.headers
+        if self.account and self.by_server:
+            headers["Feedsite-Account"] = self.account
         lines = [f"{self.method} {self.path} HTTP/1.1", *map(": ".join, headers.items()), "", ""]
         return "\r\n".join(lines).encode() + body
 
@@ -69,8 +78,12 @@ class Timing:
 
 class Connection:
     def __init__(self, site: Site) -> None:
-        self._site, address = site, urlsplit(site.url)
-        self._socket = socket.create_connection((address.hostname, address.port))
+        self._site = site
+        self._socket = self._connect()
+
+    def _connect(self) -> socket.socket:
+        address = urlsplit(self._site.url)
+        return socket.create_connection((address.hostname, address.port))
 
     def close(self) -> None:
         self._socket.close()
@@ -84,13 +97,22 @@ class Connection:
         while not _is_whole(response):
             expect(block := self._socket.recv(1 << 18), "The server closed the connection.")
             response += block
+        if _is_stream(response):  # Only closing the connection ends it.
+            self.close()
+            self._socket = self._connect()
         return bytes(response)
+
+
+def _is_stream(response: bytearray) -> bool:
+    return response.find(b"text/event-stream", 0, response.find(b"\r\n\r\n")) >= 0
 
 
 def _is_whole(response: bytearray) -> bool:
     end = response.find(b"\r\n\r\n")
     if end < 0 or not (length := _LENGTH.search(response, 0, end)):
         return end >= 0
+    if length[1] is None and _is_stream(response):
+        return b"\nevent: " in response
     if length[1] is None:
         return response.endswith(b"\r\n0\r\n\r\n")
     return len(response) >= end + 4 + int(length[1])
@@ -116,12 +138,22 @@ def time_calls(site: Site, calls: Sequence[Call], timing: Timing | None = None) 
     return timing
 
 
-def time_in_turn(cases: Sequence[tuple[Site, Sequence[Call]]], *, repeatable: bool) -> list[Timing]:
+Timer = Callable[[Site, Sequence[Call], Timing], object]
+
+
+def time_in_turn(
+    cases: Sequence[tuple[Site, Sequence[Call]]],
+    *,
+    repeatable: bool,
+    scale: float = 1,
+    timer: Timer = time_calls,
+) -> list[Timing]:
     """Time the cases in alternating rounds, so that other load on the machine slows all equally."""
     timings = [Timing() for _ in cases]
     for site, calls in cases if repeatable else ():
         make(site, calls)
-    for number in range(ROUNDS):
+    rounds = ROUNDS if scale >= 1 else 1
+    for number in range(rounds):
         for (site, calls), timing in zip(cases, timings, strict=True):
-            time_calls(site, calls if repeatable else calls[number::ROUNDS], timing)
+            timer(site, calls if repeatable else calls[number::rounds], timing)
     return timings

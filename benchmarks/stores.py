@@ -57,9 +57,11 @@ class Stores:
         _wait(lambda: not self._postgres.execute(any_job).rowcount, "The outbox did not empty.")
 
     def wait_until_idle(self) -> None:
-        """Wait for the work that follows an import: affinities, vacuums and a checkpoint."""
-        counting = "SELECT FROM ranking_refresh WHERE past_changed OR position IS NOT NULL"
-        _wait(lambda: not self._postgres.execute(counting).rowcount, "Affinities were not counted.")
+        """Wait for what follows an import: affinities, trends, vacuums and a checkpoint."""
+        passing = "SELECT FROM core_pass WHERE full_requested OR stage IS NOT NULL"
+        if self.sql("SELECT to_regclass('core_pass')") == [(None,)]:  # A baseline may be older.
+            passing = "SELECT FROM ranking_refresh WHERE past_changed OR position IS NOT NULL"
+        _wait(lambda: not self._postgres.execute(passing).rowcount, "The passes did not end.")
         self.wait_for_delivery()
         self._postgres.execute("VACUUM ANALYZE")
         self.checkpoint()
@@ -80,6 +82,16 @@ class Stores:
 
     def redis_bytes(self) -> int:
         return int(self._redis.info("memory")["used_memory"])
+
+    def list_bytes(self) -> int:
+        """Return the memory of the feeds' and the pulled authors' lists alone."""
+        keys = {key for kind in ("feed", "by") for key in self._redis.scan_iter(f"{kind}:*", 1_000)}
+        return sum(self._redis.memory_usage(key, samples=0) or 0 for key in keys)
+
+    def drop_feeds(self, accounts: Sequence[str]) -> None:
+        rows = self.sql("SELECT id FROM accounts_account WHERE handle = ANY(%s)", [list(accounts)])
+        with self._site_settings:
+            lists.drop(lists.feed_keys(number for (number,) in rows))
 
     def cached_feeds(self, accounts: Sequence[str]) -> Iterator[tuple[str, set[int]]]:
         """Yield each account with the post ids in its Redis list: none, if it has no list."""

@@ -1,5 +1,6 @@
 -- Sends requests chosen at random from a file, and prints the result as a last line of JSON.
 -- Arguments: a seed, and the file, which has a method, a path and an Authorization header on each line.
+-- A third argument is a JSON body for every request.
 local requests, threads = {}, {}
 not_ok = 0 -- Global, so that done() can read it from each thread.
 
@@ -11,7 +12,8 @@ function init(args)
   math.randomseed(tonumber(args[1]))
   for line in io.lines(args[2]) do
     local method, path, authorization = line:match("(%S+) (%S+) (.+)")
-    table.insert(requests, wrk.format(method, path, {Authorization = authorization}))
+    local headers = {Authorization = authorization, ["Content-Type"] = args[3] and "application/json"}
+    table.insert(requests, wrk.format(method, path, headers, args[3]))
   end
 end
 

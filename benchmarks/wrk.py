@@ -33,8 +33,11 @@ class Load(msgspec.Struct, frozen=True):
 class Wrk:
     """Makes calls chosen at random from a list, each with its account's user token."""
 
-    def __init__(self, driver: Driver, method: str, calls: Iterable[tuple[str, str]]) -> None:
+    def __init__(
+        self, driver: Driver, method: str, calls: Iterable[tuple[str, str]], body: object = None
+    ) -> None:
         self._driver = driver
+        self._body = [] if body is None else [msgspec.json.encode(body).decode()]
         with NamedTemporaryFile("w", dir=driver.scratch, prefix="requests-", delete=False) as lines:
             for path, account in calls:
                 lines.write(f"{method} {path} {authorization(driver.site, account)}\n")
@@ -49,6 +52,7 @@ class Wrk:
         command = [
             *("wrk", "--threads=1", f"--connections={connections}", f"--duration={seconds}s"),
             *(f"--script={SCRIPT}", self._driver.site.url, "--", str(seed), self._requests),
+            *self._body,
         ]
         logger.info("%s", shlex.join(command))
         load = msgspec.json.decode(subprocess.check_output(command).splitlines()[-1], type=Load)

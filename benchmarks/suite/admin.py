@@ -14,8 +14,8 @@ from benchmarks.figures import Figure, Rival, Target
 from benchmarks.run import Run
 from benchmarks.staff import moderator_cookie
 
-ACCOUNTS = 100_000
-FOLLOWS_EACH = 20
+ACCOUNTS = 1_000_000
+FOLLOWS_EACH = 2
 POSTS = 1_000_000
 REPORTS = 100_000
 ROUNDS = 15
@@ -29,18 +29,22 @@ def _post(number: str) -> str:
 def _rows(*, accounts: int, posts: int, reports: int) -> str:
     """Return SQL for a skewed site: a few authors, words and cases have most of the rows."""
     words = ", ".join([f"'w' || {zipf(50_000)}"] * 12)
+    name = f"""CASE WHEN n = 7 THEN 'Ada Augusta King' ELSE concat_ws(' ', 'First' || {zipf(5_000)},
+        CASE WHEN n % 5 = 0 THEN 'Middle' || {zipf(5_000)} END, 'Last' || {zipf(50_000)}
+    ) END"""
     return f"""
         INSERT INTO accounts_account (id, handle, name, version, suspended_until)
-        SELECT n, 'user' || n, 'User ' || n, n, CASE WHEN n % 997 = 0 THEN now() + '1 day' END
+        SELECT n, 'user' || n, {name}, n, CASE WHEN n % 997 = 0 THEN now() + '1 day' END
         FROM generate_series(1, {accounts}) n;
 
         INSERT INTO social_follow (follower_id, followee_id, since)
         SELECT n, (n + k * k) % {accounts} + 1, n * {FOLLOWS_EACH} + k
         FROM generate_series(1, {accounts}) n, generate_series(1, {FOLLOWS_EACH}) k;
 
-        INSERT INTO posts_post (id, author_id, reply_to_id, taken_down_at, content, words)
+        INSERT INTO posts_post (id, author_id, reply_to_id, taken_down_at, mentions, content, words)
         SELECT *, content FROM (SELECT {_post("n")}, {zipf(accounts)},
             CASE WHEN n % 5 = 0 THEN {_post("n - 1")} END, CASE WHEN n % 499 = 0 THEN now() END,
+            CASE WHEN n % 7 = 0 THEN ARRAY[{zipf(accounts)}] END,
             concat_ws(' ', {words}, (ARRAY['tea', 'coffee', NULL])[n % 20 + 1],
                 CASE WHEN n = 7 THEN 'needle' END, CASE WHEN n < {posts // 20} THEN 'bygone' END)
             AS content
@@ -64,8 +68,11 @@ def _screens(*, posts: int) -> dict[str, tuple[str, str]]:
     needle, middle = ((1_600_000_000 + n) * 1000 << 20 for n in (7, posts // 2))
     searches = {
         "a post id": (str(needle), "needle"),
-        "the busiest author": ("@user1", "@user1<"),
-        "that author and a word": ("@user1 w100", " w100"),
+        "the busiest author": ("from:user1", "Next page"),
+        "that author and a word": ("from:user1 w100", " w100"),
+        "that author and its mentions": ("@USER1", "Next page"),
+        "those and a word": ("@user1 w100", " w100"),
+        "a name that many have": ("@first1", "Which account"),
         "a word in most posts": ("w1", "Next page"),
         "a word in 1% of posts": ("w100", "Next page"),
         "a word in one old post": ("needle", " needle"),
@@ -77,6 +84,7 @@ def _screens(*, posts: int) -> dict[str, tuple[str, str]]:
         "queue": ("case/", "Review"),
         "queue, closed": ("case/?tab=closed", "Dismissed"),
         "queue, by account": ("case/?q=user1", "@user1<"),
+        "queue, by name": ("case/?q=ada+king", "@user7<"),
         "queue, by post": (f"case/?q={needle}", "needle"),
         "the biggest case": ("case/1/", "needle"),
         "posts": ("moderatedpost/", "Next page"),
@@ -89,12 +97,20 @@ def _screens(*, posts: int) -> dict[str, tuple[str, str]]:
         "accounts": ("moderatedaccount/", "Next page"),
         "accounts, suspended": ("moderatedaccount/?tab=suspended", 'bad">Suspended'),
         "accounts, by the start of an id": ("moderatedaccount/?q=user1", "@user10<"),
+        "accounts, by a common name": ("moderatedaccount/?q=FIRST1", "Next page"),
+        "accounts, by a middle name": ("moderatedaccount/?q=augus", "@user7<"),
+        "accounts, by two common names": ("moderatedaccount/?q=last1+first1", "Next page"),
+        "accounts, by a name that none has": ("moderatedaccount/?q=absent", "Nothing matches"),
+        "accounts, suspended, by name": (
+            "moderatedaccount/?tab=suspended&q=last",
+            'bad">Suspended',
+        ),
         "the busiest account": ("moderatedaccount/1/", "Breaks no rule"),
         "audit log": ("auditentry/", "Next page"),
         "audit log, by account": ("auditentry/?q=user1", "@user1<"),
         "audit log, by post": (f"auditentry/?q={needle}", f"post {needle}"),
         "audit log, by moderator": ("auditentry/?q=mo", "Next page"),
-        "feed inspector": (f"inspection/?viewer=user2&post={needle}", "needle"),
+        "feed inspector": (f"inspection/?viewer=ada+king&post=Post+{needle}", "needle"),
     }
 
 
@@ -119,7 +135,7 @@ def measure(run: Run) -> Iterator[Figure]:
         screens = _screens(posts=posts)
         pages = [("", "Report queue"), *((f"moderation/{p}", text) for p, text in screens.values())]
         # In alternating rounds, so that other load slows the index as much as the other pages.
-        rounds = [[milliseconds(*page) for page in pages] for _ in range(ROUNDS)]
+        rounds = [[milliseconds(*page) for page in pages] for _ in range(run.scaled(ROUNDS))]
 
     index, *times = map(median, zip(*rounds, strict=True))
     for name, value in zip(screens, times, strict=True):

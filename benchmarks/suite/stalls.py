@@ -3,7 +3,7 @@
 import os
 import resource
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
@@ -88,18 +88,26 @@ def measure(run: Run) -> Iterator[Figure]:
                     stuck.begin("POST", FEED, b'{"content": "Hello"}')
                 stuck.expect_answers(503)
 
-        for name, stall, count in (
-            ("stalled bodies", stall_bodies, 1_000),
-            ("stalled downloads", stall_downloads, 500),
-            ("writes behind a lock", block_writes, 200),
-        ):
+        def time_beside(name: str, stall: Callable[[Stuck, int], None], count: int) -> list[Figure]:
             load, began = background.submit(wrk.run, **size), time.monotonic()
             with Stuck(driver, account) as stuck:
                 stall(stuck, run.scaled(count))
                 seconds = time.monotonic() - began
             p99 = load.result().p99_ms
-            yield Figure(f"p99 beside {count:,} {name}, ms", p99, usual, Target("at most", 2))
-            yield Figure(f"until all the {name} ended, s", seconds)
+            return [
+                Figure(f"p99 beside {count:,} {name}, ms", p99, usual, Target("at most", 2)),
+                Figure(f"until all the {name} ended, s", seconds),
+            ]
+
+        cases = [
+            ("stalled bodies", stall_bodies, 1_000),
+            ("stalled downloads", stall_downloads, 500),
+            ("writes behind a lock", block_writes, 200),
+        ]
+        # Each waits for a fixed timeout. A run that is not judged waits for all of them at once.
+        with ThreadPoolExecutor(1 if run.scale >= 1 else len(cases)) as runner:
+            for figures in runner.map(lambda case: time_beside(*case), cases):
+                yield from figures
 
 
 def publish_picture(driver: Driver, account: str) -> str:

@@ -25,7 +25,9 @@ class Sleeper:
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    with run.new_site(FEEDSITE_SCORER=f"{__name__}.Sleeper") as driver:
+    with run.new_site(
+        FEEDSITE_SCORER=f"{__name__}.Sleeper", FEEDSITE_RANKING_LIMIT_MS="80"
+    ) as driver:
         accounts = run.scaled(ACCOUNTS, least=FOLLOWS_EACH + 1)
         load_crowd(driver, accounts=accounts, follows_each=FOLLOWS_EACH, posts=run.scaled(POSTS))
         wrk = Wrk.getting(driver, FEED, viewers=driver.model.accounts)
