@@ -10,6 +10,7 @@ from ranking.learning.training import load_history, train_all
 from ranking.models import Ranker, Training
 from tests.factories import RankerFactory, StaffFactory
 from tests.feeds.helpers import newest_first_model
+from tests.ranking.histories import import_loyal_site
 
 LIST = "/admin/ranking/ranker/"
 
@@ -87,10 +88,8 @@ def test_it_says_why_the_last_model_is_not_live(operator, fields, reason):
     assert reason in operator.get(f"{LIST}{model.pk}/change/").text
 
 
-def test_it_says_what_the_last_training_lacked(operator, pair):
-    reader, author = pair
-    for post in author.publish_many(5):
-        reader.add("likes", post)
+def test_it_says_what_the_last_training_lacked(operator):
+    import_loyal_site(5)
     with pytest.raises(TooLittleData):
         list(train_all(load_history()))
 
