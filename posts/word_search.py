@@ -2,7 +2,8 @@
 
 A word index returns its matches in no order. So the index `post_words` also holds the time periods
 of each post. A search goes back through longer and longer time ranges, and halves any range that
-has too many matches to read. So each statement reads few rows, and a caller can stop after any.
+has too many matches to read, or probably has. So each statement reads few rows, and a caller can
+stop after any.
 """
 
 import json
@@ -164,8 +165,8 @@ def scan(
     if not terms and mentioned is None:
         return
     keys = ([] if author is None else [~author]) + ([_TAKEN_DOWN] if taken_down else [])
-    search = _Search(terms, keys, list(types) if types else None, mentioned, past or MAX_ID)
     [(first, last)] = _EXTENT.rows()
+    search = _Search(terms, keys, list(types) if types else None, mentioned, past or MAX_ID, last)
     for time_range in _time_ranges(first=first, last=min(last, search.past - 1)):
         yield from search.within(time_range)
 
@@ -211,13 +212,16 @@ def _time_ranges(*, first: int, last: int) -> Iterator[_TimeRange]:
         stop >>= step
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Search:
     terms: list[str]
     keys: list[int]
     types: list[str] | None
     mentioned: int | None
     past: int
+    newest_id: int
+    density: float = 0
+    """Matches divided by the span of ids, in the range that was queried last."""
 
     @property
     def _criteria(self) -> dict[str, object]:
@@ -237,6 +241,11 @@ class _Search:
 
     def within(self, time_range: _TimeRange) -> Iterator[Step]:
         """Yield the newest matches, and run each query only when its results are needed."""
+        span = min(time_range.last_id, self.newest_id) - time_range.first_id + 1
+        if not time_range.is_shortest and self.density * span > MAX_MATCHES_READ:
+            for half in time_range.halves():
+                yield from self.within(half)
+            return
         most = MAX_POSTS_READ if time_range.is_shortest else MAX_MATCHES_READ
         [(count, ids)] = self._statement.rows(
             periods=int_array(list(time_range.periods)),
@@ -245,6 +254,7 @@ class _Search:
             most=most,
             **self._criteria,
         )
+        self.density = count / span
         if count < most:
             yield Step(ids, min(time_range.first_id, self.past))
         elif time_range.is_shortest:

@@ -140,3 +140,18 @@ def test_a_search_reads_few_posts_however_many_match(authors, monkeypatch):
         before = rows_read()
         assert len(search.PostSearch.read(text).find(PageRequest(5)).items) == matches
         assert rows_read() - before < count / 20, text
+
+
+def test_a_search_expects_the_density_of_matches_that_it_has_just_seen(
+    authors, monkeypatch, django_assert_num_queries
+):
+    monkeypatch.setattr(word_search, "MAX_MATCHES_READ", 10)
+    # Eight posts in each of 20 shortest periods, and then one in the newest.
+    posts = Post.objects.bulk_create(
+        unindexed_post(id=(200 << 53) + (n << 35), author=authors[0], content="word")
+        for n in range(20 * 8, -1, -1)
+    )
+    word_search.fill_words()
+
+    with django_assert_num_queries(3):  # The extent, and the two newest periods.
+        assert word_search.newest(["word"], PageRequest(5)) == [post.id for post in posts[:6]]
