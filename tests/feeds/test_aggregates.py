@@ -14,6 +14,7 @@ from posts import timelines
 from posts.items import MAX_AGGREGATED
 from posts.models import Post
 from tests.app import costs, ids_of
+from tests.clock import next_millisecond
 
 MIDNIGHT = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
 YESTERDAY = MIDNIGHT - timedelta(hours=12)
@@ -189,6 +190,7 @@ def test_a_warm_page_of_groups_quotes_edits_and_aggregates_is_one_statement(app,
 def test_an_aggregate_stays_while_its_new_head_is_not_delivered(app, people, order):
     reader, a, *_ = people
     earlier = datetime.now(UTC)
+    next_millisecond()
     reader.page()
     reader.publish(aggregate_key="k")
     app.catch_up()

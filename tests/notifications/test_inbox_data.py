@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from notifications.inbox import rules, storing
 from notifications.models import Cause, Inbox, Notification
+from tests.clock import next_millisecond
 from tests.notifications.inbox import items, mark_all, send, summary
 
 
@@ -42,6 +43,7 @@ def test_an_item_is_kept_whole_from_its_latest_cause(app, monkeypatch):
         send(app, a, aggregate_key=key)
     app.catch_up()
     between = timezone.now()
+    next_millisecond()
     send(app, a, aggregate_key="2")
     monkeypatch.setattr(timezone, "now", lambda: between + rules.LIFETIME)
 

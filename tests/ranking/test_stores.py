@@ -11,6 +11,7 @@ from ranking.post_store import WAYS, RecordCache
 from ranking.scorers import DefaultScorer
 from ranking.signals import NOBODY
 from tests.app import costs, redis_down
+from tests.clock import next_millisecond
 from tests.ranking.helpers import column, live_features, signal_loader
 
 
@@ -187,8 +188,10 @@ def test_a_post_is_new_if_it_came_after_the_viewers_last_engagement_and_page(app
 
     reader, author = pair
     reader.add("likes", author.publish())
+    next_millisecond()
     after_like = author.publish()
     assert new_posts() == [after_like]
     reader.page(order="ranked")
+    next_millisecond()
     after_page = author.publish()
     assert new_posts() == [after_page]

@@ -14,6 +14,7 @@ from ranking.models import Ranker
 from ranking.scorers import DEFAULT_WEIGHTS
 from ranking.signals import Feed
 from tests.app import Caller
+from tests.clock import next_millisecond
 from tests.ranking.helpers import synthetic_features
 from tests.ranking.histories import import_loyal_site
 
@@ -122,6 +123,7 @@ def test_candidates_are_what_the_viewers_feed_held_then(app, pair):
     followed_later.publish()
     reader.add("likes", stranger.publish())
     reader.add("likes", liked)
+    next_millisecond()
     reader.follow(followed_later)
     author.publish()
 
