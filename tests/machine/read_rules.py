@@ -1,7 +1,10 @@
 """The rules that call every read endpoint but the home feed, and compare it with the model."""
 
+import time
+
 from hypothesis.stateful import rule
 
+from discovery.search_limits import MAX_SECONDS
 from tests.app import Caller
 from tests.machine import model_items, model_lists
 from tests.machine import strategies as some
@@ -15,9 +18,14 @@ class ReadRules(Machine):
         if refusal:
             assert self.caller(viewer).call("GET", path, **query).status_code == refusal
             return None
-        pages = list(self.caller(viewer).pages(path, limit=limit, **query))
-        assert all(len(page["items"]) == limit for page in pages[:-1])
-        return [item for page in pages for item in page["items"]]
+        items, asked_at = [], time.monotonic()
+        for page in self.caller(viewer).pages(path, limit=limit, **query):
+            # A search that is out of time answers with what it has.
+            is_late = path.startswith("/v1/search/") and time.monotonic() - asked_at >= MAX_SECONDS
+            assert len(page["items"]) == limit or not page["next"] or is_late
+            items += page["items"]
+            asked_at = time.monotonic()
+        return items
 
     def check_posts(self, viewer, path, posts, **options):
         if (items := self.listed(viewer, path, **options)) is not None:
