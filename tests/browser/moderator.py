@@ -54,7 +54,12 @@ class Moderator:
         return self.row(text)
 
     def review(self, text, *, tab=""):
-        self.case(text, tab=tab).get_by_role("link", name="Review").click()
+        self.follow(self.case(text, tab=tab).get_by_role("link", name="Review"))
+
+    def follow(self, link):
+        """Wait for the screen's script. The server refuses a click that comes before it has run."""
+        with self.page.expect_navigation():
+            link.click()
 
     def decide(self, action, reason):
         self.reason.fill(reason)

@@ -69,6 +69,10 @@ class Member:
     def person(self, account):
         return self.main.locator(".person", has_text=account.name)
 
+    def expect_empty_list(self, note):
+        """A list that has rows holds its note too, hidden, so the note must be visible."""
+        expect(self.main.get_by_text(note)).to_be_visible()
+
     def go(self, *links):
         """Follow a link of the navigation, and then any links of the screens."""
         link(self.navigation, links[0]).click()

@@ -59,12 +59,12 @@ def mo(request, site, new_page, login):
 
 def review(mo, author, text, *, tab=""):
     mo.open("case", q=author.id, tab=tab)
-    mo.row(text).get_by_role("link", name="Review").click()
+    mo.follow(mo.row(text).get_by_role("link", name="Review"))
 
 
 def open_account(mo, author):
     mo.open("moderatedaccount", q=author.id)
-    mo.row(author.id).get_by_role("link").first.click()
+    mo.follow(mo.row(author.id).get_by_role("link").first)
 
 
 def choose_length(mo, label):
@@ -170,7 +170,7 @@ def test_a_restore_needs_its_own_reason_and_shows_in_the_closed_tab(mo, author):
     for text in ("The second post", "The first post"):
         review(mo, author, text)
         mo.press("Take down")
-    mo.banner.get_by_role("link").click()
+    mo.follow(mo.banner.get_by_role("link"))
 
     mo.button("Restore post").click()
     expect(mo.reason).to_be_focused()

@@ -1,6 +1,6 @@
 """What the console tells a moderator: who is who, why a post is not shown, and what ranks."""
 
-from uuid import uuid4
+from itertools import count
 
 import pytest
 from playwright.sync_api import expect
@@ -11,6 +11,8 @@ from tests.ops.helpers import SMALL
 from tests.remote import Remote
 
 pytestmark = pytest.mark.slow
+
+_numbers = count(10_000)
 
 
 @pytest.fixture(params=[1280, 390], ids=["desktop", "phone"])
@@ -27,8 +29,8 @@ def page(site, new_page, viewport):
 
 @pytest.fixture
 def word():
-    """A word that nothing else on the shared site has."""
-    return f"w{uuid4().hex[:8]}"
+    """A word that nothing else on the shared site has. Its `upper` and `capitalize` differ."""
+    return f"word{next(_numbers)}"
 
 
 def person(site, handle, **profile):
@@ -139,7 +141,8 @@ def test_the_rankers_screen_says_what_is_live_and_what_is_next(new_site, new_pag
     def choose(action):
         page.get_by_role("row").filter(has_text="Home feed").get_by_role("checkbox").check()
         page.get_by_label("Action:").select_option(action)
-        page.locator("button[name=index]").click()
+        with page.expect_navigation():
+            page.locator("button[name=index]").click()
 
     expect(for_you).to_contain_text("They scored 0.400")
     expect(for_you).to_contain_text("did no better than what was live")

@@ -58,7 +58,7 @@ def test_a_block_asks_first_and_is_listed_until_it_is_lifted(visit, me, friend):
 
     reader.go("Settings", "Blocked accounts")
     button(reader.person(friend), "Unblock").click()
-    expect(reader.main).to_contain_text("You have blocked nobody")
+    reader.expect_empty_list("You have blocked nobody")
 
 
 def test_a_mute_empties_the_feed_of_an_account_and_is_listed(visit, friend):
@@ -69,7 +69,7 @@ def test_a_mute_empties_the_feed_of_an_account_and_is_listed(visit, friend):
     expect(reader.post("Something dull")).to_be_hidden()
     reader.go("Settings", "Muted accounts")
     button(reader.person(friend), "Unmute").click()
-    expect(reader.main).to_contain_text("You have muted nobody")
+    reader.expect_empty_list("You have muted nobody")
 
     reader.page.go_back()
     reader.page.go_back()
@@ -90,7 +90,7 @@ def test_a_private_account_answers_its_requests(site, visit, me):
     expect(owner.toast).to_contain_text("Accepted")
     owner.go("Settings", "Follow requests")
     button(owner.person(unwelcome), "Decline").click()
-    expect(owner.main).to_contain_text("No requests are waiting")
+    owner.expect_empty_list("No requests are waiting")
     followers = me.all_ids(f"/v1/accounts/{me.id}/followers")
     assert (welcome.id in followers, unwelcome.id in followers) == (True, False)
 
@@ -128,7 +128,7 @@ def test_an_admin_answers_the_requests_to_its_group(site, visit, me):
 
     link(admin.main, "Requests to join").click()
     button(admin.person(asker), "Accept").click()
-    expect(admin.main).to_contain_text("No requests are waiting")
+    admin.expect_empty_list("No requests are waiting")
 
     admin.page.go_back()
     expect(link(admin.main, "1 member")).to_be_visible()

@@ -68,7 +68,7 @@ def test_a_like_and_a_save_show_on_every_screen(visit, friend):
     reader.go("Saved")
     expect(reader.posts).to_have_count(1)
     button(post, "Save").click()
-    expect(reader.main).to_contain_text("Posts that you save appear here")
+    reader.expect_empty_list("Posts that you save appear here")
     link(reader.main, "Likes").click()
     expect(button(post, "Save")).to_have_attribute("aria-pressed", "false")
 
@@ -101,7 +101,7 @@ def test_a_thread_gets_new_replies_when_it_is_reopened_and_while_it_is_open(visi
     post = friend.publish("Any questions?")
     reader = visit()
     link(reader.post("Any questions?"), "Replies").click()
-    expect(reader.main).to_contain_text("No replies yet")
+    reader.expect_empty_list("No replies yet")
     reader.page.go_back()
 
     first = friend.publish("While you were away", reply_to=post)
