@@ -58,7 +58,7 @@ class Cluster(Store):
     def _outage_of(self, error: redis.RedisError) -> Outage | None:
         if isinstance(error, ClusterError | TryAgainError | AskError) or super()._outage_of(error):
             self._client = None  # The nodes that it knows of may have moved, so ask a seed again.
-            # One shard that is down stops every fan-out, but the other shards can still be read.
+            # One shard that is down stops every fan-out, but some processes still read the rest.
             return WritesRefused(str(error))
         return None
 

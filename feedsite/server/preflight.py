@@ -88,7 +88,8 @@ def _require_redis_settings() -> None:
 def _require_access(name: str, url: str) -> None:
     try:
         with redis.Redis.from_url(url, **CONNECTION_OPTIONS) as client:
-            refused = redis_commands.refused_by(client)
+            if not (refused := redis_commands.refused_by(client)):
+                _require_kind(name, client)
     except redis.RedisError as error:
         is_denied = isinstance(error, redis.AuthenticationError) or is_refusal(error)
         if is_denied or "DB index" in str(error):
@@ -98,6 +99,17 @@ def _require_access(name: str, url: str) -> None:
         raise ImproperlyConfigured(
             f"The Redis at {name} refuses {', '.join(refused)}. "
             "Allow its user these commands, on all keys."
+        )
+
+
+def _require_kind(name: str, client: redis.Redis) -> None:
+    if name in CLUSTER_SETTINGS:
+        if redis_commands.has_cluster_mode_off(client):
+            raise ImproperlyConfigured(f"{name} must name a cluster, but names a single server.")
+    elif redis_commands.is_cluster_node(client):
+        raise ImproperlyConfigured(
+            f"{name} must name a single server, but names a node of a cluster. "
+            f"Only {' and '.join(CLUSTER_SETTINGS)} can name one."
         )
 
 

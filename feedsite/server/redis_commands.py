@@ -1,8 +1,9 @@
-"""Finding out whether a Redis server allows the commands that feedsite needs."""
+"""Finding out whether a Redis server is of the right kind, and allows the needed commands."""
 
 import secrets
 
 import redis
+from redis.exceptions import ClusterCrossSlotError, ClusterDownError
 
 from core.redis.store import is_refusal
 
@@ -28,3 +29,20 @@ def refused_by(client: redis.Redis) -> list[str]:
         pipeline.execute_command(*command)  # type: ignore[no-untyped-call]
     replies = pipeline.execute(raise_on_error=False)
     return [name for (name, *_), reply in zip(commands, replies, strict=True) if is_refusal(reply)]
+
+
+def is_cluster_node(client: redis.Redis) -> bool:
+    """A proxy may answer `CLUSTER` and still work as one server, so try keys of two hash slots."""
+    try:
+        client.exists("feedsite:probe:a", "feedsite:probe:b")
+    except (ClusterCrossSlotError, ClusterDownError):
+        return True
+    return False
+
+
+def has_cluster_mode_off(client: redis.Redis) -> bool:
+    try:
+        client.execute_command("CLUSTER", "SLOTS")  # type: ignore[no-untyped-call]
+    except redis.ResponseError as error:
+        return "cluster support disabled" in str(error)
+    return False

@@ -120,6 +120,14 @@ def test_values_are_found_in_the_middle_of_a_resharding_and_after_it(cluster, ap
     check_values()
 
 
+@pytest.mark.parametrize("name", preflight.REDIS_SETTINGS)
+def test_a_role_does_not_start_with_a_node_as_a_single_server(cluster, app, settings, name):
+    for node in cluster.nodes:
+        setattr(settings, name, node.url)
+        with pytest.raises(ImproperlyConfigured, match=f"{name} must name a single server"):
+            preflight.check(["scheduler"])
+
+
 def test_with_both_clusters_only_the_broker_is_a_single_server(cluster, app, pair, posts, settings):
     reader, _ = pair
     settings.REDIS_URL = settings.FEEDSITE_CACHE_URL = ""

@@ -145,6 +145,13 @@ def test_a_role_does_not_start_if_a_command_is_refused(server, rule, named):
         preflight.check(["scheduler"])
 
 
+@pytest.mark.parametrize("name", preflight.CLUSTER_SETTINGS)
+def test_a_role_does_not_start_with_a_single_server_as_a_cluster(server, name):
+    refusal = pytest.raises(ImproperlyConfigured, match=f"{name} must name a cluster")
+    with override_settings(**{name: (server.url,)}), refusal:
+        preflight.check(["scheduler"])
+
+
 def test_a_command_that_is_switched_off_is_found_and_no_key_is_left(tmp_path):
     server = Server(tmp_path, "--rename-command", "EVAL", "")
     try:
