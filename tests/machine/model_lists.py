@@ -54,6 +54,8 @@ def findable(model, viewer):
     def is_found(post):
         if post.author == viewer:
             return True
+        if post.repost_of:
+            return is_wanted(post.author) and is_found(post.repost_of)
         # A reply is left out with its thread only if that is in groups.
         if post.reply_to and not post.first.was_in_group:
             return is_wanted(post.author)
