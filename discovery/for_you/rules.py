@@ -4,19 +4,12 @@ from core.db.sql import exists
 from discovery.rules import IS_DISCOVERABLE
 from feeds.read.definition import is_followed
 from feeds.read.gate import Gate
-from posts.visibility import hidden_reason, post_row, post_rows
+from posts.visibility import post_row, post_rows
 from posts.visible_posts import visible_post_sql
 from ranking.interest_store import may_be_source
 
 IS_ORIGINAL = "reply_to_id IS NULL AND repost_of_id IS NULL AND deleted_at IS NULL"
 """The rows of the posts table that may come from beyond the viewer's follows."""
-
-
-def is_wanted(post_id: str) -> str:
-    """Return SQL for whether the viewer may see an original post, and may be led to it."""
-    return exists(
-        f"{post_rows(post_id)} WHERE CASE WHEN {hidden_reason()} IS NULL THEN {IS_DISCOVERABLE} END"
-    )
 
 
 _ORIGINAL_IS_DISCOVERABLE = exists(

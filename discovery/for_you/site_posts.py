@@ -8,9 +8,9 @@ from core.db.sql import PreparedStatement, Row, int_array
 from core.outages import Outage
 from core.redis.cache import cache_store
 from core.redis.store import Command
-from discovery.for_you.rules import IS_ORIGINAL, is_wanted
+from discovery.for_you.rules import IS_ORIGINAL
 from discovery.for_you.shown import sql_hash
-from discovery.rules import IS_DISCOVERABLE, IS_FINDABLE_ACCOUNT, is_public
+from discovery.rules import IS_DISCOVERABLE, IS_FINDABLE_ACCOUNT, is_public, may_find
 from discovery.trends.rules import window_start
 from feeds.store.lists import ENTRY, Entries
 from ranking.for_you import FROM_POPULAR
@@ -89,7 +89,7 @@ _BY_TIME = PreparedStatement(
                 row_number() OVER (ORDER BY id DESC ROWS UNBOUNDED PRECEDING) = $scanned AS is_last
             FROM posts_post WHERE id < $before ORDER BY id DESC LIMIT $scanned
         ) scanned ORDER BY id DESC OFFSET 0
-    ) listed, LATERAL (SELECT has_room AND {is_wanted("listed.id")} OFFSET 0) test(wanted)
+    ) listed, LATERAL (SELECT has_room AND {may_find("listed.id")} OFFSET 0) test(wanted)
     WHERE wanted OR is_last ORDER BY id DESC LIMIT {WINDOW}
     """,
     **_TYPES,
@@ -103,7 +103,7 @@ _BY_ACCOUNT = PreparedStatement(
         ) author, LATERAL (
             SELECT id, author_id FROM posts_post listed
             WHERE author_id = author.id AND id < $before AND {_MAY_FILL}
-                AND {is_wanted("listed.id")}
+                AND {may_find("listed.id")}
             ORDER BY id DESC LIMIT least($each, {WINDOW})
         ) theirs LIMIT $scanned
     ) found ORDER BY id DESC LIMIT {WINDOW}
