@@ -11,6 +11,8 @@ from tests.machine import strategies as some
 from tests.machine.base import Machine
 from tests.machine.model import GROUPS, HANDLES
 
+SEARCHES = ("/v1/search/", "/v1/tags/")
+
 
 class ReadRules(Machine):
     def listed(self, viewer, path, *, refusal=None, limit=3, **query):
@@ -21,7 +23,7 @@ class ReadRules(Machine):
         items, asked_at = [], time.monotonic()
         for page in self.caller(viewer).pages(path, limit=limit, **query):
             # A search that is out of time answers with what it has.
-            is_late = path.startswith("/v1/search/") and time.monotonic() - asked_at >= MAX_SECONDS
+            is_late = path.startswith(SEARCHES) and time.monotonic() - asked_at >= MAX_SECONDS
             assert len(page["items"]) == limit or not page["next"] or is_late
             items += page["items"]
             asked_at = time.monotonic()
